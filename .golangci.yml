@@ -1,0 +1,14 @@
+version: "2"
+run:
+  tests: true
+  build-tags: [realcli, browser]
+linters:
+  default: standard
+  enable: [errorlint, misspell, nolintlint, rowserrcheck, unconvert, unparam, usestdlibvars, wastedassign]
+  settings:
+    misspell:
+      ignore-rules: [cancelled]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,113 @@
+// Package catalog caches what can be worked out again from the transcripts:
+// session headers here, and the search index in package index. Its file can be
+// deleted at any time. No command fails or waits because the cache is missing,
+// damaged, locked or read-only.
+package catalog
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"session-absorb/absorb/sqlite"
+)
+
+// version changes whenever a table does, or what a reader makes of a transcript.
+const version = 1
+
+// lockWait is short because a cache write is never worth waiting for.
+const lockWait = 20 * time.Millisecond
+
+// Catalog is an open cache.
+type Catalog struct {
+	// DB is nil when there is no usable file.
+	DB *sql.DB
+	// Writable is false when the file could only be opened for reading.
+	Writable bool
+	Path     string
+}
+
+// Open opens the catalog in dir, replacing one that is damaged or outdated.
+func Open(dir string) *Catalog {
+	c := &Catalog{Path: filepath.Join(dir, "catalog.db")}
+	err := c.openWritable()
+	if sqlite.IsDamaged(err) || errors.Is(err, errOutdated) {
+		err = c.Reset()
+	}
+	if err != nil {
+		c.openReadOnly()
+	}
+	return c
+}
+
+var errOutdated = errors.New("the catalog is of another version")
+
+func (c *Catalog) openWritable() (err error) {
+	// Processes that switch a new file to WAL at once get SQLITE_BUSY at once.
+	for range 10 {
+		if err = c.connect(); !sqlite.IsBusy(err) {
+			break
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	return err
+}
+
+func (c *Catalog) connect() error {
+	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)")
+	if err != nil {
+		return err
+	}
+	found, err := userVersion(db)
+	switch {
+	case err == nil && found == 0:
+		_, err = db.Exec(fmt.Sprintf("PRAGMA journal_mode = wal; %s; PRAGMA user_version = %d", headerSchema, version))
+	case err == nil && found != version:
+		err = errOutdated
+	}
+	if err != nil {
+		_ = db.Close()
+		return err
+	}
+	c.DB, c.Writable = db, true
+	return nil
+}
+
+func (c *Catalog) openReadOnly() {
+	db, err := sqlite.OpenReadOnly(c.Path, lockWait)
+	if err != nil {
+		return
+	}
+	if found, _ := userVersion(db); found != version {
+		_ = db.Close()
+		return
+	}
+	c.DB = db
+}
+
+func userVersion(db *sql.DB) (found int, err error) {
+	err = db.QueryRow("PRAGMA user_version").Scan(&found)
+	return found, err
+}
+
+// Reset throws the file away and starts an empty one.
+func (c *Catalog) Reset() error {
+	c.Close()
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := os.Remove(c.Path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return c.openWritable()
+}
+
+// Close closes the file.
+func (c *Catalog) Close() {
+	if c.DB != nil {
+		_ = c.DB.Close()
+	}
+	c.DB, c.Writable = nil, false
+}

@@ -1,0 +1,7 @@
+//go:build !windows
+
+package host
+
+import "syscall"
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

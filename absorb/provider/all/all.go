@@ -1,0 +1,18 @@
+// Package all lists the providers. A further CLI is one more line here.
+package all
+
+import (
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+)
+
+// Providers returns every provider, in the order in which they are shown.
+func Providers(env host.Env) []provider.Provider {
+	return []provider.Provider{
+		// claude
+
+		// codex
+
+		// gemini
+	}
+}

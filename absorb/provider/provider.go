@@ -1,0 +1,129 @@
+// Package provider is the boundary between the neutral session model and each
+// coding-agent CLI. Nothing outside this folder knows a vendor's field or tool
+// name.
+//
+// Every CLI implements Provider. Further abilities are separate interfaces,
+// found by type assertion. Package all lists the providers, and package
+// providertest holds the suite that each must pass. Providers are safe for
+// concurrent use, do no I/O when constructed and never alter a transcript.
+package provider
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"session-absorb/absorb/session"
+)
+
+// CLI describes a coding agent.
+type CLI struct {
+	Source  session.Source
+	Name    string // "Claude Code"
+	Program string // "claude"
+	// Emoji, Glyph and Color (of the 256 ANSI colours) are its cues in lists.
+	Emoji, Glyph string
+	Color        int
+	// SkillPrefix is typed before a skill's name: "/" or "$".
+	SkillPrefix string
+	// SessionVars are the variables that tie a child process to a session.
+	SessionVars []string
+}
+
+// Ref is a session found on disk and not yet opened.
+type Ref struct {
+	session.Key
+	Path string
+	// Size and ModTime change whenever the session does. ModTime is never
+	// earlier than its last message.
+	Size    int64
+	ModTime time.Time
+}
+
+// Provider finds and reads one CLI's sessions.
+type Provider interface {
+	CLI() CLI
+	// Scan lists each session once, opening as little as it can. A missing store
+	// is not an error. With an error, the sessions that were found still count.
+	Scan() ([]Ref, error)
+	// Locate finds a session by its whole id, faster than Scan.
+	Locate(id string) (Ref, bool)
+	// Header reads only what a list needs, at a cost that does not grow with the
+	// session. The result is cached until the Ref changes.
+	Header(Ref) (session.Header, error)
+	// Read rebuilds the conversation. A damaged record is skipped with a warning.
+	Read(Ref) (*session.Session, error)
+	// Caller reports whether this process runs inside the CLI, and in which
+	// session if the CLI says.
+	Caller() (id string, inside bool)
+}
+
+// Annotator adds what a CLI keeps outside its transcripts, and so cannot be
+// cached: live state, and titles that are stored apart. State arrives as Idle.
+// With an error, the headers are still usable.
+type Annotator interface {
+	Annotate(headers []*session.Header) error
+}
+
+// ErrRewritten means that a session changed before a checkpoint.
+var ErrRewritten = errors.New("the session changed before the checkpoint")
+
+// Tailer reads a grown session at the cost of what was added.
+type Tailer interface {
+	// ReadTail returns the turns from the checkpoint on, numbered as Read numbers
+	// them, with a new checkpoint. Its header holds only the Key and Path for
+	// certain. After ErrRewritten, call Read.
+	ReadTail(Ref, session.Checkpoint) (*session.Session, error)
+}
+
+// Launcher gives the command lines that open the CLI. They run in the
+// session's folder. A prompt may be empty.
+type Launcher interface {
+	Start(prompt string) []string
+	Resume(h session.Header) []string
+	Fork(h session.Header, prompt string) []string
+}
+
+// Questioner asks a throwaway fork of a session, which cannot write files and
+// is gone afterwards, also when ctx ends first. The provider's Env must already
+// be free of session variables.
+type Questioner interface {
+	Question(ctx context.Context, h session.Header, question string) (string, error)
+}
+
+// Renamer sets a session's title through the CLI itself. That is slow, so
+// callers run it in a detached process.
+type Renamer interface {
+	Rename(ctx context.Context, id, title string) error
+}
+
+// Importer writes a session that the CLI lists and resumes.
+type Importer interface {
+	Accepts() Accepts
+	// Import saves s under a new id, whole or not at all. With a scratch folder
+	// it writes there instead, and touches nothing of the CLI's.
+	//
+	// s is already masked and cut to size. Its Cwd exists, its first turn is the
+	// user's, no turn is a Summary or empty, every call has a result, and no time
+	// lies in the future. Call ids are unique, and ids and names match
+	// [A-Za-z0-9_-]{1,64}. Two turns in a row may have the same role.
+	Import(ctx context.Context, s *session.Session, scratch string) (Imported, error)
+}
+
+// Accepts says what an Importer's CLI can be given.
+type Accepts struct {
+	// Characters is the default budget: well inside the default model's context.
+	Characters int
+	// StructuredCalls is false where tool calls default to prose.
+	StructuredCalls bool
+	PromptImages    bool
+	ResultImages    bool
+}
+
+// Imported is a session that was just written.
+type Imported struct {
+	ID   string
+	Path string
+	// NeedsRename is set when the CLI lists the session only after Renamer ran.
+	NeedsRename bool
+}

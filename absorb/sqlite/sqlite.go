@@ -1,0 +1,87 @@
+// Package sqlite opens SQLite files and names the failures that callers act on.
+package sqlite
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// Open opens a database for writing, and creates it private to the user.
+// Transactions take the write lock when they begin, waiting up to wait.
+func Open(path string, wait time.Duration, pragmas ...string) (*sql.DB, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	// Closing any descriptor of a file drops the process's locks on it, so an
+	// existing database must never be opened outside SQLite.
+	if file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = file.Close()
+	} else if !errors.Is(err, os.ErrExist) {
+		return nil, err
+	}
+	return connect(path, wait, url.Values{"_txlock": {"immediate"}, "_pragma": pragmas})
+}
+
+// OpenReadOnly opens an existing database in place, also in a read-only folder.
+func OpenReadOnly(path string, wait time.Duration) (*sql.DB, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	db, err := connect(path, wait, url.Values{"mode": {"ro"}})
+	if IsReadOnly(err) {
+		// A cleanly closed WAL database needs a -shm file that cannot be made here.
+		return connect(path, wait, url.Values{"mode": {"ro"}, "immutable": {"1"}})
+	}
+	return db, err
+}
+
+func connect(path string, wait time.Duration, options url.Values) (*sql.DB, error) {
+	options["_pragma"] = append([]string{fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds())}, options["_pragma"]...)
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
+	db, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		return nil, err
+	}
+	// SQLite opens lazily; reading the file's header brings failures forward.
+	if _, err := db.Exec("PRAGMA schema_version"); err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// IsBusy reports a database that another process holds locked.
+func IsBusy(err error) bool { return is(err, codes.SQLITE_BUSY, codes.SQLITE_LOCKED) }
+
+// IsDamaged reports a file that is not a whole database.
+func IsDamaged(err error) bool { return is(err, codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB) }
+
+// IsReadOnly reports a database or folder that cannot be written.
+func IsReadOnly(err error) bool { return is(err, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN) }
+
+// IsFull reports a full disk.
+func IsFull(err error) bool { return is(err, codes.SQLITE_FULL) }
+
+func is(err error, wanted ...int) bool {
+	var failure *driver.Error
+	if !errors.As(err, &failure) {
+		return false
+	}
+	for _, code := range wanted {
+		if failure.Code()&0xff == code {
+			return true
+		}
+	}
+	return false
+}
