@@ -111,3 +111,11 @@ func (c *Catalog) Close() {
 	}
 	c.DB, c.Writable = nil, false
 }
+
+// condemn marks a damaged file as outdated, so that the next Open replaces it.
+// Other goroutines may be using it now.
+func (c *Catalog) condemn(err error) {
+	if c.Writable && sqlite.IsDamaged(err) {
+		_, _ = c.DB.Exec("PRAGMA user_version = -1")
+	}
+}

@@ -1,0 +1,52 @@
+// Package repo answers questions about the git work tree around a folder.
+package repo
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"session-absorb/absorb/host"
+)
+
+// Repo is one work tree.
+type Repo struct {
+	Root string // with symlinks resolved
+	// CommonDir is the git folder that all worktrees of the repository share.
+	CommonDir string
+}
+
+// Find returns the work tree that holds dir, without running git.
+func Find(dir string) (Repo, bool) {
+	if !filepath.IsAbs(dir) {
+		return Repo{}, false
+	}
+	for dir = host.Real(dir); ; dir = filepath.Dir(dir) {
+		gitDir := filepath.Join(dir, ".git")
+		if info, err := os.Stat(gitDir); err == nil {
+			if !info.IsDir() {
+				gitDir = follow(gitDir, gitDir)
+			}
+			return Repo{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), gitDir)}, true
+		}
+		if dir == filepath.Dir(dir) {
+			return Repo{}, false
+		}
+	}
+}
+
+// follow reads one of git's files that name a folder.
+func follow(file, fallback string) string {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return fallback
+	}
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return fallback
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:"))
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	return host.Real(target)
+}

@@ -1,0 +1,137 @@
+// Package shell reads the shell commands in a transcript. It runs nothing.
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Limits on a script, which bound the depth of the parser's recursion.
+const (
+	maxScript  = 256 << 10
+	maxNesting = 2000
+)
+
+// Unknown stands for a word whose value depends on the running shell.
+const Unknown = "\x00"
+
+// Step is one simple command of a script.
+type Step struct {
+	// Words start with the program, after wrappers such as sudo and timeout.
+	Words []string
+	// Writes are the files that its output is redirected to.
+	Writes []string
+	// Guarded steps ran only if the one before succeeded.
+	Guarded bool
+	// Conditional steps may not have run even though the script succeeded.
+	Conditional bool
+	// Hidden steps can fail without the script's exit code showing it.
+	Hidden bool
+}
+
+// Program returns the name of the step's program, without its folder.
+func (s Step) Program() string {
+	if len(s.Words) == 0 {
+		return ""
+	}
+	return path.Base(s.Words[0])
+}
+
+// Steps returns a script's simple commands in order, or none if it does not parse.
+func Steps(script string) []Step {
+	if len(script) > maxScript || strings.Count(script, "(")+strings.Count(script, "{") > maxNesting*10 {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return nil
+	}
+	return appendList(nil, file.Stmts, Step{})
+}
+
+func appendList(steps []Step, list []*syntax.Stmt, context Step) []Step {
+	for i, statement := range list {
+		step := context
+		step.Hidden = context.Hidden || i < len(list)-1
+		steps = appendStatement(steps, statement, step)
+	}
+	return steps
+}
+
+func appendStatement(steps []Step, statement *syntax.Stmt, step Step) []Step {
+	step.Hidden = step.Hidden || statement.Background || statement.Negated
+	switch command := statement.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		left, right := step, step
+		left.Hidden = step.Hidden || command.Op != syntax.AndStmt
+		right.Guarded = step.Guarded || command.Op == syntax.AndStmt
+		right.Conditional = step.Conditional || command.Op == syntax.OrStmt
+		return appendStatement(appendStatement(steps, command.X, left), command.Y, right)
+	case *syntax.Subshell:
+		return appendList(steps, command.Stmts, step)
+	case *syntax.Block:
+		return appendList(steps, command.Stmts, step)
+	case *syntax.TimeClause:
+		if command.Stmt != nil {
+			return appendStatement(steps, command.Stmt, step)
+		}
+	case *syntax.CallExpr:
+		for _, word := range command.Args {
+			step.Words = append(step.Words, literal(word))
+		}
+		step.Words = unwrap(step.Words)
+		for _, redirect := range statement.Redirs {
+			if slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll}, redirect.Op) {
+				step.Writes = append(step.Writes, literal(redirect.Word))
+			}
+		}
+		return append(steps, step)
+	}
+	return steps
+}
+
+func literal(word *syntax.Word) string {
+	if text := word.Lit(); text != "" && !strings.ContainsAny(text, `\~`) {
+		return text
+	}
+	known := !strings.HasPrefix(word.Lit(), "~") // expanding it would look up users
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.ParamExp, *syntax.CmdSubst, *syntax.ArithmExp, *syntax.ProcSubst:
+			known = false
+		}
+		return known
+	})
+	if !known {
+		return Unknown
+	}
+	// The empty quotes stop tilde expansion; without ReadDir nothing is globbed.
+	quoted := &syntax.Word{Parts: append([]syntax.WordPart{&syntax.SglQuoted{}}, word.Parts...)}
+	for field, err := range expand.FieldsSeq(&expand.Config{}, quoted) {
+		if err == nil {
+			return field
+		}
+	}
+	return Unknown
+}
+
+// unwrap drops programs that only run another one.
+func unwrap(words []string) []string {
+	for len(words) > 1 {
+		switch {
+		case slices.Contains([]string{"sudo", "env", "command", "nice", "nohup", "npx", "bunx", "uvx"}, words[0]),
+			strings.Contains(words[0], "="), strings.HasPrefix(words[0], "-"):
+			words = words[1:]
+		case words[0] == "timeout",
+			slices.Contains([]string{"uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec"}, words[0]+" "+words[1]):
+			words = words[2:]
+		default:
+			return words
+		}
+	}
+	return words
+}

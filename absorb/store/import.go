@@ -1,0 +1,57 @@
+package store
+
+import (
+	"database/sql"
+	"strings"
+)
+
+// ImportedHandoff is a handoff from another tool, with its brief.
+type ImportedHandoff struct {
+	Handoff
+	Brief string
+}
+
+// Imported says what Import did.
+type Imported struct {
+	// Ran is false if an import of that name had run before.
+	Ran               bool
+	Aliases, Handoffs int
+	// Taken lists the codes that already belonged to other sessions.
+	Taken []string
+}
+
+// Import adds another tool's aliases and handoffs, whole and only once for each
+// name. Handoffs get new ids, in the order given.
+func (s *Store) Import(name string, aliases []Record, handoffs []ImportedHandoff) (Imported, error) {
+	var done Imported
+	err := s.write(func(tx *sql.Tx) error {
+		result, err := tx.Exec("INSERT OR IGNORE INTO imports VALUES (?)", name)
+		if err != nil {
+			return err
+		}
+		if added, err := result.RowsAffected(); added == 0 {
+			return err
+		}
+		done = Imported{Ran: true, Handoffs: len(handoffs)}
+		for _, record := range aliases {
+			record.Alias = strings.ToUpper(record.Alias)
+			if claimed, err := claim(tx, record); err != nil {
+				return err
+			} else if claimed {
+				done.Aliases++
+			} else {
+				done.Taken = append(done.Taken, record.Alias)
+			}
+		}
+		for _, h := range handoffs {
+			if _, err := addHandoff(tx, h.Handoff, h.Brief); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return Imported{}, err
+	}
+	return done, nil
+}

@@ -1,0 +1,35 @@
+package store
+
+import (
+	"database/sql"
+
+	"session-absorb/absorb/session"
+)
+
+// Mark is the last turn of a session that a caller has absorbed.
+type Mark struct {
+	TurnID string
+	// Progress grows when that turn does.
+	Progress int
+	// Time, in Unix milliseconds, places the mark if the turn is rewound.
+	Time int64
+}
+
+// Mark returns how far a caller has read a session.
+func (s *Store) Mark(caller string, key session.Key) (Mark, bool, error) {
+	return first(query(s, func(rows *sql.Rows) (mark Mark, err error) {
+		err = rows.Scan(&mark.TurnID, &mark.Progress, &mark.Time)
+		return mark, err
+	}, "SELECT turn_id, progress, turn_at FROM marks WHERE caller = ? AND source = ? AND id = ?", caller, key.Source, key.ID))
+}
+
+// SetMark records how far a caller has read a session.
+func (s *Store) SetMark(caller string, key session.Key, mark Mark) error {
+	if old, found, _ := s.Mark(caller, key); found && old == mark {
+		return nil
+	}
+	return s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec("REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", caller, key.Source, key.ID, mark.TurnID, mark.Progress, mark.Time)
+		return err
+	})
+}
