@@ -1,0 +1,174 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Session is a conversation that is being searched.
+type Session struct {
+	// Passages counts all of its passages, whether or not they match.
+	Passages    int
+	First, Last time.Time
+	// Family is shared by a session and its forks, and is otherwise unique or empty.
+	Family string
+	// Fork is set if the session began as a copy of another.
+	Fork    bool
+	Matches []Match
+}
+
+// Match is a passage that holds terms of the query. A session lists what was
+// said first, then its tool calls, each by rising Position.
+type Match struct {
+	Terms TermSet
+	// Position counts from 0, separately for what was said and for tool calls.
+	Position int32
+	Tool     bool
+}
+
+// Kind is what a passage is, which decides how much its words weigh.
+type Kind uint8
+
+// The kinds of passage.
+const (
+	Statement Kind = iota // a prompt, or the reply that ends a request
+	Narration             // what an agent says on its way to a tool call
+	Recap                 // a compaction summary
+	Delegated             // what a subagent said
+	ToolCall              // a call's input and output
+)
+
+// Passage is the content of a match.
+type Passage struct {
+	Kind Kind
+	Text string
+	Turn int
+	// TurnID and Time are the same in a copy of the turn.
+	TurnID string
+	Time   time.Time
+}
+
+// Result is the best passage of a turn.
+type Result struct {
+	Session int // an index into what was ranked
+	Match
+	Passage
+	Score float64
+}
+
+// Loader fetches a match's passage. It returns false to leave the match out.
+type Loader func(session int, match Match) (Passage, bool)
+
+// shortlist is how many passages of either sort are read closely, beyond twice the limit.
+const shortlist = 50
+
+// Rank returns up to limit turns, best first, or none if the subject was never
+// discussed. others counts the passages of sessions that were left out for
+// having no match.
+//
+// Matches are first ordered by the terms that they, their neighbours and their
+// session hold. The best are then loaded and scored on their text.
+func (q *Query) Rank(sessions []Session, others int, load Loader, limit int) []Result {
+	s := newScorer(q, sessions, others)
+	said, tools := s.candidates()
+	var results []Result
+	for _, queue := range [][]candidate{said, tools} {
+		results = append(results, s.read(queue, load, shortlist+2*min(limit, len(queue)))...)
+	}
+	slices.SortStableFunc(results, func(a, b Result) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time), cmp.Compare(b.Turn, a.Turn))
+	})
+	return distinct(results, sessions, limit)
+}
+
+// read scores candidates in order until it has enough turns.
+func (s *scorer) read(queue []candidate, load Loader, enough int) []Result {
+	slices.SortFunc(queue, func(a, b candidate) int {
+		if a.promise != b.promise {
+			return cmp.Compare(b.promise, a.promise)
+		}
+		return cmp.Or(cmp.Compare(s.recency[b.session], s.recency[a.session]), cmp.Compare(b.match, a.match))
+	})
+	var results []Result
+	turns := map[[2]int]bool{}
+	for _, c := range queue {
+		if len(turns) >= enough {
+			break
+		}
+		match := s.sessions[c.session].Matches[c.match]
+		passage, ok := load(int(c.session), match)
+		if !ok || !s.hasPhrases(passage.Text) {
+			continue
+		}
+		if score := s.score(c, passage); score > 0 {
+			results = append(results, Result{int(c.session), match, passage, score})
+			turns[[2]int{int(c.session), passage.Turn}] = true
+		}
+	}
+	return results
+}
+
+// distinct keeps one passage of each turn, and the original of a turn that was copied.
+func distinct(results []Result, sessions []Session, limit int) []Result {
+	var kept []Result
+	turns := map[[2]int]bool{}
+	byText := map[string][]int{}
+	for _, r := range results {
+		turn := [2]int{r.Session, r.Turn}
+		if turns[turn] {
+			continue
+		}
+		turns[turn] = true
+		same := byText[r.Text]
+		i := slices.IndexFunc(same, func(i int) bool { return isCopy(kept[i], r, sessions) })
+		if i < 0 {
+			byText[r.Text], kept = append(same, len(kept)), append(kept, r)
+		} else if other := &kept[same[i]]; precedes(sessions[r.Session], sessions[other.Session]) {
+			r.Score = other.Score
+			*other = r
+		}
+	}
+	return kept[:max(0, min(limit, len(kept)))]
+}
+
+// isCopy is asked of passages with the same text.
+func isCopy(a, b Result, sessions []Session) bool {
+	if a.Session == b.Session {
+		return false
+	}
+	family := sessions[a.Session].Family
+	return family != "" && family == sessions[b.Session].Family || a.TurnID != "" && a.TurnID == b.TurnID && a.Time.Equal(b.Time)
+}
+
+// precedes guesses which session is the original. A fork usually outlives it.
+func precedes(a, b Session) bool {
+	if a.Fork != b.Fork {
+		return b.Fork
+	}
+	return a.Last.Before(b.Last)
+}
+
+// Scored is a text's index and its score.
+type Scored struct {
+	Index int
+	Score float64
+}
+
+// Strings ranks short texts, such as titles, best first. Those that do not
+// answer the query are left out, and equals keep their order.
+func (q *Query) Strings(texts []string) []Scored {
+	sessions := make([]Session, len(texts))
+	for i, text := range texts {
+		sessions[i].Passages = 1
+		if terms := q.TermsIn(text); terms != 0 {
+			sessions[i].Matches = []Match{{Terms: terms}}
+		}
+	}
+	var scored []Scored
+	for _, r := range q.Rank(sessions, 0, func(i int, _ Match) (Passage, bool) { return Passage{Text: texts[i]}, true }, len(texts)) {
+		scored = append(scored, Scored{r.Session, r.Score})
+	}
+	slices.SortFunc(scored, func(a, b Scored) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Index, b.Index)) })
+	return scored
+}

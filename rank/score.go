@@ -1,0 +1,246 @@
+package rank
+
+import (
+	"math"
+	"slices"
+)
+
+// BM25's parameters. A long turn is mostly a thorough one, so length counts for
+// less than the usual 0.75.
+const (
+	saturation   = 1.2
+	lengthWeight = 0.4
+	// Lengths are compared with these, in bytes, so that no text is measured in advance.
+	usualSaid = 400
+	usualTool = 2000
+)
+
+const (
+	// sessionWeight is what the session's own score adds, beside the turn's.
+	sessionWeight = 0.4
+	// proximityWeight is what a term gains by standing next to another.
+	proximityWeight = 0.3
+	// dateWeight is what a turn gains by falling in a period that the query names.
+	dateWeight = 1.0
+	// laterWeight is what a session's last turn gains over its first.
+	laterWeight = 0.05
+	// minCoverage is the share of the subject that a session must mention.
+	minCoverage = 0.3
+)
+
+// neighbourCredit is the worth of a term that stands one, two or three turns
+// away. A reply leans on what came before it more than on what follows.
+var neighbourCredit = [...]struct{ before, after float64 }{{0.7, 0.5}, {0.4, 0.3}, {0.2, 0.15}}
+
+var kindWeight = [...]float64{Statement: 1, Narration: 0.9, Recap: 0.6, Delegated: 0.7, ToolCall: 0.5}
+
+// scorer holds what one query's terms are worth in one set of sessions.
+type scorer struct {
+	*Query
+	sessions []Session
+	weight   []float64 // of each term
+	// topical is each session's score, or 0 if it does not cover the subject.
+	topical []float64
+	recency []int64
+}
+
+// candidate is a match that may be loaded.
+type candidate struct {
+	session, match int32
+	promise        float64
+}
+
+func rarity(holders, total int) float64 {
+	return math.Log(1 + (float64(max(total-holders, 0))+0.5)/(float64(holders)+0.5))
+}
+
+// saturate is BM25's worth of a count in a text of a length relative to the usual.
+func saturate(count, length float64) float64 {
+	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*length))
+}
+
+func newScorer(q *Query, sessions []Session, total int) *scorer {
+	s := &scorer{q, sessions, make([]float64, len(q.terms)), make([]float64, len(sessions)), make([]int64, len(sessions))}
+	holders := make([]int, len(q.terms))
+	listed := 0
+	for i, session := range sessions {
+		listed += session.Passages
+		s.recency[i] = session.Last.UnixMilli()
+		for _, match := range session.Matches {
+			for term := range match.Terms.all() {
+				holders[term]++
+			}
+		}
+	}
+	// In a handful of passages every word looks common, so assume a few more.
+	total += listed + 10
+	for term := range s.weight {
+		s.weight[term] = rarity(max(holders[term], 1), total)
+	}
+	for i, session := range sessions {
+		s.topical[i] = s.scoreSession(session, float64(session.Passages*len(sessions))/float64(max(listed, 1)))
+	}
+	return s
+}
+
+// scoreSession is BM25 with the session as one text.
+func (s *scorer) scoreSession(session Session, length float64) (score float64) {
+	var counts [maxTerms]float64
+	var present TermSet
+	for _, match := range session.Matches {
+		present |= match.Terms
+		for term := range match.Terms.all() {
+			if counts[term]++; match.Tool {
+				counts[term] -= 1 - kindWeight[ToolCall]
+			}
+		}
+	}
+	if found := s.sum(present & s.subject); found < minCoverage*(s.sum(s.subject)-s.sum(s.guessed&^present)*0.75) {
+		return 0
+	}
+	for term := range present.all() {
+		score += s.weight[term] * saturate(counts[term], length)
+	}
+	return score
+}
+
+func (s *scorer) sum(terms TermSet) (total float64) {
+	for term := range terms.all() {
+		total += s.weight[term]
+	}
+	return total
+}
+
+func (s *scorer) candidates() (said, tools []candidate) {
+	for i, session := range s.sessions {
+		if s.topical[i] == 0 {
+			continue
+		}
+		timely := 1 + dateWeight*s.nearness(session.First, session.Last)
+		for j, match := range session.Matches {
+			if !s.Admits(match.Terms) {
+				continue
+			}
+			c := candidate{session: int32(i), match: int32(j)}
+			c.promise = (s.sum(match.Terms) + s.context(c, match.Terms)) * timely
+			if match.Tool {
+				tools = append(tools, c)
+			} else {
+				said = append(said, c)
+			}
+		}
+	}
+	return said, tools
+}
+
+// context is what a passage gains from its session, and from the terms that it
+// lacks and nearby turns hold.
+func (s *scorer) context(c candidate, own TermSet) float64 {
+	score := sessionWeight * s.topical[c.session]
+	matches := s.sessions[c.session].Matches
+	match := matches[c.match]
+	if match.Tool {
+		return score
+	}
+	const reach = len(neighbourCredit)
+	var before, after [reach]TermSet
+	for _, other := range matches[max(0, int(c.match)-reach):min(len(matches), int(c.match)+reach+1)] {
+		switch distance := int(other.Position - match.Position); {
+		case other.Tool:
+		case distance < 0 && distance >= -reach:
+			before[-distance-1] = other.Terms
+		case distance > 0 && distance <= reach:
+			after[distance-1] = other.Terms
+		}
+	}
+	for i, credit := range neighbourCredit {
+		score += credit.before*s.sum(before[i]&^own) + credit.after*s.sum(after[i]&^own&^before[i])
+		own |= before[i] | after[i]
+	}
+	return score
+}
+
+// score is 0 if the text turns out not to match.
+func (s *scorer) score(c candidate, passage Passage) float64 {
+	found := s.occurrences(passage.Text)
+	var counts [maxTerms]float64
+	var terms TermSet
+	for _, o := range found {
+		terms |= o.terms
+		for term := range o.terms.all() {
+			counts[term]++
+		}
+	}
+	if !s.Admits(terms) {
+		return 0
+	}
+	length := float64(len(passage.Text)) / usualSaid
+	if passage.Kind == ToolCall {
+		length = float64(len(passage.Text)) / usualTool
+	}
+	score := s.context(c, terms) + proximityWeight*s.proximity(found)
+	for term := range terms.all() {
+		score += s.weight[term] * saturate(counts[term], length)
+	}
+	return score * kindWeight[passage.Kind] * (1 + dateWeight*s.nearness(passage.Time, passage.Time)) * (1 + laterWeight*s.lateness(c))
+}
+
+// proximity credits each term for its closest approach to another, up to the
+// weight of the commoner of the two.
+func (s *scorer) proximity(found []occurrence) (score float64) {
+	const halfAt = 12 // bytes, or about two words
+	var best [maxTerms]float64
+	for i := 1; i < len(found); i++ {
+		a, b := found[i-1], found[i]
+		if a.terms&b.terms != 0 {
+			continue
+		}
+		credit := min(s.sum(a.terms), s.sum(b.terms)) * halfAt / float64(halfAt+max(b.Start-a.End-1, 0))
+		for term := range (a.terms | b.terms).all() {
+			best[term] = max(best[term], min(credit, s.weight[term]))
+		}
+	}
+	for _, credit := range best[:len(s.terms)] {
+		score += credit
+	}
+	return score
+}
+
+// lateness runs from 0 for the first turn of a session that matches to 1 for the last.
+func (s *scorer) lateness(c candidate) float64 {
+	matches := s.sessions[c.session].Matches
+	said, _ := slices.BinarySearchFunc(matches, true, func(m Match, _ bool) int {
+		if m.Tool {
+			return 0
+		}
+		return -1
+	})
+	if int(c.match) >= said {
+		return 0
+	}
+	return float64(c.match) / float64(max(said-1, 1))
+}
+
+// Promising takes the terms that each of some unread sessions may hold, and
+// tells which of them are worth reading.
+func (q *Query) Promising(sessions []TermSet) []bool {
+	s := scorer{Query: q, weight: make([]float64, len(q.terms))}
+	for term := range s.weight {
+		holders := 0
+		for _, terms := range sessions {
+			holders += int(terms >> term & 1)
+		}
+		s.weight[term] = 1 + rarity(holders, len(sessions))
+	}
+	best := 0.0
+	for _, terms := range sessions {
+		if q.Admits(terms) {
+			best = max(best, s.sum(terms&q.subject))
+		}
+	}
+	worth := make([]bool, len(sessions))
+	for i, terms := range sessions {
+		worth[i] = q.Admits(terms) && s.sum(terms&q.subject) >= minCoverage/2*best
+	}
+	return worth
+}

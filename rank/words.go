@@ -1,0 +1,214 @@
+package rank
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxWord is the longest word that is taken apart. A longer one is encoded
+// data, and is known by its start alone.
+const maxWord = 128
+
+// script tells what kind of word a character belongs to.
+type script uint8
+
+const (
+	separator script = iota
+	spaced           // letters, digits and "_"
+	unspaced         // written without spaces between words
+)
+
+func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c == '_' }
+
+func scriptOf(r rune) script {
+	switch {
+	case r < utf8.RuneSelf && isWordByte(byte(r)):
+		return spaced
+	case r < 0xc0, r >= 0x2000 && r < 0x2c00, r >= 0xfe00 && r < 0xfe10, !unicode.In(r, unicode.L, unicode.M, unicode.Nd):
+		return separator
+	case r >= 0x3000 && r < 0x3100, r >= 0xff66 && r < 0xffa0,
+		r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+		return unspaced
+	}
+	return spaced
+}
+
+// nextWord finds the first word at or after from. Without one, start is len(text).
+func nextWord(text string, from int) (start, end int) {
+	for from < len(text) {
+		r, size := rune(text[from]), 1
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRuneInString(text[from:])
+		} else if !isWordByte(text[from]) {
+			from++
+			continue
+		}
+		if kind := scriptOf(r); kind != separator {
+			return from, wordEnd(text, from+size, kind)
+		}
+		from += size
+	}
+	return len(text), len(text)
+}
+
+func wordEnd(text string, at int, kind script) int {
+	for at < len(text) {
+		if c := text[at]; c < utf8.RuneSelf {
+			if kind != spaced || !isWordByte(c) {
+				break
+			}
+			at++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if scriptOf(r) != kind {
+			break
+		}
+		at += size
+	}
+	return at
+}
+
+func wordStart(text string, at int, kind script) int {
+	for at > 0 {
+		r, size := utf8.DecodeLastRuneInString(text[:at])
+		if scriptOf(r) != kind {
+			break
+		}
+		at -= size
+	}
+	return at
+}
+
+func isUnspaced(word string) bool {
+	r, _ := utf8.DecodeRuneInString(word)
+	return scriptOf(r) == unspaced
+}
+
+// token is a term and the part of a word that it stands for.
+type token struct {
+	term string
+	Span
+}
+
+// tokens takes a word apart. An identifier gives its parts and then the whole,
+// so getUserByID and get_user_by_id give the same terms.
+func tokens(word string) []token {
+	if isUnspaced(word) {
+		return characterTokens(word)
+	}
+	if len(word) > maxWord {
+		return []token{{fold(strings.ToValidUTF8(word[:maxWord/2], "")), Span{0, len(word)}}}
+	}
+	var found []token
+	for _, part := range parts(word) {
+		found = append(found, token{stem(fold(word[part.Start:part.End])), part})
+	}
+	if len(found) > 1 {
+		found = append(found, token{stem(fold(word)), Span{0, len(word)}})
+	}
+	return found
+}
+
+// parts splits at underscores and at changes of letter case.
+func parts(word string) []Span {
+	var spans []Span
+	start, previous := 0, '_'
+	for at, r := range word {
+		if r == '_' || unicode.IsUpper(r) && startsPart(previous, word[at+utf8.RuneLen(r):]) {
+			if at > start {
+				spans = append(spans, Span{start, at})
+			}
+			if start = at; r == '_' {
+				start++
+			}
+		}
+		previous = r
+	}
+	if start < len(word) {
+		spans = append(spans, Span{start, len(word)})
+	}
+	return spans
+}
+
+// startsPart decides for a capital: it does in userID and HTTPServer, but not in
+// URLs or 0x1F.
+func startsPart(previous rune, rest string) bool {
+	if unicode.IsLower(previous) {
+		return true
+	}
+	next, size := utf8.DecodeRuneInString(rest)
+	second, _ := utf8.DecodeRuneInString(rest[size:])
+	return unicode.IsLower(next) && (next != 's' || unicode.IsLower(second))
+}
+
+// characterTokens gives every character and every pair of neighbours, since
+// nothing marks where the words are.
+func characterTokens(run string) []token {
+	composed := norm.NFKC.String(run)
+	found := make([]token, 0, len(composed))
+	add := func(start, end int) {
+		span := Span{start, end}
+		if len(composed) != len(run) {
+			span = Span{0, len(run)}
+		}
+		found = append(found, token{composed[start:end], span})
+	}
+	previous := -1
+	for at, r := range composed {
+		if previous >= 0 {
+			add(previous, at+utf8.RuneLen(r))
+		}
+		add(at, at+utf8.RuneLen(r))
+		previous = at
+	}
+	return found
+}
+
+// fold drops letter case, accents and underscores.
+func fold(word string) string {
+	var folded strings.Builder
+	folded.Grow(len(word))
+	for _, r := range norm.NFKD.String(word) {
+		switch r = unicode.ToLower(r); {
+		case r == '_', r >= 0x300 && r < 0x370, scriptOf(r) == separator:
+		case r < utf8.RuneSelf:
+			folded.WriteByte(byte(r))
+		default:
+			folded.WriteString(plainLetter(r))
+		}
+	}
+	return folded.String()
+}
+
+// plainLetter spells the letters that Unicode does not take apart.
+func plainLetter(r rune) string {
+	for _, pair := range [...]string{"ßss", "æae", "œoe", "øo", "łl", "đd", "ıi", "ςσ"} {
+		if letter, size := utf8.DecodeRuneInString(pair); letter == r {
+			return pair[size:]
+		}
+	}
+	return string(r)
+}
+
+// stem reduces a folded English word to what its inflections share.
+func stem(word string) string {
+	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return word
+	}
+	if base, ok := lexicon().base[word]; ok {
+		word = base
+	}
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}
