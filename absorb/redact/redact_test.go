@@ -1,0 +1,239 @@
+package redact_test
+
+import (
+	"encoding/json"
+	"strings"
+	"sync"
+	"testing"
+
+	"session-absorb/absorb/redact"
+	"session-absorb/absorb/redact/redacttest"
+)
+
+func quoted(s string) string {
+	encoded, _ := json.Marshal(s)
+	return string(encoded)
+}
+
+func TestEveryKindInEverySurrounding(t *testing.T) {
+	surroundings := map[string]func(string) string{
+		"alone":         func(s string) string { return s },
+		"prose":         func(s string) string { return "use " + s + " and retry" },
+		"CRLF":          func(s string) string { return strings.ReplaceAll("one\n"+s+"\ntwo", "\n", "\r\n") },
+		"colour":        func(s string) string { return "\x1b[1;32m" + s + "\x1b[0m" },
+		"Chinese":       func(s string) string { return "密钥是" + s + "。" },
+		"escaped":       func(s string) string { return quoted("one\n" + s + "\ntwo") },
+		"escaped twice": func(s string) string { return quoted(quoted("one\n" + s + "\ntwo")) },
+	}
+	for seed := range uint64(200) {
+		for _, secret := range redacttest.Seeded(seed) {
+			for name, surround := range surroundings {
+				input := surround(secret.Text)
+				m := redact.New()
+				if got := m.Text(input); secret.ShownIn(got) || m.Count() != 1 {
+					t.Errorf("%s, %s: %d masked in %q", secret.Kind, name, m.Count(), got)
+				}
+				if got := m.JSON(`{"text":` + quoted(input) + `}`); secret.ShownIn(got) || !json.Valid([]byte(got)) {
+					t.Errorf("%s, %s, as JSON: %s", secret.Kind, name, got)
+				}
+			}
+		}
+		if t.Failed() {
+			return
+		}
+	}
+}
+
+// In each case the secrets are «marked».
+var markedCases = []string{
+	`DB_PASSWORD=«hunter» make run`,
+	`PGPASSWORD=«p&ss;w,rd!» psql`,
+	`export TOKEN="«abc123def»" && run`,
+	"db:\n  password: «swordfish»\n  port: 5432",
+	"- name: DB_PASSWORD\n  value: «hunter22»",
+	`passphrase = "«correct horse battery staple»"`,
+	`password: str = "«hunter»"`,
+	`password = "«a\"b\"c12»"; next()`,
+	`os.environ["API_KEY"] = "«0a1b2c3d4e5f»"`,
+	`'password' => '«hunter»',`,
+	`{\"password\":\"«hunter»\",\"user\":\"app\"}`,
+	`["login", "--password", "«hunter»"]`,
+	`<password>«hunter22»</password>`,
+	`Server=db;Password=«Swordfish»;Database=shop`,
+	`**Password:** «Tr0ub4dor&3»`,
+	`the password is «Tr0ub4dor&3», thanks`,
+	`the password is «hunter2»`,
+	`machine example.com login app password «s3cr3tpw»`,
+	`HEROKU_API_KEY=«0b9f6a52-7c1e-4d3a-9f10-2a6c8e4b7d15»`,
+	`redis://:«p@ss»@cache:6379/0`,
+	`amqp://app:«ab/cd»@queue`,
+	`https:\/\/app:«hunter»@example.com`,
+	`https://«0a1b2c3d4e5f6a7b8c9d0e1f»@example.com/repo.git`,
+	`tool --token=«abcdef12» --api-key «0a1b2c3d»`,
+	`sshpass -p «hunter» ssh -p 2222 host`,
+	`docker login -u app -p «hunter22» example.com`,
+	`redis-cli -a «hunter22» ping`,
+	`CREATE USER app IDENTIFIED BY '«hunter»';`,
+	`ALTER ROLE app PASSWORD '«hunter»';`,
+	`curl -H "Authorization: Token «abcdef12»" -H 'Cookie: «a=1; b=2»' example.com`,
+	`//example.com/:_authToken=«0a1b2c3d4e5f»`,
+
+	`token := next()`,
+	`password: string`,
+	`password: string;`,
+	`token: Token, secret: Option<String>`,
+	`connect(password=password, token=self.token2, api_key=args.key)`,
+	`const password = await bcrypt.hash(input, 10)`,
+	`password = os.environ["DB_PASSWORD"]`,
+	`if password == "hunter2" {`,
+	`password = input("Password: ")`,
+	`print("Password: " + name + " ok")`,
+	`API_KEY=$API_KEY TOKEN="${TOKEN}" PASSWORD=$(cat file) SECRET=%SECRET%`,
+	`token: ${{ secrets.GITHUB_TOKEN }}`,
+	`API_KEY=your-api-key-here PASSWORD=<password> TOKEN=**** SECRET= make`,
+	`OPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxx`,
+	`"max_tokens": 4096, "token": "identifier", "key": "user.name"`,
+	`"password": "Password must have 8 characters"`,
+	`commit 3f786850e387550fdab836ed7e6dc881de23001b`,
+	`key: 3f786850e387550fdab836ed7e6dc881de23001b`,
+	`session 0b9f6a52-7c1e-4d3a-9f10-2a6c8e4b7d15, key=0b9f6a52-7c1e-4d3a-9f10-2a6c8e4b7d15`,
+	`--- PASS: TestLogin2 (0.01s)`,
+	`PWD=/home/app/v2 GOOGLE_APPLICATION_CREDENTIALS=./key.json`,
+	`internal/token.go:287: bad token`,
+	`/etc/passwd: line12`,
+	`class="sk-fading-circle-with-a-long-name" task-0a1b2c3d4e5f6a7b8c9d0e1f`,
+	`https://example.com:8080/@scope/pkg ssh://git@example.com:22/repo postgres://user:password@db`,
+	`mkdir -p mysql/data; docker run mysql -p3306:3306; mysql -u root -p shop; docker run -u 1000:1000 app`,
+	`  --password PASSWORD   the password`,
+	`Use a Bearer token, or pass --token to the command.`,
+	`Authorization: Bearer $TOKEN`,
+	`if strings.HasPrefix(s, "-----BEGIN PRIVATE KEY-----") { return parsePrivateKey(s) }`,
+}
+
+func unmark(marked string) (input, want string) {
+	for {
+		before, rest, found := strings.Cut(marked, "«")
+		if !found {
+			return input + before, want + before
+		}
+		secret, after, _ := strings.Cut(rest, "»")
+		input, want, marked = input+before+secret, want+before+redact.Mask, after
+	}
+}
+
+func TestOnlyTheSecretIsMasked(t *testing.T) {
+	line := strings.Repeat("MIIEvQ0b", 8)
+	begin, end := "-----BEGIN EC PRIVATE"+" KEY-----", "-----END EC PRIVATE"+" KEY-----"
+	keys := []string{
+		begin + "\n«" + line + "\n" + line + "\nab==»\n" + end + "\ndone",
+		begin + `\n«` + line + `\nab==»\n` + end,
+		begin + "\n«" + line + "\nMIIEvQ0bMI»\n[output was cut here]",
+		"1\t" + begin + "\n2\t«" + line + "\n3\t" + line + "»",
+		"tail:\n«" + line + "\n" + line + "\nab==»\n" + end,
+	}
+	for _, marked := range append(keys, markedCases...) {
+		input, want := unmark(marked)
+		if got := redact.New().Text(input); got != want {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+	}
+}
+
+func TestJSONKeepsItsLayout(t *testing.T) {
+	for _, marked := range []string{
+		`{ "password" : "«hunter»", "n": 1.50, "é": "\u00e9" }`,
+		`{"a":"password=","b":"hunter22"}`,
+		`{"password":12345678,"token":null}`,
+		`{"argv":["login","--password","«hunter»"]}`,
+		`{"Authorization":"Basic «YXBwOnB3»","Cookie":"«a=1»"}`,
+		`{"a":"PASSWORD='«hunter»"}` + "\n" + `{"b":"\\"}` + "\n",
+		`not JSON: PASSWORD=«hunter»`,
+		`{"a":1} PASSWORD=«hunter»`,
+		`{"cut":"PASSWORD=«hunter»`,
+	} {
+		input, want := unmark(marked)
+		if got := redact.New().JSON(input); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestNilMasksNothing(t *testing.T) {
+	var m *redact.Masker
+	planted := redacttest.Planted()
+	if m.Text(planted) != planted || m.JSON(quoted(planted)) != quoted(planted) || m.Count() != 0 {
+		t.Error("a nil Masker changed or counted something")
+	}
+	if got, want := len(redacttest.Leaks(planted)), len(redacttest.Secrets()); got != want {
+		t.Errorf("Leaks found %d of %d unmasked secrets", got, want)
+	}
+}
+
+func TestConcurrentUseCountsEverySecret(t *testing.T) {
+	m := redact.New()
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			if leaks := redacttest.Leaks(m.JSON(quoted(redacttest.Planted()))); leaks != nil {
+				t.Errorf("leaked %q", leaks)
+			}
+		})
+	}
+	group.Wait()
+	if want := 8 * len(redacttest.Secrets()); m.Count() != want {
+		t.Errorf("counted %d, want %d", m.Count(), want)
+	}
+}
+
+const cleanText = "func (p *Parser) advance() {\n\ttoken := p.next() // see https://example.com/lexer\n\tp.depth++\n}\nok  \tshop/internal/token_queue\t0.529s\n"
+
+func TestCleanTextIsNotCopied(t *testing.T) {
+	m := redact.New()
+	if allocations := testing.AllocsPerRun(10, func() { m.Text(cleanText) }); allocations != 0 {
+		t.Errorf("%v allocations", allocations)
+	}
+}
+
+func FuzzMasking(f *testing.F) {
+	for _, secret := range redacttest.Secrets() {
+		f.Add(secret.Text)
+	}
+	for _, marked := range markedCases {
+		input, _ := unmark(marked)
+		f.Add(input)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		m := redact.New()
+		once := m.Text(s)
+		if (once != s) != (m.Count() > 0) {
+			t.Errorf("counted %d for %q", m.Count(), once)
+		}
+		if twice := m.Text(once); twice != once {
+			t.Errorf("once %q, twice %q", once, twice)
+		}
+		for _, document := range []string{s, quoted(s), `{"password":` + quoted(s) + `}`} {
+			once := m.JSON(document)
+			if !json.Valid([]byte(document)) {
+				continue
+			}
+			if !json.Valid([]byte(once)) || m.JSON(once) != once {
+				t.Errorf("%s became %s, then %s", document, once, m.JSON(once))
+			}
+		}
+	})
+}
+
+// The rate of a hostile input is the same at both sizes if the scan is linear.
+func BenchmarkText(b *testing.B) {
+	for _, unit := range []string{cleanText, redacttest.Planted(), "token=", "key", `password="$`, "sk-", "eyJ-", "://a:", " -p", "-----BEGIN PRIVATE KEY-----"} {
+		for name, size := range map[string]int{"100KB": 100e3, "1MB": 1e6} {
+			text := strings.Repeat(unit, size/len(unit))
+			b.Run(unit[:min(len(unit), 10)]+"/"+name, func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for m := redact.New(); b.Loop(); {
+					m.Text(text)
+				}
+			})
+		}
+	}
+}
