@@ -1,0 +1,59 @@
+//go:build realcli
+
+package realcli
+
+import (
+	"fmt"
+	"regexp"
+
+	"session-absorb/cmd/realcli/mock"
+)
+
+var codex = &cli{
+	name: "codex", npmPackage: "@openai/codex", version: "0.177.4",
+	configure: func(w *world) {
+		w.env = append(w.env, "MOCK_KEY=dummy")
+		w.write(w.inHome(".codex/config.toml"), fmt.Sprintf(`model_provider = "mock"
+check_for_update_on_startup = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "%s/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+
+[projects.%q]
+trust_level = "trusted"
+
+[tui]
+animations = false
+`, w.url, w.project))
+	},
+
+	headless:    func(id string) []string { return append(withID("resume", id, "codex", "exec", "--json"), "-") },
+	interactive: []string{"codex", "--no-daemon"},
+	resume:      func(id string) []string { return []string{"resume", id} },
+	picker:      "/resume",
+	quit:        "/quit",
+	skill:       "$",
+
+	ready:     "? for shortcuts",
+	busy:      regexp.MustCompile(`esc to interrupt`),
+	shellMode: "Shell mode",
+
+	shell: codexShell,
+	read:  func(path string) mock.Call { return codexShell("cat " + path) },
+	edit: func(path, oldLine, newLine string) mock.Call {
+		return codexScript("tools.apply_patch(%q)",
+			fmt.Sprintf("*** Begin Patch\n*** Update File: %s\n@@\n-%s\n+%s\n*** End Patch\n", path, oldLine, newLine))
+	},
+}
+
+// codexScript calls a tool as Codex's default models do, from JavaScript.
+func codexScript(format string, args ...any) mock.Call {
+	return mock.Call{Name: "exec", Input: "text(await " + fmt.Sprintf(format, args...) + ")"}
+}
+
+func codexShell(command string) mock.Call {
+	return codexScript("tools.exec_command({cmd: %q, yield_time_ms: 30000})", command)
+}

@@ -1,0 +1,43 @@
+//go:build realcli
+
+package realcli
+
+import (
+	"fmt"
+	"regexp"
+
+	"session-absorb/cmd/realcli/mock"
+)
+
+var gemini = &cli{
+	name: "gemini", npmPackage: "@google/gemini-cli", version: "0.72.0",
+	configure: func(w *world) {
+		// Without GEMINI_CLI_NO_RELAUNCH it starts Node.js twice, to get a larger heap.
+		w.env = append(w.env, "GOOGLE_GEMINI_BASE_URL="+w.url, "GEMINI_API_KEY=dummy", "GEMINI_CLI_NO_RELAUNCH=true")
+		w.write(w.inHome(".gemini/settings.json"), `{"security":{"auth":{"selectedType":"gemini-api-key"}},
+			"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},
+			"privacy":{"usageStatisticsEnabled":false}}`)
+		w.write(w.inHome(".gemini/trustedFolders.json"), fmt.Sprintf(`{%q:"TRUST_FOLDER"}`, w.project))
+	},
+
+	headless: func(id string) []string {
+		return withID("--resume", id, "gemini", "--approval-mode", "yolo", "--output-format", "json")
+	},
+	interactive: []string{"gemini"},
+	resume:      func(id string) []string { return []string{"--resume", id} },
+	picker:      "/resume",
+	quit:        "/quit",
+	skill:       "/",
+
+	ready:     "Type your message",
+	busy:      regexp.MustCompile(`esc to cancel`),
+	shellMode: "shell mode enabled",
+
+	shell: func(command string) mock.Call {
+		return mock.Call{Name: "run_shell_command", Input: mock.Args{"command": command}}
+	},
+	read: func(path string) mock.Call { return mock.Call{Name: "read_file", Input: mock.Args{"file_path": path}} },
+	edit: func(path, oldLine, newLine string) mock.Call {
+		return mock.Call{Name: "replace", Input: mock.Args{"file_path": path, "old_string": oldLine, "new_string": newLine, "instruction": "Replace the line."}}
+	},
+}

@@ -1,0 +1,40 @@
+//go:build realcli
+
+package realcli
+
+import (
+	"fmt"
+	"regexp"
+
+	"session-absorb/cmd/realcli/mock"
+)
+
+var opencode = &cli{
+	name: "opencode", npmPackage: "opencode-ai", version: "1.19.5",
+	configure: func(w *world) {
+		// It runs npm in its configuration folder at start, which must not wait for a network.
+		w.env = append(w.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true")
+		w.write(w.inHome(".config/opencode/opencode.json"), fmt.Sprintf(`{"model":"mock/mock-1","autoupdate":false,
+			"provider":{"mock":{"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"%s/v1","apiKey":"dummy"},
+			"models":{"mock-1":{"limit":{"context":100000,"output":4000},"modalities":{"input":["text","image"],"output":["text"]}}}}}}`, w.url))
+	},
+
+	headless:    func(id string) []string { return withID("--session", id, "opencode", "run", "--format", "json") },
+	interactive: []string{"opencode"},
+	resume:      func(id string) []string { return []string{"--session", id} },
+	picker:      "/sessions",
+	quit:        "/exit",
+	skill:       "/",
+
+	ready:     "ctrl+p commands",
+	busy:      regexp.MustCompile(`esc interrupt`),
+	shellMode: "exit shell mode",
+
+	shell: func(command string) mock.Call {
+		return mock.Call{Name: "bash", Input: mock.Args{"command": command, "description": "Run a command"}}
+	},
+	read: func(path string) mock.Call { return mock.Call{Name: "read", Input: mock.Args{"filePath": path}} },
+	edit: func(path, oldLine, newLine string) mock.Call {
+		return mock.Call{Name: "edit", Input: mock.Args{"filePath": path, "oldString": oldLine, "newString": newLine}}
+	},
+}

@@ -1,0 +1,106 @@
+//go:build realcli
+
+package realcli
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+
+	"session-absorb/cmd/realcli/mock"
+)
+
+// cli is all that the suite knows about one agent CLI.
+type cli struct {
+	name       string // of the program, and in the product's flags
+	npmPackage string
+	version    string
+	// configure points the CLI at the mock and answers its first-run questions.
+	configure func(*world)
+
+	// headless runs one prompt from standard input with tools allowed, in session id if given.
+	headless    func(id string) []string
+	interactive []string
+	resume      func(id string) []string // arguments after interactive
+	picker      string                   // the command that lists sessions
+	quit        string
+	skill       string // what comes before a skill's name
+
+	ready     string         // on the screen once the prompt is there
+	busy      *regexp.Regexp // on the screen while a prompt would have to wait
+	shellMode string         // on the screen after "!"
+
+	// The CLI's own tools, for the model to call.
+	shell func(command string) mock.Call
+	read  func(path string) mock.Call
+	edit  func(path, oldLine, newLine string) mock.Call
+}
+
+var clis = []*cli{claude, codex, gemini, opencode}
+
+// each runs test once for each of the CLIs, in a world of its own.
+func each(t *testing.T, clis []*cli, test func(*world, *cli)) {
+	for _, c := range clis {
+		t.Run(c.name, func(t *testing.T) { test(newWorld(t), c) })
+	}
+}
+
+var sessionIDField = regexp.MustCompile(`"(?:session_id|thread_id|sessionID)":\s*"([^"]+)"`)
+
+// prompt starts a session without a terminal and returns its id.
+func (w *world) prompt(c *cli, text string) string {
+	w.t.Helper()
+	id, _ := w.headless(c, "", text)
+	return id
+}
+
+// followUp adds a turn to a session without a terminal, and returns the turn's first request.
+func (w *world) followUp(c *cli, id, text string) mock.Request {
+	w.t.Helper()
+	resumed, requests := w.headless(c, id, text)
+	if resumed != id {
+		w.t.Fatalf("%s answered in session %s, not %s", c.name, resumed, id)
+	}
+	return requests[0]
+}
+
+func (w *world) headless(c *cli, id, text string) (string, []mock.Request) {
+	w.t.Helper()
+	before := len(w.model.Turns())
+	out := w.feed(text, c.headless(id)...)
+	found, requests := sessionIDField.FindStringSubmatch(out), w.model.Turns()[before:]
+	if found == nil || len(requests) == 0 {
+		w.t.Fatalf("%s made %d requests and printed:\n%s", c.name, len(requests), out)
+	}
+	return found[1], requests
+}
+
+// start opens the CLI in tmux and waits for its prompt.
+func (w *world) start(c *cli, args ...string) *terminal {
+	w.t.Helper()
+	term := w.open(c, slices.Concat(c.interactive, args)...)
+	term.waitIdle()
+	return term
+}
+
+// resume opens a session in tmux by its id.
+func (w *world) resume(c *cli, id string) *terminal {
+	w.t.Helper()
+	return w.start(c, c.resume(id)...)
+}
+
+// openPicker opens the CLI's own list of sessions.
+func (w *world) openPicker(c *cli) *terminal {
+	w.t.Helper()
+	term := w.start(c)
+	term.submit(c.picker)
+	return term
+}
+
+// withID is argv, followed by flag and id if there is an id.
+func withID(flag, id string, argv ...string) []string {
+	if id == "" {
+		return argv
+	}
+	return append(argv, flag, id)
+}

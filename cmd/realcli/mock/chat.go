@@ -1,0 +1,61 @@
+package mock
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+func readChat(body gjson.Result) Request {
+	r := Request{API: Chat, Purpose: Turn, Model: body.Get("model").Str, Tools: stringsOf(body.Get("tools.#.function.name")), Body: body}
+	var instructions string
+	for i, m := range body.Get("messages").Array() {
+		switch role := Role(m.Get("role").Str); {
+		case role == System && i == 0:
+			instructions = m.Get("content").String()
+		case role == "tool":
+			r.extend(User, resultParts(m.Get("tool_call_id").Str, m.Get("content"))...)
+		default:
+			parts := contentParts(m.Get("content"))
+			for _, c := range m.Get("tool_calls").Array() {
+				parts = append(parts, Part{Kind: ToolCall, CallID: c.Get("id").Str, Name: c.Get("function.name").Str, Text: c.Get("function.arguments").Str})
+			}
+			r.Messages = append(r.Messages, Message{role, parts})
+		}
+	}
+	opening, _, _ := strings.Cut(instructions, "\n")
+	switch {
+	case strings.Contains(opening, "title generator"):
+		r.Purpose = Title
+	case strings.Contains(opening, "summariz"):
+		r.Purpose = Compaction
+	}
+	return r
+}
+
+func writeChat(w http.ResponseWriter, r Request) {
+	step, id := r.Reply, newID("chatcmpl")
+	var events []object
+	delta := func(d object) {
+		events = append(events, object{"id": id, "choices": []object{{"index": 0, "delta": d}}})
+	}
+	if step.Think != "" {
+		delta(object{"reasoning_content": step.Think})
+	}
+	if step.Text != "" {
+		delta(object{"content": step.Text})
+	}
+	finish := "stop"
+	for i, c := range step.Calls {
+		finish = "tool_calls"
+		delta(object{"tool_calls": []object{{"index": i, "id": newID("call"), "type": "function",
+			"function": object{"name": c.Name, "arguments": encode(c.Input)}}}})
+	}
+	writeEvents(w, append(events, object{
+		"id": id, "choices": []object{{"index": 0, "delta": object{}, "finish_reason": finish}},
+		"usage": object{"prompt_tokens": 900, "completion_tokens": 20, "total_tokens": 920},
+	})...)
+	fmt.Fprint(w, "data: [DONE]\n\n")
+}

@@ -1,0 +1,186 @@
+//go:build realcli
+
+package realcli
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"session-absorb/cmd/realcli/mock"
+)
+
+// terminal is a tmux pane that runs a CLI.
+type terminal struct {
+	w    *world
+	cli  *cli
+	pane string
+}
+
+func (w *world) tmuxArgv(args ...string) []string {
+	return append([]string{"tmux", "-u", "-S", filepath.Join(w.root, "tmux"), "-f", w.inHome(".tmux.conf")}, args...)
+}
+
+func (w *world) tmux(args ...string) string {
+	w.t.Helper()
+	return w.run(w.tmuxArgv(args...)...)
+}
+
+// open runs a command in a tmux session of its own, and does not wait for it.
+func (w *world) open(c *cli, argv ...string) *terminal {
+	w.t.Helper()
+	pane := w.tmux(append([]string{"new-session", "-d", "-P", "-F", "#{pane_id}", "-c", w.project, "env"}, argv...)...)
+	return w.attach(c, strings.TrimSpace(pane))
+}
+
+// attach takes over a pane, whose screen is shown if the test fails.
+func (w *world) attach(c *cli, pane string) *terminal {
+	term := &terminal{w, c, pane}
+	w.t.Cleanup(func() {
+		if w.t.Failed() {
+			w.t.Logf("screen of %s in pane %s:\n%s", c.name, pane, term.screen())
+		}
+	})
+	return term
+}
+
+func (w *world) panes() []string {
+	w.t.Helper()
+	return strings.Fields(w.tmux("list-panes", "-a", "-F", "#{pane_id}"))
+}
+
+// opened runs action, and returns the pane that it opens for c.
+func (w *world) opened(c *cli, action func()) *terminal {
+	w.t.Helper()
+	before := w.panes()
+	action()
+	var added []string
+	w.waitUntil("a new tmux pane", func() bool {
+		added = slices.DeleteFunc(w.panes(), func(p string) bool { return slices.Contains(before, p) })
+		return len(added) > 0
+	})
+	return w.attach(c, added[0])
+}
+
+// screen is the pane's text with its scrollback, without blank lines.
+func (term *terminal) screen() string {
+	var b strings.Builder
+	for line := range strings.Lines(term.w.try("", term.w.tmuxArgv("capture-pane", "-p", "-J", "-S", "-", "-t", term.pane)...).stdout) {
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			b.WriteString(line + "\n")
+		}
+	}
+	return b.String()
+}
+
+// squeeze drops spaces and frames, so that text is found wherever a CLI wraps it.
+func squeeze(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(" \u00a0\n│┃", r) }), "")
+}
+
+func (term *terminal) count(text string) int {
+	return strings.Count(squeeze(term.screen()), squeeze(text))
+}
+
+func (term *terminal) shows(text string) bool { return term.count(text) > 0 }
+
+// waitFor waits until each of texts has been on the screen.
+func (term *terminal) waitFor(texts ...string) {
+	term.w.t.Helper()
+	for _, text := range texts {
+		term.w.waitUntil(fmt.Sprintf("%q on the screen", text), func() bool {
+			died := term.ended()
+			shown := term.shows(text)
+			if died && !shown {
+				term.w.t.Fatalf("%s ended before it showed %q", term.cli.name, text)
+			}
+			return shown
+		})
+	}
+}
+
+// waitIdle waits until the CLI takes a prompt.
+func (term *terminal) waitIdle() {
+	term.w.t.Helper()
+	term.waitFor(term.cli.ready)
+	term.w.waitUntil(term.cli.name+" to be idle", func() bool { return !term.cli.busy.MatchString(term.screen()) })
+}
+
+// press sends keys by their tmux names.
+func (term *terminal) press(keys ...string) {
+	term.w.t.Helper()
+	term.w.tmux(append([]string{"send-keys", "-t", term.pane}, keys...)...)
+}
+
+// paste enters text and waits until the CLI shows it. The CLIs take fast
+// keystrokes for a paste anyway, and would swallow the Enter that follows.
+func (term *terminal) paste(text string) {
+	term.w.t.Helper()
+	tail := []rune(text)
+	end := string(tail[max(0, len(tail)-12):])
+	before := term.count(end)
+	term.w.feed(text, term.w.tmuxArgv("load-buffer", "-b", term.pane, "-", ";", "paste-buffer", "-d", "-p", "-b", term.pane, "-t", term.pane)...)
+	term.w.waitUntil(fmt.Sprintf("%q in the prompt", text), func() bool { return term.count(end) > before })
+}
+
+// settle waits until the screen is the same on three looks in a row.
+func (term *terminal) settle() {
+	term.w.t.Helper()
+	last, same := "", 0
+	term.w.waitUntil("the screen to settle", func() bool {
+		if now := term.screen(); now != last {
+			last, same = now, 0
+		}
+		same++
+		return same == 3
+	})
+}
+
+// submit enters a line at the prompt, without waiting for what it starts.
+func (term *terminal) submit(line string) {
+	term.w.t.Helper()
+	term.waitIdle()
+	if command, ok := strings.CutPrefix(line, "!"); ok {
+		term.press("!")
+		term.waitFor(term.cli.shellMode)
+		line = command
+	}
+	term.paste(line)
+	term.settle()
+	term.press("Enter")
+}
+
+// say submits a line and returns the requests of the turn that it starts.
+func (term *terminal) say(line string) []mock.Request {
+	term.w.t.Helper()
+	return term.turn(func() { term.submit(line) })
+}
+
+// turn runs action, waits until the model's closing words are on the screen,
+// and returns the requests in between.
+func (term *terminal) turn(action func()) (requests []mock.Request) {
+	term.w.t.Helper()
+	before := len(term.w.model.Turns())
+	action()
+	term.w.waitUntil("the end of the turn", func() bool {
+		if requests = term.w.model.Turns()[before:]; len(requests) == 0 {
+			return false
+		}
+		reply := requests[len(requests)-1].Reply
+		return len(reply.Calls) == 0 && !reply.Hang && term.shows(reply.Text)
+	})
+	term.waitIdle()
+	return term.w.model.Turns()[before:]
+}
+
+// quit leaves the CLI as a user would, so that it saves and unlocks its session.
+func (term *terminal) quit() {
+	term.w.t.Helper()
+	term.submit(term.cli.quit)
+	term.w.waitUntil(term.cli.name+" to quit", term.ended)
+}
+
+func (term *terminal) ended() bool {
+	return term.w.tmux("display-message", "-p", "-t", term.pane, "#{pane_dead}") == "1\n"
+}
