@@ -1,0 +1,72 @@
+package chat
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kballard/go-shellquote"
+)
+
+// MaxText is the most that may follow a chat command, in bytes: room for three
+// notes of the largest size.
+const MaxText = 256 << 10
+
+// Characters that are text rather than quoting pass the splitter in disguise.
+const (
+	plainApostrophe = '\x00'
+	plainBackslash  = '\x01'
+)
+
+// Split breaks typed text into words by a shell's quoting rules, with nothing
+// expanded or run. People also type prose here, so the apostrophe of "what's"
+// and the backslashes of a Windows path stay as they are.
+func Split(text string) ([]string, error) {
+	if len(text) > MaxText {
+		return nil, fmt.Errorf("the command is longer than %d KiB. Shorten it", MaxText>>10)
+	}
+	text = strings.NewReplacer("\r\n", "\n", string(plainApostrophe), "", string(plainBackslash), "").Replace(text)
+	words, err := shellquote.Split(disguise(text, !opensSingleQuote(text)))
+	if err != nil {
+		words, err = shellquote.Split(disguise(text, true))
+	}
+	if err != nil {
+		if words = strings.Fields(text); slices.ContainsFunc(words, isFlag) {
+			return nil, errors.New(`a quotation mark is not closed. Close it, or write \" for the mark itself`)
+		}
+	}
+	reveal := strings.NewReplacer(string(plainApostrophe), "'", string(plainBackslash), `\`)
+	for i, word := range words {
+		words[i] = reveal.Replace(word)
+	}
+	return words, nil
+}
+
+func opensSingleQuote(text string) bool {
+	return strings.Contains(text, `\'`) || strings.Contains(text, "='") ||
+		slices.ContainsFunc(strings.Fields(text), func(word string) bool { return word[0] == '\'' })
+}
+
+func disguise(text string, everyApostrophe bool) string {
+	runes := []rune(" " + text + "\x00") // so that each has two neighbours
+	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for i := 1; i < len(runes)-1; i++ {
+		switch before, after := runes[i-1], runes[i+1]; {
+		case runes[i] == '\'' && (everyApostrophe || inWord(before) && inWord(after)):
+			runes[i] = plainApostrophe
+		case runes[i] == '\\' && after == '\\':
+			i++
+		case runes[i] == '\\' && !strings.ContainsRune("\"'$` \n", after):
+			runes[i] = plainBackslash
+		}
+	}
+	return string(runes[1 : len(runes)-1])
+}
+
+// isFlag is true of "--note", "--note=x" and "-h", but not of "- item" or "--".
+func isFlag(word string) bool {
+	name, _, _ := strings.Cut(strings.TrimPrefix(word, "--"), "=")
+	return word == "-h" || strings.HasPrefix(word, "--") && name != "" && !strings.ContainsFunc(name, unicode.IsSpace)
+}
