@@ -6,13 +6,21 @@ import (
 	"unicode/utf16"
 )
 
-// afterEscape drops the rest of an escape from a word that follows a backslash,
-// as in \nword.
-func afterEscape(word string) string {
-	if word[0] == 'u' && len(word) > len("u0000") {
+// afterEscape returns what is left of a word that begins inside an escape, as in
+// \nword or a terminal's [31mword, or "" if it does not.
+func afterEscape(before byte, word string) string {
+	switch {
+	case before == '[' || before == ';':
+		if final := strings.TrimLeft(word, "0123456789"); final != "" && strings.IndexByte("mKGJH", final[0]) >= 0 {
+			return final[1:]
+		}
+	case before != '\\':
+	case word[0] == 'u' && len(word) > len("u0000"):
 		return word[len("u0000"):]
+	default:
+		return word[1:]
 	}
-	return word[1:]
+	return ""
 }
 
 // unescape spells out the \u escapes in any fragment of JSON.

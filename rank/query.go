@@ -71,13 +71,21 @@ func Parse(text string, now time.Time) (*Query, error) {
 	q.periods, dates = findPeriods(loose, now)
 	q.addWords(loose, dates)
 	if q.subject == 0 {
-		q.subject = q.everyTerm()
+		q.subject = q.EveryTerm()
 	}
 	if len(q.terms) == 0 {
 		q.subject = q.addAll(loose)
 	}
 	q.sieve = newSieve(q.terms)
 	return q, nil
+}
+
+// Literal returns the query for text as one phrase, whatever characters it holds.
+func Literal(text string) *Query {
+	q := &Query{known: map[string][]occurrence{}, phrases: []string{flatten(text)}}
+	q.quoted = q.addPhrase(text)
+	q.subject, q.sieve = q.quoted, newSieve(q.terms)
+	return q
 }
 
 // Terms returns what to look up in an index. A query of punctuation has none.
@@ -91,7 +99,8 @@ func (q *Query) Admits(terms TermSet) bool {
 	return terms&q.subject != 0 && terms&q.quoted == q.quoted
 }
 
-func (q *Query) everyTerm() TermSet { return 1<<len(q.terms) - 1 }
+// EveryTerm returns the set of all Terms.
+func (q *Query) EveryTerm() TermSet { return 1<<len(q.terms) - 1 }
 
 // takePhrases returns the text outside quotes. A quote that is never closed is punctuation.
 func (q *Query) takePhrases(text string) string {

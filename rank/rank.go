@@ -44,8 +44,8 @@ type Passage struct {
 	Kind Kind
 	Text string
 	Turn int
-	// TurnID and Time are the same in a copy of the turn.
-	TurnID string
+	// TurnID, a hash of the CLI's own id, and Time are the same in a copy of the turn.
+	TurnID uint64
 	Time   time.Time
 }
 
@@ -138,7 +138,7 @@ func isCopy(a, b Result, sessions []Session) bool {
 		return false
 	}
 	family := sessions[a.Session].Family
-	return family != "" && family == sessions[b.Session].Family || a.TurnID != "" && a.TurnID == b.TurnID && a.Time.Equal(b.Time)
+	return family != "" && family == sessions[b.Session].Family || a.TurnID != 0 && a.TurnID == b.TurnID && a.Time.Equal(b.Time)
 }
 
 // precedes guesses which session is the original. A fork usually outlives it.

@@ -126,7 +126,7 @@ const maxKnown = 150_000
 // inWord returns a word's occurrences, with offsets into the word.
 func (q *Query) inWord(word string) []occurrence {
 	found, ok := q.known[word]
-	if ok {
+	if ok || word == "" {
 		return found
 	}
 	for _, t := range tokens(word) {
@@ -164,14 +164,14 @@ func (q *Query) TermsInJSON(raw []byte) TermSet {
 }
 
 func (q *Query) termsIn(text string, escaped bool) (terms TermSet) {
-	every := q.everyTerm()
+	every := q.EveryTerm()
 	for start, end := q.sieve.next(text, 0); start < end; start, end = q.sieve.next(text, end) {
 		word := text[start:end]
 		for _, o := range q.inWord(word) {
 			terms |= o.terms
 		}
-		if escaped && start > 0 && text[start-1] == '\\' {
-			for _, o := range q.inWord(afterEscape(word)) {
+		if escaped && start > 0 {
+			for _, o := range q.inWord(afterEscape(text[start-1], word)) {
 				terms |= o.terms
 			}
 		}

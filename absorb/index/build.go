@@ -1,0 +1,155 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"session-absorb/absorb/catalog"
+	"session-absorb/absorb/session"
+)
+
+// Progress is how far a build has come with the sessions that were not up to date.
+type Progress struct {
+	Sessions      int   `json:"sessions"`
+	TotalSessions int   `json:"total_sessions"`
+	Bytes         int64 `json:"bytes"`
+	TotalBytes    int64 `json:"total_bytes"`
+}
+
+// BuildOptions say how to build.
+type BuildOptions struct {
+	// Fresh throws the whole catalog away first.
+	Fresh bool
+	// Yield leaves the work to a build that is already running, instead of waiting for it.
+	Yield bool
+	// Report is called after each session, and with no totals while waiting. It may be nil.
+	Report func(Progress)
+}
+
+// Build brings the index up to date. Work is saved every second or so, and a build
+// that was interrupted or killed is carried on by the next.
+func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error) {
+	cache := catalog.Open(x.Dir)
+	defer cache.Close()
+	if !cache.Writable {
+		return Progress{}, fmt.Errorf("cannot write the search index in %s. Make that folder writable, or point XDG_CACHE_HOME at one that is", x.Dir)
+	}
+	lock := x.lock()
+	defer lock.Close()
+	locked, err := lock.TryLock()
+	if !locked && err == nil {
+		if options.Yield {
+			// A search that started this build may be probing the lock.
+			brief, cancel := context.WithTimeout(ctx, time.Second)
+			defer cancel()
+			if locked, _ = lock.TryLockContext(brief, 50*time.Millisecond); !locked {
+				return Progress{}, ctx.Err()
+			}
+		} else {
+			if options.Report != nil {
+				options.Report(Progress{})
+			}
+			_, err = lock.TryLockContext(ctx, 100*time.Millisecond)
+			// The build that was waited for may have replaced the file.
+			cache.Close()
+			*cache = *catalog.Open(x.Dir)
+		}
+	}
+	if err != nil {
+		return Progress{}, err
+	}
+	progress, err := x.build(ctx, cache, options)
+	if isDamage(err) {
+		options.Fresh = true
+		progress, err = x.build(ctx, cache, options)
+	}
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("cannot build the search index in %s: %w. Searches still work without it, but slowly", x.Dir, err)
+	}
+	return progress, err
+}
+
+func (x Index) build(ctx context.Context, cache *catalog.Catalog, options BuildOptions) (Progress, error) {
+	if options.Fresh || !cache.Writable {
+		if err := cache.Reset(); err != nil {
+			return Progress{}, err
+		}
+	}
+	view, err := openSnapshot(ctx, cache.DB)
+	if err != nil {
+		return Progress{}, err
+	}
+	view.close()
+	file, err := os.Stat(cache.Path)
+	if err != nil {
+		return Progress{}, err
+	}
+	work := x.backlog(view.entries)
+	progress := Progress{TotalSessions: len(work.stale), TotalBytes: work.bytes}
+	w := writer{db: cache.DB, budget: math.MaxInt64, patient: true}
+	w.done = func(t staleTranscript, failure error) error {
+		if failure != nil {
+			x.warn(t.Transcript, failure)
+		}
+		progress.Sessions++
+		if progress.Bytes += t.cost; options.Report != nil {
+			options.Report(progress)
+		}
+		if now, err := os.Stat(cache.Path); err != nil || !os.SameFile(file, now) {
+			return errors.New("the catalog was deleted meanwhile")
+		}
+		return nil
+	}
+	err = w.run(ctx, work)
+	return progress, err
+}
+
+// backlog is what the index lacks, and what it should no longer hold.
+type backlog struct {
+	stale []staleTranscript // newest first
+	gone  []session.Key
+	bytes int64
+}
+
+type staleTranscript struct {
+	Transcript
+	cost int64 // the bytes to read, unless it turns out to be rewritten
+}
+
+func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 }
+
+func (x Index) backlog(entries map[session.Key]*entry) (work backlog) {
+	known := 0
+	for _, t := range x.Transcripts {
+		e, cost := entries[t.Key], t.Size
+		if e != nil {
+			if known++; e.stamp == t.stamp() {
+				continue
+			}
+			if e.resumable && t.Size >= e.bytes {
+				cost -= e.bytes
+			}
+		}
+		work.stale, work.bytes = append(work.stale, staleTranscript{t, cost}), work.bytes+cost
+	}
+	slices.SortStableFunc(work.stale, func(a, b staleTranscript) int { return b.ModTime.Compare(a.ModTime) })
+	if known == len(entries) {
+		return work
+	}
+	present := make(map[session.Key]bool, len(x.Transcripts))
+	for _, t := range x.Transcripts {
+		present[t.Key] = true
+	}
+	for key, e := range entries {
+		if x.Listed[key.Source] && !present[key] {
+			// Dropping a session costs about a tenth of adding it.
+			work.gone, work.bytes = append(work.gone, key), work.bytes+e.bytes/10
+		}
+	}
+	return work
+}

@@ -1,0 +1,167 @@
+// Package index finds turns in sessions. It keeps a full-text index in the
+// catalog, and reads directly whatever the index does not yet hold, so results are
+// complete whether the index is missing, behind, locked or read-only.
+//
+// For each passage the index holds its terms (in FTS5) and its masked text. Tool
+// output is the bulk of a transcript, so only its place there is noted. FTS5 lists
+// the passages that hold each term, and package rank orders them.
+package index
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	codes "modernc.org/sqlite/lib"
+
+	"session-absorb/absorb/catalog"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+	"session-absorb/absorb/sqlite"
+)
+
+// A passage has the same id in passages and terms. Ids only rise, which keeps
+// FTS5's lists short and its writes in order. A change to these tables, to
+// rank's terms or to what is masked needs a new version of the catalog.
+const schema = `
+CREATE TABLE sessions (
+	source TEXT, id TEXT, stamp INTEGER, summary BLOB,
+	PRIMARY KEY (source, id)) WITHOUT ROWID;
+CREATE TABLE checkpoints (
+	source TEXT, id TEXT, path TEXT, turn INTEGER, cursor TEXT, said INTEGER, tools INTEGER,
+	PRIMARY KEY (source, id));
+CREATE TABLE passages (
+	id INTEGER PRIMARY KEY AUTOINCREMENT,
+	kind INTEGER, turn INTEGER, turn_id INTEGER, time INTEGER, role TEXT, tool TEXT, text BLOB, output BLOB);
+CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize=ascii);
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216), ('automerge', 8), ('crisismerge', 32)`
+
+// Transcript is a session on disk, and who can read it.
+type Transcript struct {
+	provider.Ref
+	Provider provider.Provider
+}
+
+// stamp changes whenever the session does, or moves.
+func (t Transcript) stamp() int64 {
+	return int64(digest(t.Path)) ^ t.ModTime.UnixNano() + t.Size*1_000_000_007
+}
+
+func digest(text string) uint64 {
+	if text == "" {
+		return 0
+	}
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(text))
+	return hash.Sum64()
+}
+
+// Index is the search index of the sessions that were found. Its methods open the
+// catalog anew, so any number of them may run at once, in any processes.
+type Index struct {
+	// Dir is the catalog's folder. Without one, every transcript is read.
+	Dir         string
+	Transcripts []Transcript
+	// Listed holds the sources whose every session is in Transcripts. Their other
+	// sessions were deleted, and leave the index.
+	Listed map[session.Source]bool
+	// Background starts a process that calls Build, and reports whether it could.
+	Background func() bool
+	// Warn is told of each session that cannot be read.
+	Warn func(string)
+}
+
+// inlineBytes is how much a search indexes before it answers: about 0.2 s of work.
+const inlineBytes = 8 << 20
+
+// withSnapshot brings the index up to date if that is cheap, and calls use. If
+// the index fails, use is called again: with a new one, and then with none.
+func (x Index) withSnapshot(ctx context.Context, use func(*snapshot) error) error {
+	if x.Dir != "" {
+		cache := catalog.Open(x.Dir)
+		defer cache.Close()
+		for attempt := 0; attempt < 2 && cache.DB != nil; attempt++ {
+			err := x.attempt(ctx, cache, use)
+			if err == nil || ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if !cache.Writable || !isDamage(err) || cache.Reset() != nil {
+				break
+			}
+		}
+	}
+	return use(&snapshot{})
+}
+
+func (x Index) attempt(ctx context.Context, cache *catalog.Catalog, use func(*snapshot) error) error {
+	view, err := openSnapshot(ctx, cache.DB)
+	if err != nil {
+		return err
+	}
+	defer view.close()
+	if work := x.backlog(view.entries); cache.Writable && !work.empty() {
+		if err := x.catchUp(ctx, cache.DB, view, work); isDamage(err) {
+			return err
+		}
+		if view.tx == nil {
+			if err := view.begin(ctx, cache.DB); err != nil {
+				return err
+			}
+		}
+	}
+	return use(view)
+}
+
+// catchUp does a small backlog at once, and hands a large one to another process.
+// It ends the snapshot's transaction if it writes.
+func (x Index) catchUp(ctx context.Context, db *sql.DB, view *snapshot, work backlog) error {
+	lock := x.lock()
+	if locked, _ := lock.TryLock(); !locked {
+		return nil // another process is at it
+	}
+	if work.bytes > inlineBytes && x.Background != nil {
+		_ = lock.Unlock()
+		if x.Background() {
+			return nil
+		}
+		if locked, _ := lock.TryLock(); !locked {
+			return nil
+		}
+	}
+	view.close()
+	w := writer{db: db, budget: inlineBytes}
+	err := w.run(ctx, work)
+	_ = lock.Unlock()
+	if w.deferred && work.bytes <= inlineBytes && x.Background != nil {
+		x.Background() // a large session was rewritten
+	}
+	return err
+}
+
+// lock is held by the one process that writes to the index. The system releases it
+// when that process dies.
+func (x Index) lock() *flock.Flock { return flock.New(filepath.Join(x.Dir, "index.lock")) }
+
+var errDamaged = errors.New("the search index is damaged")
+
+// isDamage reports a failure that a new file would cure.
+func isDamage(err error) bool {
+	return errors.Is(err, errDamaged) || sqlite.IsDamaged(err) || isSQLError(err)
+}
+
+func (x Index) warn(t Transcript, err error) {
+	if x.Warn != nil {
+		x.Warn(fmt.Sprintf("session %s was left out: %v", t.ID, err))
+	}
+}
+
+// isSQLError reports a statement that SQLite rejects. Ours are fixed, so a table is
+// missing or is not what it should be.
+func isSQLError(err error) bool {
+	var failure interface{ Code() int }
+	return errors.As(err, &failure) && (failure.Code()&0xff == codes.SQLITE_ERROR || failure.Code()&0xff == codes.SQLITE_CONSTRAINT)
+}

@@ -1,0 +1,49 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"session-absorb/absorb/session"
+	"session-absorb/absorb/shell"
+)
+
+// A lookup is a use of this program to read other sessions. It holds the words of
+// a query and copies of what was found, so it would be the best hit of each later
+// search for them. Lookups are not passages.
+
+func isProgram(name string) bool {
+	name = strings.TrimSuffix(name, ".exe")
+	return name == "sa" || name == "session-absorb"
+}
+
+func isLookupCommand(word string) bool {
+	return slices.Contains([]string{"search", "ask", "blame", "digest", "show", "brief", "here", "last", "list", "pick", "inbox"}, word)
+}
+
+// isLookup reports a prompt such as "/session-absorb search lease", or the words
+// with which an agent announces a lookup.
+func isLookup(turn *session.Turn) bool {
+	if len(turn.Calls) > 0 {
+		return !slices.ContainsFunc(turn.Calls, func(call session.Call) bool { return !isLookupCall(&call) })
+	}
+	if turn.Role != session.User || turn.Text[0] != '/' && turn.Text[0] != '$' {
+		return false
+	}
+	skill, rest, _ := strings.Cut(turn.Text[1:], " ")
+	command, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+	return (skill == "absorb" || isProgram(skill)) && isLookupCommand(command)
+}
+
+func isLookupCall(call *session.Call) bool {
+	if call.Kind != session.CommandTool {
+		// Each CLI names an MCP tool after its server.
+		return strings.Contains(call.Name, "session-absorb") || strings.Contains(call.Name, "session_absorb")
+	}
+	if !strings.Contains(call.Subject, "sa ") && !strings.Contains(call.Subject, "session-absorb") && !strings.Contains(call.Subject, "sa.exe") {
+		return false
+	}
+	return slices.ContainsFunc(shell.Steps(call.Subject), func(step shell.Step) bool {
+		return isProgram(step.Program()) && slices.ContainsFunc(step.Words[1:], isLookupCommand)
+	})
+}

@@ -1,0 +1,151 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/session"
+	"session-absorb/rank"
+)
+
+// fileLister is a provider whose sessions lie in JSON or text files.
+type fileLister interface {
+	// Files returns every file that Read takes text from, or nil if it cannot say.
+	Files(provider.Ref) []string
+}
+
+// sifter rules sessions out by their raw bytes, far faster than they can be read.
+type sifter struct{ buf []byte }
+
+const (
+	chunkSize = 256 << 10
+	// overlap lets a word that one chunk cuts off lie whole in the next.
+	overlap = 1 << 10
+)
+
+// termsIn returns the terms that a session may hold.
+func (s *sifter) termsIn(t Transcript, q *rank.Query) (terms rank.TermSet) {
+	var paths []string
+	if lister, ok := t.Provider.(fileLister); ok {
+		paths = lister.Files(t.Ref)
+	}
+	if paths == nil {
+		return q.EveryTerm()
+	}
+	for _, path := range paths {
+		file, err := jsonl.Open(path)
+		if err != nil {
+			return q.EveryTerm() // reading the session will tell what is wrong
+		}
+		for at := int64(0); at < file.Size() && terms != q.EveryTerm(); at += chunkSize {
+			s.buf = file.Bytes(s.buf, at, int(min(chunkSize+overlap, file.Size()-at)))
+			terms |= q.TermsInJSON(s.buf)
+		}
+		if file.Close() != nil {
+			return q.EveryTerm()
+		}
+	}
+	return terms
+}
+
+// scanner searches sessions without an index.
+type scanner struct {
+	Index
+	request Request
+	open    []openSession // the most recently used is last
+}
+
+type openSession struct {
+	*session.Session
+	passages *passages
+	key      session.Key
+	bytes    int64
+}
+
+const (
+	// Sessions stay open for ranking to load passages from, within these bounds.
+	maxOpen      = 48
+	maxOpenBytes = 256 << 20
+	// usualPassage is the bytes of transcript for each passage, to count them unread.
+	usualPassage = 3000
+	// smallStore is the size up to which every session with a term is read, so
+	// that the scores are those that an index would give.
+	smallStore = 32 << 20
+)
+
+// scan returns the sessions with matches, and about how many passages the rest have.
+func (s *scanner) scan(ctx context.Context, transcripts []Transcript) (candidates []candidate, others int) {
+	q := s.request.Query
+	var files sifter
+	var bytes int64
+	terms := make([]rank.TermSet, len(transcripts))
+	for i := 0; i < len(transcripts) && ctx.Err() == nil; i++ {
+		terms[i], bytes = files.termsIn(transcripts[i], q), bytes+transcripts[i].Size
+	}
+	for i, promising := range q.Promising(terms) {
+		t := transcripts[i]
+		if ctx.Err() != nil || !promising && (bytes > smallStore || terms[i] == 0) {
+			others += int(t.Size / usualPassage)
+			continue
+		}
+		read, ok := s.read(t)
+		if !ok {
+			continue
+		}
+		outline, matches := outlineOf(read.Session, read.passages), read.passages.match(q)
+		if outline.key = t.Key; len(matches) == 0 {
+			others += outline.size()
+			s.drop(len(s.open) - 1)
+			continue
+		}
+		candidates = append(candidates, candidate{outline.ranked(s.request, matches), t.Key, func(match rank.Match) (content, bool) {
+			if ctx.Err() == nil {
+				if read, ok := s.read(t); ok {
+					if p, ok := read.passages.at(match); ok {
+						return p.load(s.request.Masker), true
+					}
+				}
+			}
+			return content{}, false
+		}})
+	}
+	return candidates, others
+}
+
+func (s *scanner) read(t Transcript) (openSession, bool) {
+	if i := slices.IndexFunc(s.open, func(o openSession) bool { return o.key == t.Key }); i >= 0 {
+		found := s.open[i]
+		s.open = append(slices.Delete(s.open, i, i+1), found)
+		return found, true
+	}
+	read, err := t.Provider.Read(t.Ref)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			s.warn(t, err)
+		}
+		return openSession{}, false
+	}
+	bytes := t.Size
+	for i := len(s.open) - 1; i >= 0; i-- {
+		if bytes += s.open[i].bytes; bytes > maxOpenBytes || len(s.open)-i >= maxOpen {
+			s.drop(i)
+		}
+	}
+	s.open = append(s.open, openSession{read, passagesOf(read), t.Key, t.Size})
+	return s.open[len(s.open)-1], true
+}
+
+func (s *scanner) drop(i int) {
+	_ = s.open[i].Close() // a payload that failed to load has matched nothing
+	s.open = slices.Delete(s.open, i, i+1)
+}
+
+func (s *scanner) close() {
+	for len(s.open) > 0 {
+		s.drop(0)
+	}
+}

@@ -1,0 +1,254 @@
+package index
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/s2"
+
+	"session-absorb/absorb/changes"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/redact"
+	"session-absorb/absorb/session"
+	"session-absorb/absorb/sqlite"
+	"session-absorb/rank"
+)
+
+// writer works off a backlog. Its caller holds the index's lock.
+type writer struct {
+	db *sql.DB
+	// budget is how many bytes of transcript it may still read.
+	budget int64
+	// patient writers wait for other commands' writes, and others give up.
+	patient bool
+	// done is told of each session, and of why it could not be read. It may be nil.
+	done func(staleTranscript, error) error
+	// deferred is set once a session was left for lack of budget.
+	deferred bool
+
+	tx                   *sql.Tx
+	addPassage, addTerms *sql.Stmt
+	unsaved              int64
+	analyzer             rank.Analyzer
+	terms, packed, raw   []byte
+}
+
+// batchBytes is how much transcript one transaction covers.
+const batchBytes = 48 << 20
+
+func (w *writer) run(ctx context.Context, work backlog) error {
+	defer func() {
+		if w.tx != nil {
+			_ = w.tx.Rollback()
+		}
+	}()
+	for _, key := range work.gone {
+		if err := w.step(ctx, func() error { return w.remove(key) }); err != nil {
+			return err
+		}
+	}
+	for _, t := range work.stale {
+		if t.cost > w.budget {
+			w.deferred = true
+		} else if err := w.step(ctx, func() error { return w.update(ctx, t) }); err != nil {
+			return err
+		}
+	}
+	return w.commit()
+}
+
+// step makes a change within a batch. An interruption keeps the steps before it.
+func (w *writer) step(ctx context.Context, change func() error) error {
+	if ctx.Err() != nil {
+		return errors.Join(ctx.Err(), w.commit())
+	}
+	for w.tx == nil {
+		if err := w.begin(); err != nil && (!w.patient || !sqlite.IsBusy(err) || ctx.Err() != nil) {
+			return err
+		}
+	}
+	if err := change(); err != nil || w.unsaved < batchBytes {
+		return err
+	}
+	return w.commit()
+}
+
+func (w *writer) begin() (err error) {
+	if w.tx, err = w.db.Begin(); err != nil {
+		return err
+	}
+	found, err := hasSchema(w.tx)
+	if err == nil && !found {
+		_, err = w.tx.Exec(schema)
+	}
+	if err == nil {
+		w.addPassage, err = w.tx.Prepare("INSERT INTO passages VALUES (NULL,?,?,?,?,?,?,?,?)")
+	}
+	if err == nil {
+		w.addTerms, err = w.tx.Prepare("INSERT INTO terms(rowid, list) VALUES (?,?)")
+	}
+	return err
+}
+
+func (w *writer) commit() error {
+	tx := w.tx
+	if w.tx, w.unsaved = nil, 0; tx == nil {
+		return nil
+	}
+	return tx.Commit()
+}
+
+// resumePoint is where reading a grown session carries on.
+type resumePoint struct {
+	session.Checkpoint
+	at   mark
+	path string
+}
+
+// stored reads a session's entry afresh: another process may have written since the backlog was made.
+func (w *writer) stored(key session.Key) (e entry, point resumePoint, err error) {
+	var summary []byte
+	err = w.tx.QueryRow("SELECT stamp, summary, path, turn, cursor, said, tools FROM sessions JOIN checkpoints USING (source, id) WHERE source = ? AND id = ?",
+		key.Source, key.ID).Scan(&e.stamp, &summary, &point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
+	if e.key = key; errors.Is(err, sql.ErrNoRows) {
+		return e, point, nil
+	}
+	if err == nil {
+		err = e.setSummary(summary)
+	}
+	return e, point, err
+}
+
+func (w *writer) remove(key session.Key) error {
+	e, _, err := w.stored(key)
+	if err != nil {
+		return err
+	}
+	w.unsaved += e.bytes / 10
+	_, err = w.tx.Exec("DELETE FROM sessions WHERE source = ?1 AND id = ?2; DELETE FROM checkpoints WHERE source = ?1 AND id = ?2", key.Source, key.ID)
+	return errors.Join(err, w.drop(e.runs))
+}
+
+func (w *writer) drop(runs []run) error {
+	for _, r := range runs {
+		if _, err := w.tx.Exec(`DELETE FROM terms WHERE rowid IN (SELECT id FROM passages WHERE id BETWEEN ?1 AND ?2);
+			DELETE FROM passages WHERE id BETWEEN ?1 AND ?2`, r.id, r.id+int64(r.count)-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errTooLarge = errors.New("the session is beyond the budget")
+
+// read returns the turns from point on, or all of them and a zero point.
+func (w *writer) read(t staleTranscript, point resumePoint) (*session.Session, resumePoint, error) {
+	if tailer, ok := t.Provider.(provider.Tailer); ok && point.Turn > 0 && point.path == t.Path {
+		if tail, err := tailer.ReadTail(t.Ref, point.Checkpoint); err == nil {
+			w.budget, w.unsaved = w.budget-t.cost, w.unsaved+t.cost
+			return tail, point, nil
+		}
+	}
+	if t.Size > w.budget {
+		w.deferred = true
+		return nil, point, errTooLarge
+	}
+	w.budget, w.unsaved = w.budget-t.Size, w.unsaved+t.Size
+	whole, err := t.Provider.Read(t.Ref)
+	return whole, resumePoint{}, err
+}
+
+func (w *writer) update(ctx context.Context, t staleTranscript) error {
+	e, point, err := w.stored(t.Key)
+	if err != nil {
+		return err
+	}
+	var failure error
+	if e.stamp != t.stamp() {
+		var s *session.Session
+		if s, point, failure = w.read(t, point); failure == nil {
+			err = w.replace(ctx, t.Transcript, &e, point, s)
+		}
+	}
+	if err != nil || w.done == nil {
+		return err
+	}
+	return w.done(t, failure)
+}
+
+// replace puts the passages of s in the place of those from point on, and closes s.
+func (w *writer) replace(ctx context.Context, t Transcript, e *entry, point resumePoint, s *session.Session) error {
+	if point.Turn == 0 {
+		e.outline = outline{key: t.Key, parent: s.ParentID}
+	}
+	all := passagesOf(s)
+	err := w.drop(e.cut(point.at))
+	for sort, list := range [][]passage{all.said, all.tools} {
+		var id int64
+		for i := 0; i < len(list) && err == nil; i++ {
+			if err = ctx.Err(); err == nil {
+				id, err = w.add(list[i], t.Path)
+			}
+		}
+		if len(list) > 0 {
+			e.runs = append(e.runs, run{id - int64(len(list)) + 1, int32(len(list)), sort == 1})
+		}
+	}
+	e.outline, e.stamp, e.bytes = e.extended(point.at, s, all), t.stamp(), t.Size
+	if s.Checkpoint.Turn != point.Turn {
+		point.at = point.at.plus(all.settled)
+	}
+	point.Checkpoint = s.Checkpoint
+	if s.Close() != nil { // it changed underfoot, so read it all again next time
+		e.stamp, point = 0, resumePoint{}
+	}
+	if e.resumable = point.Turn > 0; err != nil {
+		return err
+	}
+	_, err = w.tx.Exec("REPLACE INTO sessions VALUES (?1,?2,?3,?4); REPLACE INTO checkpoints VALUES (?1,?2,?5,?6,?7,?8,?9)",
+		t.Source, t.ID, e.stamp, e.summary(), t.Path, point.Turn, point.Cursor, point.at.said, point.at.tools)
+	return err
+}
+
+// add writes a passage. Secrets are masked whatever the caller shows.
+func (w *writer) add(p passage, transcript string) (id int64, err error) {
+	masker := redact.New()
+	head := masker.Text(uncoloured(p.head(masker)))
+	output, place := locate(p.output(), transcript, &w.raw)
+	whole := head + masker.Text(uncoloured(output))
+	w.terms = w.analyzer.AppendTerms(w.terms[:0], whole)
+	if p.call != nil {
+		w.terms = appendChangeTerms(w.terms, p.call)
+	}
+	if place == nil {
+		head = whole
+	}
+	w.packed = s2.Encode(w.packed[:cap(w.packed)], []byte(head))
+	c := p.describe()
+	result, err := w.addPassage.Exec(int64(c.Kind), int64(c.Turn), int64(c.TurnID), millis(c.Time), string(c.role), masker.Text(c.tool), w.packed, place)
+	if err == nil {
+		id, err = result.LastInsertId()
+	}
+	if err == nil {
+		_, err = w.addTerms.Exec(id, string(w.terms))
+	}
+	return id, err
+}
+
+func appendChangeTerms(terms []byte, call *session.Call) []byte {
+	// Taking the root as the project keeps every path; only the names matter here.
+	for _, change := range changes.Of(call, string(filepath.Separator)) {
+		terms = append(terms, changeTerm(filepath.Base(change.Path))+" "...)
+		if change.From != "" {
+			terms = append(terms, changeTerm(filepath.Base(change.From))+" "...)
+		}
+	}
+	return terms
+}
+
+// changeTerm marks a call that changed a file of this name. No word has such a term.
+func changeTerm(name string) string { return fmt.Sprintf("§%x", digest(strings.ToLower(name))) }
