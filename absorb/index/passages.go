@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -37,7 +38,7 @@ type passages struct {
 
 func passagesOf(s *session.Session) *passages {
 	p := &passages{said: make([]passage, 0, len(s.Turns)), answered: -1}
-	runs := s.Shell
+	runs := Asides(s)
 	previous := new(session.Turn)
 	addRunsBefore := func(number int) {
 		for ; len(runs) > 0 && runs[0].After < number; runs = runs[1:] {
@@ -68,6 +69,19 @@ func passagesOf(s *session.Session) *passages {
 		p.settled = p.end()
 	}
 	return p
+}
+
+// Asides returns, in order, what happened between turns: the user's own commands, and
+// the edits of abandoned branches. Each of those is a call with nothing but Changes.
+func Asides(s *session.Session) []session.ShellRun {
+	runs := slices.Clone(s.Shell)
+	for _, rewind := range s.Rewound {
+		if len(rewind.Changes) > 0 {
+			runs = append(runs, session.ShellRun{After: rewind.After, Call: session.Call{Kind: session.EditTool, Status: session.Succeeded, Changes: rewind.Changes}})
+		}
+	}
+	slices.SortStableFunc(runs, func(a, b session.ShellRun) int { return a.After - b.After })
+	return runs
 }
 
 func (p *passages) end() mark { return mark{int32(len(p.said)), int32(len(p.tools))} }
