@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"encoding/json"
 	"time"
 
 	"session-absorb/absorb/provider"
@@ -87,4 +88,18 @@ func flag(set bool, bit int64) int64 {
 		return bit
 	}
 	return 0
+}
+
+// KeepHeaders forgets the headers of sessions that are not among refs.
+func (c *Catalog) KeepHeaders(refs []provider.Ref) {
+	if !c.Writable {
+		return
+	}
+	keys := make([]string, len(refs))
+	for i, ref := range refs {
+		keys[i] = string(ref.Source) + ":" + ref.ID
+	}
+	list, _ := json.Marshal(keys)
+	_, err := c.DB.Exec("DELETE FROM headers WHERE source || ':' || id NOT IN (SELECT value FROM json_each(?))", string(list))
+	c.condemn(err)
 }

@@ -1,0 +1,151 @@
+package digest
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"session-absorb/absorb/plain"
+	"session-absorb/absorb/redact"
+)
+
+// shortQuote is the length of a task, a command or an error line.
+const shortQuote = 200
+
+type quoter struct{ masker *redact.Masker }
+
+func (q quoter) line(text string, limit int) string {
+	return plain.Line(q.masker.Text(plain.Clean(text)), limit)
+}
+
+// gist shortens text to the sentences that matter most: the first, those with a
+// cue, the last, and then the others in order. People state the point after a
+// pasted log as often as before it.
+func (q quoter) gist(text string, limit int, cued func(string) bool) string {
+	text = q.masker.Text(plain.Clean(text))
+	if whole := plain.Line(text, limit+1); utf8.RuneCountInString(whole) <= limit {
+		return whole
+	}
+	parts := sentences(text)
+	kept := make([]string, len(parts))
+	room := limit
+	keep := func(i, most int) bool {
+		if kept[i] != "" {
+			return true
+		}
+		part := plain.Line(parts[i], most)
+		size := utf8.RuneCountInString(part) + len(" . ")
+		if size <= room {
+			kept[i], room = part, room-size
+		}
+		return kept[i] != ""
+	}
+	if len(parts) == 1 || !keep(0, limit*2/3) {
+		return plain.Line(text, limit)
+	}
+	for i := range parts {
+		if room > len("Not so.") && cued(parts[i]) {
+			keep(i, max(room-len(" . "), limit/4))
+		}
+	}
+	keep(len(parts)-1, limit/3)
+	for i := 0; i < len(parts) && keep(i, limit/2); i++ {
+	}
+	for i := range kept {
+		if kept[i] == "" {
+			kept[i] = "…"
+		}
+	}
+	return strings.ReplaceAll(strings.Join(slices.CompactFunc(kept, func(a, b string) bool { return a == "…" && b == "…" }), " "), "… …", "…")
+}
+
+// sentences splits text at line ends and full stops.
+func sentences(text string) []string {
+	var parts []string
+	start := 0
+	for i, r := range text {
+		end := i + utf8.RuneLen(r)
+		stop := (r == '.' || r == '!' || r == '?') && strings.HasPrefix(text[end:], " ") && end-start > len("12.")
+		if stop || r == '\n' || r == '。' || end == len(text) {
+			if part := strings.TrimSpace(text[start:end]); part != "" {
+				parts = append(parts, part)
+			}
+			start = end
+		}
+	}
+	return parts
+}
+
+// cueWindow bounds how much of each end of a text is searched for cues.
+const cueWindow = 2000
+
+// hasCue reports whether cue accepts a lower-case word of text, given the one before.
+func hasCue(text string, cue func(before, word string) bool) bool {
+	if len(text) > 2*cueWindow {
+		return hasCue(text[:cueWindow], cue) || hasCue(text[len(text)-cueWindow:], cue)
+	}
+	before := ""
+	inWord := func(r rune) bool { return unicode.IsLetter(r) || r == '\'' }
+	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(strings.ToLower(text), "’", "'"), func(r rune) bool { return !inWord(r) }) {
+		if cue(before, word) {
+			return true
+		}
+		before = word
+	}
+	return false
+}
+
+// isRule is true of words with which people forbid, insist and correct.
+func isRule(text string) bool {
+	return hasCue(text, func(before, word string) bool {
+		switch word {
+		case "don't", "dont", "never", "always", "must", "mustn't", "shouldn't", "instead", "avoid", "stop", "wrong",
+			"no", "nope", "without", "only", "keep", "leave", "prefer", "rather", "actually", "wait", "revert", "undo",
+			"not", "important", "remember", "nicht", "pas", "nunca", "não", "не", "нет":
+			return true
+		case "sure":
+			return before == "make"
+		}
+		return word[0] >= utf8.RuneSelf && containsAny(word, "不要", "不能", "不用", "不对", "别", "必须", "禁止", "ないで", "必ず", "하지", "말고")
+	})
+}
+
+// isFinding is true of words with which an agent states a conclusion.
+func isFinding(text string) bool {
+	return hasCue(text, func(before, word string) bool {
+		switch word {
+		case "because", "cause", "caused", "causes", "culprit", "reason", "found", "confirmed", "means", "decided", "however", "blocked", "remaining":
+			return true
+		case "out":
+			return before == "turns" || before == "ruled"
+		case "is", "was":
+			return before == "problem" || before == "issue" || before == "bug" || before == "fix"
+		}
+		return word[0] >= utf8.RuneSelf && containsAny(word, "原因", "因为", "发现")
+	})
+}
+
+// isFiller is true of a prompt that means nothing without the turn before it.
+func isFiller(text string) bool {
+	const longest = 30
+	return len(text) <= longest && !strings.ContainsFunc(text, unicode.IsDigit) && !hasCue(text, func(_, word string) bool {
+		return !strings.Contains(" hi hello hey there ok okay k yes y yep yeah sure go on ahead continue proceed resume please thanks thank you do it good great nice 继续 ", " "+word+" ")
+	})
+}
+
+// isOwnCommand is true of "/absorb here" and its kin, which ask for no work.
+func isOwnCommand(text string) bool {
+	if !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "$") {
+		return false
+	}
+	name := text[1:]
+	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
+		name = name[:end]
+	}
+	return slices.Contains([]string{"absorb", "session-absorb", "handoff", "inbox", "ack"}, strings.ToLower(name))
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

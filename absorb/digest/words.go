@@ -1,0 +1,185 @@
+package digest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"session-absorb/absorb/plain"
+	"session-absorb/absorb/session"
+)
+
+// Weights of quotes.
+const (
+	ordinary = iota
+	cued
+	explicit // a refusal, an answer or an interruption
+)
+
+// addRequests quotes the goal, the latest request and the prompts between them.
+func (b *builder) addRequests() {
+	var prompts []*session.Turn
+	for i := range b.session.Turns {
+		if turn := &b.session.Turns[i]; turn.IsPrompt() && !isOwnCommand(turn.Text) {
+			prompts = append(prompts, turn)
+		}
+	}
+	if meaningful := slices.DeleteFunc(slices.Clone(prompts), func(t *session.Turn) bool { return isFiller(t.Text) }); len(meaningful) > 0 {
+		prompts = meaningful
+	}
+	if len(prompts) == 0 {
+		return
+	}
+	b.GoalTurn, b.Goal = prompts[0].Number, b.gist(prompts[0].Text, b.budget/6, isRule)
+	seen := map[string]bool{prompts[0].Text: true}
+	for _, turn := range slices.Backward(prompts[1:]) {
+		if turn.Number <= b.After {
+			break
+		}
+		b.prompts++
+		quote := Quote{Turn: turn.Number, prompt: true}
+		switch {
+		case b.Latest == nil && !turn.MidTurn:
+			quote.Text = b.gist(turn.Text, b.budget/8, isRule)
+			b.Latest = &quote
+		case seen[turn.Text]:
+			b.prompts--
+		case len(b.Rules) < b.most() && (turn.MidTurn || isRule(turn.Text)):
+			quote.Text, quote.weight = b.gist(turn.Text, b.ruleSize(), isRule), cued
+			if turn.MidTurn {
+				quote.Note, quote.weight = "typed mid-turn", explicit
+			}
+			b.Rules = append(b.Rules, quote)
+		case len(b.Requests) < b.most():
+			quote.Text = b.gist(turn.Text, max(b.budget/32, shortQuote), isRule)
+			b.Requests = append(b.Requests, quote)
+		}
+		seen[turn.Text] = true
+	}
+	slices.Reverse(b.Rules)
+	slices.Reverse(b.Requests)
+}
+
+func (b *builder) ruleSize() int { return max(b.budget/20, shortQuote) }
+
+// addDecisions adds what the user said through tool calls, and what was abandoned.
+func (b *builder) addDecisions() {
+	for _, c := range b.calls {
+		for _, choice := range c.Details().Choices {
+			b.Rules = append(b.Rules, Quote{Turn: c.turn, weight: explicit, Text: b.line(choice.Answer, b.ruleSize()),
+				Note: "answering: " + b.line(choice.Question, shortQuote)})
+		}
+		if c.Status != session.Refused {
+			continue
+		}
+		what, outcome := b.describe(c.Call)
+		b.Dropped = append(b.Dropped, Quote{Turn: c.turn, Text: fmt.Sprintf("Rejected %s%s.", what, outcome)})
+		if feedback := c.Details().Feedback; feedback != "" {
+			b.Rules = append(b.Rules, Quote{Turn: c.turn, weight: explicit, Text: b.gist(feedback, b.ruleSize(), isRule), Note: "rejecting " + what})
+		}
+	}
+	for _, rewind := range b.session.Rewound {
+		if rewind.After >= b.After {
+			b.Dropped = append(b.Dropped, Quote{Turn: rewind.After, Text: fmt.Sprintf("One branch rewound (%s, not shown).", plain.Count(rewind.Turns, "turn"))})
+		}
+	}
+	slices.SortStableFunc(b.Rules, byTurn)
+	b.Rules = slices.Compact(b.Rules) // parallel calls are refused with one message
+	slices.SortStableFunc(b.Dropped, byTurn)
+}
+
+func byTurn(a, b Quote) int { return cmp.Compare(a.Turn, b.Turn) }
+
+// describe names a call, and what follows from its not having run.
+func (b *builder) describe(c *session.Call) (what, outcome string) {
+	switch {
+	case len(c.Changes) > 0:
+		var paths []string
+		for _, change := range c.Changes {
+			paths = append(paths, b.Relative(change.Path))
+		}
+		return "an edit to " + b.line(strings.Join(paths, ", "), shortQuote), "; it was not applied"
+	case c.Kind == session.CommandTool:
+		return "the command " + b.line(c.Subject, shortQuote/2), "; it did not run"
+	}
+	return b.line("a call to "+c.Name+" "+c.Subject, shortQuote/2), ""
+}
+
+// addFindings quotes the agent: its last words, the replies that ended a request,
+// its subagents' reports, and conclusions that it stated on the way.
+func (b *builder) addFindings() {
+	turns := b.session.Turns
+	size := max(b.budget/16, shortQuote)
+	seen := map[string]bool{}
+	add := func(turn int, text, note string, weight int) {
+		if text != "" && !seen[text] && len(b.Findings) < b.most()/4+1 {
+			seen[text] = true
+			b.Findings = append(b.Findings, Quote{Turn: turn, Text: b.gist(text, size, isFinding), Note: note, weight: weight})
+		}
+	}
+	aside := b.asides()
+	for i := len(turns) - 1; i >= b.After && len(b.Findings) <= b.most()/4; i-- {
+		turn := &turns[i]
+		if turn.Role != session.Assistant || turn.IsNote() || aside[i] {
+			continue
+		}
+		for j := range slices.Backward(turn.Calls) {
+			if c := &turn.Calls[j]; c.Kind == session.SubagentTool && c.Status == session.Succeeded {
+				add(turn.Number, report(c), "from a subagent", cued)
+			}
+		}
+		final := len(turn.Calls) == 0 && (i+1 == len(turns) || turns[i+1].Role != session.Assistant)
+		switch {
+		case strings.TrimSpace(turn.Text) == "":
+		case b.LastWords == nil:
+			b.LastWords, seen[turn.Text] = &Quote{Turn: turn.Number, Text: b.gist(turn.Text, b.budget/6, isFinding)}, true
+		case isFinding(turn.Text):
+			add(turn.Number, turn.Text, "", cued)
+		case final:
+			add(turn.Number, turn.Text, "", ordinary)
+		}
+	}
+	b.addBackground()
+}
+
+// asides marks the turns that only relay the result of one of our own commands.
+func (b *builder) asides() []bool {
+	aside := make([]bool, len(b.session.Turns))
+	inAside := false
+	for i := range b.session.Turns {
+		turn := &b.session.Turns[i]
+		if turn.Role == session.User {
+			inAside = isOwnCommand(turn.Text)
+		}
+		if slices.ContainsFunc(turn.Calls, func(c session.Call) bool { return c.Kind == session.EditTool }) {
+			inAside = false // it went on to do the work
+		}
+		aside[i] = inAside
+	}
+	return aside
+}
+
+// report returns what a subagent said last. The call's output may hold instructions too.
+func report(c *session.Call) string {
+	for _, turn := range slices.Backward(c.Details().Subagent) {
+		if turn.Role == session.Assistant && turn.Text != "" {
+			return turn.Text
+		}
+	}
+	return ""
+}
+
+// addBackground quotes history that the turns do not hold themselves.
+func (b *builder) addBackground() {
+	if turns := b.session.Turns; b.After == 0 && len(turns) > 0 && (turns[0].Role == session.Summary || turns[0].IsNote()) && turns[0].Text != "" {
+		text := strings.TrimPrefix(turns[0].Text, session.NotePrefix)
+		b.Background = append(b.Background, Quote{Turn: 1, Text: b.gist(text, b.budget/5, isRule), Note: "a summary"})
+	}
+	for _, absorbed := range b.session.Absorbed {
+		_, heading, found := strings.Cut("\n"+absorbed.Text, "\n# ")
+		if heading, _, _ = strings.Cut(heading, "\n"); found && absorbed.After >= b.After {
+			b.Background = append(b.Background, Quote{Turn: absorbed.After, Text: b.line(heading, shortQuote), Note: "absorbed from another session"})
+		}
+	}
+}

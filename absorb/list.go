@@ -1,0 +1,162 @@
+package absorb
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+)
+
+// Filter chooses sessions. The zero value chooses every conversation.
+type Filter struct {
+	Source session.Source
+	// Query's words must all be in the alias, title, folder, branch or id.
+	Query string
+	// Cwd keeps the sessions of that folder's project.
+	Cwd        string
+	ActiveOnly bool
+	// Limit is the most to return, or 0 for all.
+	Limit int
+}
+
+// List returns sessions, the last active first. Subagents and sessions without
+// a prompt are left out, except the caller's own.
+func (l *Library) List(filter Filter) []Entry {
+	caller, _ := l.Caller()
+	inFolder := func(string) bool { return true }
+	if filter.Cwd != "" {
+		inFolder = l.Project(filter.Cwd).Holds
+	}
+	choice := selection{limit: filter.Limit, header: func(h *session.Header) bool {
+		return (isConversation(h) || h.Key == caller) && inFolder(h.Cwd)
+	}}
+	if words := strings.Fields(strings.ToLower(filter.Query)); len(words) > 0 || filter.ActiveOnly {
+		choice.described = func(e *Entry) bool { return (!filter.ActiveOnly || e.State.Live()) && e.Matches(words) }
+	}
+	entries := l.newest(l.Scan(filter.Source), choice)
+	l.introduce(entries)
+	return entries
+}
+
+func isConversation(h *session.Header) bool { return h.HasPrompt && !h.Subagent }
+
+// Matches reports whether each of some lower-case words is in what a list shows.
+func (e *Entry) Matches(words []string) bool {
+	text := strings.ToLower(strings.Join([]string{e.Alias, e.Title, e.Cwd, e.Branch}, "\n"))
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !strings.Contains(text, word) && (len(word) < minIDPrefix || !strings.HasPrefix(strings.ToLower(e.ID), word))
+	})
+}
+
+// selection tests the cached header first, since describing costs more.
+type selection struct {
+	limit     int
+	header    func(*session.Header) bool
+	described func(*Entry) bool // may be nil
+}
+
+// newest returns the chosen of refs, described and the last active first. It
+// reads growing batches, and stops once no older file can hold a later message.
+func (l *Library) newest(refs []provider.Ref, choice selection) []Entry {
+	var chosen []Entry
+	for size := min(choice.limit, len(refs))*3/2 + 8; len(refs) > 0; size *= 4 {
+		if choice.limit == 0 {
+			size = len(refs)
+		}
+		batch := refs[:min(size, len(refs))]
+		refs = refs[len(batch):]
+		entries := slices.DeleteFunc(l.Headers(batch), func(e Entry) bool { return !choice.header(&e.Header) })
+		if choice.described != nil {
+			l.describe(entries)
+			entries = slices.DeleteFunc(entries, func(e Entry) bool { return !choice.described(&e) })
+		}
+		chosen = append(chosen, entries...)
+		slices.SortStableFunc(chosen, func(a, b Entry) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+		if choice.limit > 0 && len(chosen) >= choice.limit {
+			chosen = chosen[:choice.limit]
+			// A file system may round its times down, by up to two seconds.
+			if len(refs) > 0 && refs[0].ModTime.Unix()+2 < chosen[choice.limit-1].UpdatedAt.Unix() {
+				break
+			}
+		}
+	}
+	if choice.described == nil {
+		l.describe(chosen)
+	}
+	return chosen
+}
+
+// Scan finds the sessions of one CLI, or of all, the last modified first.
+func (l *Library) Scan(source session.Source) []provider.Ref {
+	found := make([][]provider.Ref, len(l.providers))
+	var group errgroup.Group
+	for i, p := range l.providers {
+		if source == "" || source == p.CLI().Source {
+			group.Go(func() (err error) {
+				found[i], err = p.Scan()
+				l.warn(err)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	refs := slices.Concat(found...)
+	slices.SortFunc(refs, func(a, b provider.Ref) int {
+		if order := b.ModTime.Compare(a.ModTime); order != 0 {
+			return order
+		}
+		return strings.Compare(b.ID, a.ID)
+	})
+	return refs
+}
+
+// Headers returns bare entries, with no alias or state, for refs in the order of
+// Scan. A session that cannot be read is left out with a warning.
+func (l *Library) Headers(refs []provider.Ref) []Entry {
+	if len(refs) == 0 {
+		return nil
+	}
+	cache := l.catalog()
+	cached := cache.Headers(refs)
+	entries := make([]Entry, len(refs))
+	var stale []*Entry
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, ref := range refs {
+		header, fresh := cached[ref.Key]
+		entries[i] = Entry{Header: header, Ref: ref}
+		if e := &entries[i]; !fresh {
+			stale = append(stale, e)
+			group.Go(func() error {
+				l.warn(l.readHeader(e))
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	var changed []provider.Ref
+	for _, e := range stale {
+		if e.ID != "" && l.Masker != nil { // the cache holds no secrets
+			changed, cached[e.Key] = append(changed, e.Ref), e.Header
+		}
+	}
+	cache.SaveHeaders(changed, cached)
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" })
+}
+
+func (l *Library) readHeader(e *Entry) error {
+	p, err := l.Provider(e.Ref.Source)
+	if err != nil {
+		return err
+	}
+	header, err := p.Header(e.Ref)
+	if err == nil {
+		header.Title = l.Line(header.Title, maxTitle)
+		e.Header = header
+	}
+	return err
+}

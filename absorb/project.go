@@ -1,0 +1,108 @@
+package absorb
+
+import (
+	"path/filepath"
+
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/repo"
+	"session-absorb/absorb/session"
+)
+
+// Project is a git work tree or, outside git, a folder with its subfolders. It
+// is not safe for concurrent use.
+type Project struct {
+	// Root has its symlinks resolved.
+	Root string
+	Git  bool
+
+	held map[string]bool
+}
+
+// Project returns the project that a folder belongs to. A work tree that holds
+// the whole home folder, as for dotfiles, does not count.
+func (l *Library) Project(dir string) *Project {
+	if tree, found := repo.Find(dir); found && !host.Within(host.Real(l.Env.Home), tree.Root) {
+		return &Project{Root: tree.Root, Git: true, held: map[string]bool{}}
+	}
+	return &Project{Root: host.Real(dir), held: map[string]bool{}}
+}
+
+// Holds reports whether a folder is part of the project.
+func (p *Project) Holds(dir string) bool {
+	held, known := p.held[dir]
+	if !known {
+		if held = filepath.IsAbs(dir) && host.Within(host.Real(dir), p.Root); held && p.Git {
+			tree, _ := repo.Find(dir) // another work tree may lie inside this one
+			held = tree.Root == p.Root
+		}
+		p.held[dir] = held
+	}
+	return held
+}
+
+// Here returns the newest session in dir's project other than the caller.
+func (l *Library) Here(dir string, source session.Source) (Entry, error) {
+	entries, err := l.Siblings(dir, source, 1)
+	if err != nil {
+		return Entry{}, err
+	}
+	return entries[0], nil
+}
+
+// Siblings returns up to limit sessions of dir's project other than the caller,
+// the newest first, or an error if there is none.
+func (l *Library) Siblings(dir string, source session.Source, limit int) ([]Entry, error) {
+	caller, err := l.Caller()
+	if err != nil {
+		return nil, err
+	}
+	entries := l.inProject(l.Scan(source), dir, limit, func(h *session.Header) bool { return isConversation(h) && h.Key != caller })
+	if len(entries) == 0 {
+		return nil, NotFound(`no other session in %s. Run "sa list" to see those of other folders, or "sa last" for the newest`, l.Env.Tilde(l.Project(dir).Root))
+	}
+	l.introduce(entries)
+	return entries, nil
+}
+
+// inProject chooses among the sessions of dir's project. Outside git it falls
+// back on those of the nearest parent below the home folder that has any.
+func (l *Library) inProject(refs []provider.Ref, dir string, limit int, keep func(*session.Header) bool) []Entry {
+	project, home := l.Project(dir), host.Real(l.Env.Home)
+	resolved := map[string]string{}
+	nearest := ""
+	entries := l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool {
+		if !keep(h) {
+			return false
+		}
+		if _, seen := resolved[h.Cwd]; !seen && !project.Git {
+			folder := host.Real(h.Cwd)
+			if resolved[h.Cwd] = folder; len(folder) > len(nearest) && host.Within(project.Root, folder) && !host.Within(home, folder) {
+				nearest = folder
+			}
+		}
+		return project.Holds(h.Cwd)
+	}})
+	if len(entries) > 0 || nearest == "" {
+		return entries
+	}
+	return l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && resolved[h.Cwd] == nearest }})
+}
+
+// Last returns the newest session anywhere other than the caller.
+func (l *Library) Last(source session.Source) (Entry, error) {
+	caller, err := l.Caller()
+	if err != nil {
+		return Entry{}, err
+	}
+	return l.latest(source, caller)
+}
+
+func (l *Library) latest(source session.Source, except session.Key) (Entry, error) {
+	entries := l.newest(l.Scan(source), selection{limit: 1, header: func(h *session.Header) bool { return isConversation(h) && h.Key != except }})
+	if len(entries) == 0 {
+		return Entry{}, NotFound(`no session was found. Run "sa doctor" to see where sessions are looked for`)
+	}
+	l.introduce(entries)
+	return entries[0], nil
+}

@@ -1,0 +1,177 @@
+package absorb
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"session-absorb/absorb/digest"
+	"session-absorb/absorb/launch"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+	"session-absorb/absorb/transfer"
+)
+
+// CallStyle is how tool calls are written in a transferred history.
+type CallStyle string
+
+// The styles of tool call. The zero value is the target's default.
+const (
+	StructuredCalls CallStyle = "structured"
+	ProseCalls      CallStyle = "text"
+)
+
+// TransferOptions say where a session goes, and how.
+type TransferOptions struct {
+	// To is a CLI, or Markdown.
+	To session.Source
+	// Cwd is the folder to carry on in. By default it is the session's own.
+	Cwd   string
+	Calls CallStyle
+	// Budget is in characters. Zero is what suits the target.
+	Budget int
+}
+
+// Transferred is the outcome of a transfer.
+type Transferred struct {
+	session.Key
+	Alias string `json:"alias_code"`
+	Cwd   string `json:"cwd"`
+	Path  string `json:"path"`
+	// Resume is the command line that carries on, and Plan runs it.
+	Resume string      `json:"resume"`
+	Plan   launch.Plan `json:"-"`
+	From   Origin      `json:"from"`
+	DryRun bool        `json:"dry_run,omitempty"`
+	transfer.Report
+}
+
+// Transfer copies a session to a CLI that can then resume it, whole or not at all.
+func (l *Library) Transfer(ctx context.Context, e Entry, options TransferOptions) (Transferred, error) {
+	options.Cwd = cmp.Or(options.Cwd, e.Cwd)
+	return l.transfer(ctx, options, func() (Entry, *session.Session, error) {
+		s, err := l.ReadTurns(e)
+		return e, s, err
+	})
+}
+
+// TransferExport is Transfer for an export. Nothing in the export chooses a
+// folder: by default the work goes on in the current one.
+func (l *Library) TransferExport(ctx context.Context, export io.Reader, options TransferOptions) (Transferred, error) {
+	options.Cwd = cmp.Or(options.Cwd, l.Env.Dir)
+	return l.transfer(ctx, options, func() (Entry, *session.Session, error) {
+		s, err := transfer.Parse(export)
+		if err != nil {
+			return Entry{}, nil, fmt.Errorf("cannot use the file: %w", err)
+		}
+		if len(s.Turns) == 0 {
+			return Entry{}, nil, fmt.Errorf("the exported session is empty, so there is nothing to transfer")
+		}
+		s.Source, s.ID, s.Title = session.Source(l.Line(string(s.Source), 20)), l.Line(s.ID, 80), l.Line(s.Title, maxTitle)
+		return Entry{Header: s.Header}, s, nil
+	})
+}
+
+// Export writes a session as versioned JSON Lines, for TransferExport.
+func (l *Library) Export(w io.Writer, e Entry) error {
+	s, err := l.ReadTurns(e)
+	if err != nil {
+		return err
+	}
+	return transfer.Export(w, s, l.Masker)
+}
+
+func (l *Library) transfer(ctx context.Context, options TransferOptions, read func() (Entry, *session.Session, error)) (Transferred, error) {
+	importer, err := l.importer(options.To)
+	if err != nil {
+		return Transferred{}, err
+	}
+	accepts := importer.Accepts()
+	if accepts.Characters = cmp.Or(options.Budget, accepts.Characters); accepts.Characters < transfer.MinBudget {
+		return Transferred{}, fmt.Errorf("a budget of %d characters is too small for a history. Give at least %d", options.Budget, transfer.MinBudget)
+	}
+	if options.Calls != "" && options.To != Markdown {
+		accepts.StructuredCalls = options.Calls == StructuredCalls
+	}
+	if err := RequireFolder(options.Cwd); err != nil {
+		return Transferred{}, fmt.Errorf("%w. Name the folder to carry on in with --target-cwd", err)
+	}
+	e, s, err := read()
+	if err != nil {
+		return Transferred{}, err
+	}
+	if page, ok := importer.(*markdownPage); ok {
+		page.digest = l.DigestOf(ctx, e, s, 0).Markdown()
+	}
+	fitted, report := transfer.Fit(s, transfer.Options{
+		Accepts: accepts, Masker: l.Masker, Cwd: options.Cwd, Now: l.Env.Now(),
+		Origin: l.CLI(e.Source).Name + " session " + e.Name(),
+		Digest: func(turns, budget int) string { return l.digestOfStart(e, s, turns, budget) },
+	})
+	if err := s.Close(); err != nil {
+		return Transferred{}, err
+	}
+	scratch := ""
+	if l.DryRun() {
+		if scratch, err = os.MkdirTemp(l.Env.Get("TMPDIR"), "session-absorb-"); err != nil {
+			return Transferred{}, err
+		}
+	}
+	imported, err := importer.Import(ctx, fitted, scratch)
+	if err != nil {
+		return Transferred{}, err
+	}
+	done := Transferred{Key: session.Key{Source: options.To, ID: imported.ID}, Cwd: options.Cwd, Path: imported.Path,
+		From: Origin{e.Key, e.Alias}, DryRun: l.DryRun(), Report: report}
+	if options.To != Markdown {
+		err = l.adopt(&done, imported.NeedsRename)
+	}
+	return done, err
+}
+
+func (l *Library) importer(to session.Source) (provider.Importer, error) {
+	if to == Markdown {
+		return &markdownPage{}, nil
+	}
+	p, err := l.installed(to)
+	if err != nil {
+		return nil, err
+	}
+	importer, ok := l.detachedProvider(p.CLI().Source).(provider.Importer)
+	if !ok {
+		return nil, fmt.Errorf("%s cannot be given a history. Use --to markdown", p.CLI().Name)
+	}
+	return importer, nil
+}
+
+// digestOfStart digests a session as it stood after its first turns.
+func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) string {
+	start := session.Session{Header: s.Header, Turns: s.Turns[:turns], Shell: s.Shell}
+	start.Stop, start.StopDetail, start.State = "", "", session.Idle
+	start.Rewound = slices.DeleteFunc(slices.Clone(s.Rewound), func(r session.Rewind) bool { return r.After > turns })
+	return digest.Build(&start, digest.Options{Budget: budget, Masker: l.Masker}).Markdown(l.label(e))
+}
+
+// adopt gives a new session its alias, and says how to resume it. The session
+// stands even if the store cannot be written.
+func (l *Library) adopt(done *Transferred, needsRename bool) (err error) {
+	if !done.DryRun {
+		record := l.newRecord(done.Key, done.Cwd)
+		record.Origin = done.From.Key
+		if done.Alias, err = l.assign(record); err != nil {
+			l.Warnf("the new session has no alias: %v", err)
+		}
+		if needsRename && l.Env.Executable != "" {
+			l.warn(l.detachedEnv().Detach(l.Env.Executable, RetitleCommand, "--source", string(done.Source), done.ID))
+		}
+	}
+	done.Plan, err = l.ResumePlan(Entry{Header: session.Header{Key: done.Key, Cwd: done.Cwd, Path: done.Path}, Alias: done.Alias})
+	done.Resume = done.Plan.CommandLine()
+	return err
+}
+
+// RetitleCommand is the hidden command that calls Retitle.
+const RetitleCommand = "retitle"

@@ -1,0 +1,171 @@
+package transfer
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/plain"
+	"session-absorb/absorb/session"
+)
+
+const (
+	// shortText is what an old call keeps of its input, and of its output.
+	shortText    = 400
+	callOverhead = 100
+	leastCall    = callOverhead + 2*shortText
+	maxName      = 64
+	// maxCallID is the shortest limit among the APIs, that of chat completions.
+	maxCallID = 40
+)
+
+// Limits that keep a request within what the hosted APIs take.
+const (
+	maxImages     = 20
+	maxImage      = 5 << 20
+	maxImageBytes = 15 << 20
+)
+
+// carry loads a turn's payloads, masks them and cuts them to size.
+func (f *fitter) carry(turn *session.Turn) {
+	f.Dropped.Reasoning += turn.Reasoning
+	if strings.HasPrefix(turn.Text, session.NotePrefix+absorbedNote) {
+		f.Carried.Absorbed++
+	}
+	longest := f.longest
+	if turn.Number == 0 {
+		longest = max(longest, f.standInSize()+noteRoom/10)
+	}
+	turn.Text = f.cut(f.Masker.Text(turn.Text), longest)
+	pictured := len(turn.Images) > 0
+	if turn.Images = f.images(turn.Images, f.PromptImages && turn.Role == session.User); pictured && len(turn.Images) == 0 && turn.Text == "" {
+		turn.Text = "[An image that could not be carried over.]"
+	}
+	if turn.Role != session.Assistant {
+		turn.Calls = nil
+	}
+	turn.Calls = slices.Clone(turn.Calls)
+	for i := range slices.Backward(turn.Calls) {
+		turn.Calls[i] = f.call(&turn.Calls[i])
+	}
+	f.Carried.ToolCalls += len(turn.Calls)
+	if !f.StructuredCalls {
+		for i := range turn.Calls {
+			turn.Text += prose(&turn.Calls[i])
+		}
+		turn.Text, turn.Calls = strings.TrimSpace(turn.Text), nil
+	}
+}
+
+func (f *fitter) call(source *session.Call) session.Call {
+	call := session.Call{
+		ID: f.callID(source.ID), Name: cmp.Or(identifier(source.Name, maxName), "tool"),
+		Kind: source.Kind, Status: source.Status, Exit: source.Exit,
+		Subject: plain.Ends(f.Masker.Text(source.Subject), shortText),
+	}
+	output := f.cut(f.Masker.Text(source.Output.Text()), f.allowance(source.Output))
+	// What the user said outlasts any cut.
+	said := []string{source.Details().Feedback}
+	for _, choice := range source.Details().Choices {
+		said = append(said, choice.Answer)
+	}
+	for _, words := range said {
+		if words = f.Masker.Text(words); !strings.Contains(output, words) {
+			output += "\nThe user said: " + words
+		}
+	}
+	if call.Status == session.Unanswered {
+		call.Status = session.Aborted
+	}
+	if strings.TrimSpace(output) == "" {
+		output = "(no output)"
+		if call.Status == session.Aborted {
+			output = "(interrupted before there was a result)"
+		}
+	}
+	call.Output, call.Input = session.Inline(output), session.Inline(f.input(source.Input))
+	if images := f.images(source.Details().Images, f.ResultImages && f.StructuredCalls); len(images) > 0 {
+		call.EditDetail().Images = images
+	}
+	return call
+}
+
+// allowance takes from the spare room what a payload needs, or what is left.
+func (f *fitter) allowance(payload session.Payload) int {
+	extra := max(min(payload.Size()-shortText, f.longest-shortText, f.spare), 0)
+	f.spare -= extra
+	return shortText + extra
+}
+
+func (f *fitter) cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	f.Dropped.Shortened++
+	return plain.Ends(text, limit)
+}
+
+// input returns a JSON object, which holds the input as text if that was cut.
+func (f *fitter) input(payload session.Payload) string {
+	text, limit := cmp.Or(f.Masker.JSON(payload.Text()), "{}"), f.allowance(payload)
+	if len(text) <= limit && text[0] == '{' && jx.Valid([]byte(text)) {
+		return text
+	}
+	// Quoting it again makes it longer.
+	wrapped, _ := json.Marshal(struct {
+		Input string `json:"input"`
+	}{f.cut(text, limit*3/4)})
+	return string(wrapped)
+}
+
+func (f *fitter) images(images []session.Image, accepted bool) []session.Image {
+	var kept []session.Image
+	for _, image := range images {
+		size := image.Base64.Size()
+		if accepted && size <= maxImage && f.imageBytes+size <= maxImageBytes && f.Carried.Images < maxImages &&
+			slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, image.MediaType) {
+			data := image.Base64.Text()
+			if decoded, err := base64.StdEncoding.DecodeString(data); err == nil && len(decoded) > 0 {
+				kept = append(kept, session.Image{MediaType: image.MediaType, Base64: session.Inline(data)})
+				f.imageBytes += size
+				f.Carried.Images++
+				continue
+			}
+		}
+		f.Dropped.Images++
+	}
+	return kept
+}
+
+func (f *fitter) callID(native string) string {
+	id := identifier(native, maxCallID)
+	for n := len(f.callIDs); id == "" || f.callIDs[id]; n++ {
+		id = fmt.Sprintf("call_moved_%d", n)
+	}
+	f.callIDs[id] = true
+	return id
+}
+
+// identifier keeps the characters that every API takes in ids and tool names.
+func identifier(name string, limit int) string {
+	name = strings.Map(func(r rune) rune {
+		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, name)
+	return name[:min(len(name), limit)]
+}
+
+func prose(call *session.Call) string {
+	outcome := string(call.Status)
+	if call.Exit != 0 {
+		outcome += fmt.Sprintf(", exit %d", call.Exit)
+	}
+	return fmt.Sprintf("\n\n[Earlier tool call: %s %s]\n[Result (%s):]\n%s\n[End of result]", call.Name, call.Input.Text(), outcome, call.Output.Text())
+}
