@@ -1,0 +1,162 @@
+package absorb
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"session-absorb/absorb/index"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+	"session-absorb/rank"
+)
+
+const (
+	// searchExcerpt is the most bytes of a turn that a search quotes.
+	searchExcerpt = 320
+	// DefaultHits is how many hits a search returns unless told otherwise.
+	DefaultHits = 10
+	// MaxHits is the most that a search can be asked for.
+	MaxHits = 1000
+)
+
+// SearchOptions narrow a search. The zero value searches everything.
+type SearchOptions struct {
+	Source session.Source
+	// Cwd keeps the sessions of that folder's project.
+	Cwd   string
+	Since time.Time
+	// Limit is the most hits to return, or 0 for DefaultHits.
+	Limit int
+}
+
+// Search returns the turns of all sessions that best answer a query, best first.
+// There are none, and no error, if its subject was never discussed.
+//
+// The results never depend on the index being there. Search keeps it up to date,
+// and leaves a large backlog to a detached process.
+func (l *Library) Search(ctx context.Context, text string, options SearchOptions) ([]Hit, error) {
+	query, err := rank.Parse(text, l.Env.Now())
+	if err != nil {
+		return nil, err
+	}
+	if options.Limit < 0 || options.Limit > MaxHits {
+		return nil, fmt.Errorf("cannot show %d hits. Give a limit from 1 to %d", options.Limit, MaxHits)
+	}
+	if options.Source != "" {
+		p, err := l.Provider(options.Source)
+		if err != nil {
+			return nil, err
+		}
+		options.Source = p.CLI().Source
+	}
+	x := l.index(options.Source)
+	if l.Masker == nil {
+		x.Dir = "" // the index holds no secrets, so it could neither find nor show one
+	}
+	caller, _ := l.Caller() // a doubt about it is no reason to fail
+	found, err := x.Search(ctx, l.narrow(x.Transcripts, options), index.Request{Query: query, Limit: cmp.Or(options.Limit, DefaultHits),
+		Excerpt: searchExcerpt, Since: options.Since, Caller: caller, Masker: l.Masker})
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]session.Key, len(found))
+	for i, hit := range found {
+		keys[i] = hit.Key
+	}
+	entries := l.entriesOf(x.Transcripts, keys)
+	hits := make([]Hit, len(found))
+	for i, hit := range found {
+		hits[i] = hitIn(entries[hit.Key], hit)
+	}
+	return hits, nil
+}
+
+func (l *Library) narrow(all []index.Transcript, options SearchOptions) []index.Transcript {
+	if options.Cwd == "" && options.Since.IsZero() {
+		return all
+	}
+	// A file system may round its times down, by up to two seconds.
+	wanted := slices.DeleteFunc(slices.Clone(all), func(t index.Transcript) bool { return t.ModTime.Add(2 * time.Second).Before(options.Since) })
+	if options.Cwd == "" {
+		return wanted
+	}
+	refs := make([]provider.Ref, len(wanted))
+	for i, t := range wanted {
+		refs[i] = t.Ref
+	}
+	slices.SortFunc(refs, func(a, b provider.Ref) int { return b.ModTime.Compare(a.ModTime) })
+	project, held := l.Project(options.Cwd), map[session.Key]bool{}
+	for _, e := range l.Headers(refs) {
+		held[e.Ref.Key] = project.Holds(e.Cwd)
+	}
+	return slices.DeleteFunc(wanted, func(t index.Transcript) bool { return !held[t.Key] })
+}
+
+// entriesOf readies a few sessions to be shown.
+func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[session.Key]Entry {
+	byKey := make(map[session.Key]Entry, len(keys))
+	for _, key := range keys {
+		byKey[key] = Entry{Header: session.Header{Key: key}}
+	}
+	var entries []Entry
+	for _, t := range all {
+		if bare, wanted := byKey[t.Key]; wanted {
+			// One at a time, since the cache reads all that lies between two sessions.
+			entries = append(entries, append(l.Headers([]provider.Ref{t.Ref}), bare)[0])
+		}
+	}
+	l.describe(entries)
+	l.introduce(entries)
+	for _, e := range entries {
+		byKey[e.Key] = e
+	}
+	return byKey
+}
+
+// index lists the sessions of one CLI, or of all, for searching.
+func (l *Library) index(source session.Source) index.Index {
+	x := index.Index{Dir: l.Env.CacheDir(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
+	if l.Env.Executable != "" && l.Env.Get("SESSION_ABSORB_NO_BACKGROUND") == "" {
+		x.Background = func() bool {
+			env := l.Env
+			env.Dir = env.Home // so that it keeps no project's folder in use
+			env.Vars = append(slices.Clip(env.Vars), "XDG_CACHE_HOME="+l.Env.Folder("XDG_CACHE_HOME", ".cache"))
+			return env.Detach(env.Executable, "index", "--background") == nil
+		}
+	}
+	refs, failures := make([][]provider.Ref, len(l.providers)), make([]error, len(l.providers))
+	var scans sync.WaitGroup
+	for i, p := range l.providers {
+		if source == "" || source == p.CLI().Source {
+			x.Listed[p.CLI().Source] = true
+			scans.Go(func() { refs[i], failures[i] = p.Scan() })
+		}
+	}
+	scans.Wait()
+	for i, p := range l.providers {
+		if l.warn(failures[i]); failures[i] != nil {
+			delete(x.Listed, p.CLI().Source)
+		}
+		x.Transcripts = slices.Grow(x.Transcripts, len(refs[i]))
+		for _, ref := range refs[i] {
+			x.Transcripts = append(x.Transcripts, index.Transcript{Ref: ref, Provider: p})
+		}
+	}
+	return x
+}
+
+// UpdateIndex brings the search index up to date, carrying on from any build
+// that was interrupted.
+func (l *Library) UpdateIndex(ctx context.Context, options index.BuildOptions) (index.Progress, error) {
+	return l.index("").Build(ctx, options)
+}
+
+// RebuildIndex throws the catalog away and indexes every session again. report,
+// which may be nil, is told how far that has come.
+func (l *Library) RebuildIndex(ctx context.Context, report func(index.Progress)) (index.Progress, error) {
+	return l.UpdateIndex(ctx, index.BuildOptions{Fresh: true, Report: report})
+}
