@@ -4,6 +4,7 @@ package all
 import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/gemini"
 )
 
 // Providers returns every provider, in the order in which they are shown.
@@ -13,6 +14,6 @@ func Providers(env host.Env) []provider.Provider {
 
 		// codex
 
-		// gemini
+		gemini.New(env),
 	}
 }

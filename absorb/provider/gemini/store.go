@@ -1,0 +1,187 @@
+package gemini
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/session"
+)
+
+const (
+	filePrefix = "session-"
+	// shortID is how much of a session's id ends the name of its file.
+	shortID = 8
+	// idWindow is where a transcript's id is looked for; the CLI writes it first.
+	idWindow = 512
+)
+
+// Scan implements provider.Provider. A subagent is read as part of its parent.
+func (p *Provider) Scan() ([]provider.Ref, error) { return p.find("") }
+
+// Locate implements provider.Provider.
+func (p *Provider) Locate(id string) (provider.Ref, bool) {
+	if id == "" {
+		return provider.Ref{}, false
+	}
+	// A file that was copied in by hand need not be named after its session.
+	suffixes := []string{"-" + id[:min(len(id), shortID)]}
+	if isUUID(id) {
+		suffixes = append(suffixes, misnamed)
+	}
+	for _, suffix := range suffixes {
+		refs, _ := p.find(suffix)
+		for _, ref := range refs {
+			if ref.ID == id {
+				return ref, true
+			}
+		}
+	}
+	return provider.Ref{}, false
+}
+
+// misnamed asks find for the files whose names do not end as the CLI ends them.
+const misnamed = "?"
+
+func isUUID(id string) bool { return len(id) == 36 && strings.Count(id, "-") == 4 }
+
+func hasSuffix(stem, suffix string) bool {
+	if suffix != misnamed {
+		return strings.HasSuffix(stem, suffix)
+	}
+	last := stem[strings.LastIndexByte(stem, '-')+1:]
+	return len(last) != shortID || strings.Trim(last, "0123456789abcdef") != ""
+}
+
+// projectFolders lists the folders that hold a project's chats.
+func (p *Provider) projectFolders() (folders []string, err error) {
+	roots := []string{p.root}
+	if p.env.Get("GEMINI_CLI_HOME") == "" {
+		roots = append(roots, filepath.Join(p.env.Home, ".cache", ".gemini")) // under the macOS sandbox
+	}
+	for _, root := range roots {
+		names, failure := list(filepath.Join(root, "tmp"))
+		err = errors.Join(err, failure)
+		for _, name := range names {
+			folders = append(folders, filepath.Join(root, "tmp", name.Name()))
+		}
+	}
+	return folders, err
+}
+
+// list returns a folder's entries, or none if there is no such folder.
+func list(folder string) ([]os.DirEntry, error) {
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	return entries, err
+}
+
+// find returns the sessions whose file names end in suffix and an extension.
+func (p *Provider) find(suffix string) ([]provider.Ref, error) {
+	folders, err := p.projectFolders()
+	errs := []error{err}
+	var refs []provider.Ref
+	places := map[string]int{}
+	for _, folder := range folders {
+		chats := filepath.Join(folder, "chats")
+		entries, err := list(chats)
+		errs = append(errs, err)
+		for _, entry := range entries {
+			stem, isChat := strings.CutSuffix(strings.TrimSuffix(entry.Name(), "l"), ".json")
+			if !isChat || !strings.HasPrefix(stem, filePrefix) || !hasSuffix(stem, suffix) {
+				continue
+			}
+			ref, err := identify(chats + string(filepath.Separator) + entry.Name())
+			errs = append(errs, err)
+			if ref.ID == "" {
+				continue
+			}
+			if place, seen := places[ref.ID]; !seen {
+				places[ref.ID] = len(refs)
+				refs = append(refs, ref)
+			} else if supersedes(ref.Path, refs[place].Path) {
+				refs[place] = ref
+			}
+		}
+	}
+	return refs, errors.Join(errs...)
+}
+
+// identify reads a transcript's id, of which its name holds only the start. The
+// id is empty for anything but a regular file with content.
+func identify(path string) (provider.Ref, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, fs.ErrPermission) {
+		return provider.Ref{}, err
+	} else if err != nil {
+		return provider.Ref{}, nil // deleted just now, or a link that leads nowhere
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return provider.Ref{}, err
+	}
+	var start [idWindow]byte
+	n, _ := file.Read(start[:])
+	id := leadingID(start[:n])
+	if id == "" {
+		// Its keys are in another order or encoding, or its first line is damaged.
+		if l, err := skim(path); err == nil {
+			id = l.sessionID
+		}
+	}
+	if id == "" || strings.HasPrefix(id, "-") { // it would be an option of the resume command
+		return provider.Ref{}, fmt.Errorf("%s is not a Gemini CLI session: it has no valid sessionId", path)
+	}
+	return provider.Ref{Key: session.Key{Source: Source, ID: id}, Path: path, Size: info.Size(), ModTime: info.ModTime()}, nil
+}
+
+func leadingID(start []byte) string {
+	d := jx.GetDecoder()
+	defer jx.PutDecoder(d)
+	d.ResetBytes(start)
+	fields, err := d.ObjIter()
+	if err != nil || !fields.Next() || string(fields.Key()) != "sessionId" {
+		return ""
+	}
+	id, _ := jsonl.String(d)
+	return id
+}
+
+// supersedes chooses between two files of one session. The CLI copies an old
+// folder to its new name and an old document to a log, so the time of a file
+// says nothing about its content.
+func supersedes(path, other string) bool {
+	l, err := skim(path)
+	if err != nil {
+		return false
+	}
+	rival, err := skim(other)
+	if err != nil {
+		return true
+	}
+	switch a, b := l.header(), rival.header(); {
+	case a.HasPrompt != b.HasPrompt:
+		return a.HasPrompt
+	case !a.UpdatedAt.Equal(b.UpdatedAt):
+		return a.UpdatedAt.After(b.UpdatedAt)
+	case isDocument(path) != isDocument(other):
+		return isDocument(other)
+	}
+	return filepath.Base(projectFolder(other)) == rival.projectHash
+}
+
+// isDocument reports a transcript of the older kind: a single JSON value.
+func isDocument(path string) bool { return strings.HasSuffix(path, ".json") }
+
+func projectFolder(transcript string) string { return filepath.Dir(filepath.Dir(transcript)) }

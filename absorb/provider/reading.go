@@ -1,0 +1,36 @@
+package provider
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/session"
+)
+
+// Resolve makes a path in a transcript absolute, if the session's folder is known.
+func Resolve(cwd, path string) string {
+	if cwd == "" || path == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+		return path
+	}
+	return filepath.Join(cwd, path)
+}
+
+// StopFor tells a rate or usage limit from any other failure by its message.
+func StopFor(message string) session.Stop {
+	message = strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(message))
+	for _, sign := range [...]string{"rate limit", "usage limit", "quota", "resource exhausted", "too many requests", "exhausted your capacity"} {
+		if strings.Contains(message, sign) {
+			return session.RateLimited
+		}
+	}
+	return session.Errored
+}
+
+// ShellCall returns a successful call for a command that the user ran with "!".
+func ShellCall(id, tool, command string) session.Call {
+	var input jx.Encoder
+	input.Obj(func(e *jx.Encoder) { e.Field("command", func(e *jx.Encoder) { e.Str(command) }) })
+	return session.Call{ID: id, Name: tool, Kind: session.CommandTool, Status: session.Succeeded, Subject: command, Input: session.Inline(input.String())}
+}

@@ -1,0 +1,78 @@
+package running
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// tick is the unit of the times in /proc.
+const tick = time.Second / 100
+
+// processes lists the runs of program in the wanted folders.
+func processes(program string, wanted func(dir string) bool) (found []process, known bool) {
+	proc, err := os.Open("/proc")
+	if err != nil {
+		return nil, false
+	}
+	defer proc.Close()
+	ids, _ := proc.Readdirnames(0)
+	var uptime unix.Timespec
+	if unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) != nil {
+		return nil, false
+	}
+	booted := time.Now().Add(-time.Duration(uptime.Nano()))
+	runs, parents := map[string]process{}, map[string]string{}
+	for _, id := range ids {
+		if id[0] > '9' {
+			continue
+		}
+		// A process may end at any point, which leaves these empty.
+		dir, _ := os.Readlink("/proc/" + id + "/cwd")
+		if !wanted(dir) || !sameFolder(dir, "/proc/"+id+"/cwd") {
+			continue
+		}
+		commandLine, _ := os.ReadFile("/proc/" + id + "/cmdline")
+		args := strings.Split(string(commandLine), "\x00")
+		if !isRunOf(program, args) {
+			continue
+		}
+		stat, _ := os.ReadFile("/proc/" + id + "/stat")
+		const parentField, startField = 1, 19 // counted after the name, which may hold spaces
+		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+		if len(fields) > startField {
+			ticks, _ := strconv.ParseInt(fields[startField], 10, 64)
+			runs[id], parents[id] = process{dir, args, booted.Add(time.Duration(ticks) * tick)}, fields[parentField]
+		}
+	}
+	for id, run := range runs {
+		if _, relaunched := runs[parents[id]]; !relaunched {
+			found = append(found, run)
+		}
+	}
+	return found, true
+}
+
+// isRunOf accepts the program itself, and the program as a runtime's script.
+func isRunOf(program string, args []string) bool {
+	name := func(path string) string {
+		return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "."), ".js"), ".exe")
+	}
+	if !slices.Contains([]string{"node", "nodejs", "bun"}, name(args[0])) {
+		return name(args[0]) == program
+	}
+	script := slices.IndexFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	return script >= 0 && name(args[1+script]) == program
+}
+
+// sameFolder tells this machine's folder from a container's of the same name.
+func sameFolder(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
