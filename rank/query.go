@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -62,7 +63,7 @@ func Parse(text string, now time.Time) (*Query, error) {
 		return nil, fmt.Errorf("the query is %d bytes long, and the limit is %d KiB. Keep its most telling words", len(text), MaxQuery>>10)
 	}
 	text = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(text, "\ufeff", ""), " "))
-	if text == "" {
+	if strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"“”`, r) }) == "" {
 		return nil, ErrEmpty
 	}
 	q := &Query{known: map[string][]occurrence{}}

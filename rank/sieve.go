@@ -157,10 +157,11 @@ func (q *Query) TermsIn(text string) TermSet { return q.termsIn(text, false) }
 // TermsInJSON returns the terms that JSON may hold, without decoding it.
 func (q *Query) TermsInJSON(raw []byte) TermSet {
 	text := unsafe.String(unsafe.SliceData(raw), len(raw)) // nothing keeps it
-	if q.sieve.foreign && strings.Contains(text, `\u`) {
-		return q.termsIn(unescape(text), true)
+	terms := q.termsIn(text, true)
+	if terms != q.EveryTerm() && hasEscapedLetters(raw, !q.sieve.foreign) {
+		terms |= q.termsIn(unescape(text), true)
 	}
-	return q.termsIn(text, true)
+	return terms
 }
 
 func (q *Query) termsIn(text string, escaped bool) (terms TermSet) {
