@@ -44,6 +44,8 @@ func isLookupCall(call *session.Call) bool {
 		return false
 	}
 	return slices.ContainsFunc(shell.Steps(call.Subject), func(step shell.Step) bool {
-		return isProgram(step.Program()) && slices.ContainsFunc(step.Words[1:], isLookupCommand)
+		// A path that starts with ~ or a variable is unknown as a whole.
+		byPath := step.Program() == shell.Unknown && (strings.Contains(call.Subject, "/sa ") || strings.Contains(call.Subject, "/session-absorb"))
+		return (byPath || isProgram(step.Program())) && slices.ContainsFunc(step.Words[1:], isLookupCommand)
 	})
 }

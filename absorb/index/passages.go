@@ -39,7 +39,7 @@ type passages struct {
 func passagesOf(s *session.Session) *passages {
 	p := &passages{said: make([]passage, 0, len(s.Turns)), answered: -1}
 	runs := Asides(s)
-	previous := new(session.Turn)
+	previous := &session.Turn{Time: s.CreatedAt}
 	addRunsBefore := func(number int) {
 		for ; len(runs) > 0 && runs[0].After < number; runs = runs[1:] {
 			p.addCall(max(runs[0].After, 1), &session.Turn{Role: session.User, ID: runs[0].ID, Time: previous.Time}, &runs[0].Call)

@@ -52,6 +52,27 @@ func (s *sifter) termsIn(t Transcript, q *rank.Query) (terms rank.TermSet) {
 	return terms
 }
 
+// smallStore is the size up to which every session is read, so that the scores
+// are exactly those that an index gives.
+const smallStore = 16 << 20
+
+// sift tells which sessions are worth reading.
+func sift(ctx context.Context, transcripts []Transcript, q *rank.Query) []bool {
+	var bytes int64
+	for _, t := range transcripts {
+		bytes += t.Size
+	}
+	if bytes <= smallStore {
+		return slices.Repeat([]bool{true}, len(transcripts))
+	}
+	var files sifter
+	terms := make([]rank.TermSet, len(transcripts))
+	for i := 0; i < len(transcripts) && ctx.Err() == nil; i++ {
+		terms[i] = files.termsIn(transcripts[i], q)
+	}
+	return q.Promising(terms)
+}
+
 // scanner searches sessions without an index.
 type scanner struct {
 	Index
@@ -72,23 +93,14 @@ const (
 	maxOpenBytes = 256 << 20
 	// usualPassage is the bytes of transcript for each passage, to count them unread.
 	usualPassage = 3000
-	// smallStore is the size up to which every session with a term is read, so
-	// that the scores are those that an index would give.
-	smallStore = 32 << 20
 )
 
 // scan returns the sessions with matches, and about how many passages the rest have.
 func (s *scanner) scan(ctx context.Context, transcripts []Transcript) (candidates []candidate, others int) {
 	q := s.request.Query
-	var files sifter
-	var bytes int64
-	terms := make([]rank.TermSet, len(transcripts))
-	for i := 0; i < len(transcripts) && ctx.Err() == nil; i++ {
-		terms[i], bytes = files.termsIn(transcripts[i], q), bytes+transcripts[i].Size
-	}
-	for i, promising := range q.Promising(terms) {
+	for i, promising := range sift(ctx, transcripts, q) {
 		t := transcripts[i]
-		if ctx.Err() != nil || !promising && (bytes > smallStore || terms[i] == 0) {
+		if ctx.Err() != nil || !promising {
 			others += int(t.Size / usualPassage)
 			continue
 		}
