@@ -4,13 +4,14 @@ package all
 import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/claude"
 	"session-absorb/absorb/provider/gemini"
 )
 
 // Providers returns every provider, in the order in which they are shown.
 func Providers(env host.Env) []provider.Provider {
 	return []provider.Provider{
-		// claude
+		claude.New(env),
 
 		// codex
 

@@ -16,10 +16,24 @@ func String(d *jx.Decoder) (string, error) {
 		return "", d.Skip()
 	}
 	text, err := d.Str()
-	if !utf8.ValidString(text) { // far faster than ToValidUTF8 on valid text
-		text = strings.ToValidUTF8(text, "\ufffd")
+	return Valid(text), err
+}
+
+// Bytes reads a string without copying or checking it. The result may point
+// into the decoder's input.
+func Bytes(d *jx.Decoder) ([]byte, error) {
+	if d.Next() != jx.String {
+		return nil, d.Skip()
 	}
-	return text, err
+	return d.StrBytes()
+}
+
+// Valid replaces whatever in text is not UTF-8.
+func Valid(text string) string {
+	if utf8.ValidString(text) { // far faster than ToValidUTF8 on valid text
+		return text
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
 }
 
 // Bool reads a boolean.

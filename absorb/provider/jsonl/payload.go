@@ -35,7 +35,7 @@ func (v *Values) Raw(buf []byte, offset int64, size int) []byte {
 
 // Decode implements session.Backing.
 func (v *Values) Decode(raw []byte) string {
-	return strings.ToValidUTF8(v.decode(raw), "\ufffd")
+	return Valid(v.decode(raw))
 }
 
 // File implements session.Backing.

@@ -1,0 +1,74 @@
+package claude
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"unicode/utf16"
+
+	"github.com/google/uuid"
+
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+)
+
+// Accepts implements provider.Importer. The budget is about 115,000 tokens, which
+// leaves room for the CLI's own prompt in the smallest context, of 200,000.
+func (*Provider) Accepts() provider.Accepts {
+	return provider.Accepts{Characters: 400_000, StructuredCalls: true, PromptImages: true, ResultImages: true}
+}
+
+// Import implements provider.Importer.
+func (p *Provider) Import(ctx context.Context, s *session.Session, scratch string) (provider.Imported, error) {
+	id, cwd := uuid.NewString(), host.Real(s.Cwd)
+	folder := scratch
+	if folder == "" {
+		folder = filepath.Join(p.projects(), slug(cwd))
+	}
+	path := filepath.Join(folder, id+extension)
+	err := create(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd) })
+	if err != nil {
+		return provider.Imported{}, fmt.Errorf("cannot write the Claude Code session: %w", err)
+	}
+	return provider.Imported{ID: id, Path: path}, nil
+}
+
+// create gives a file its name only once it is whole.
+func create(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".session-absorb-*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+const maxSlug = 200
+
+// slug names a project's folder as the CLI does, which counts in UTF-16.
+func slug(cwd string) string {
+	var name []byte
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(cwd)) {
+		hash = hash*31 + int32(unit)
+		if !isAlphanumeric(rune(unit)) {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	if len(name) <= maxSlug {
+		return string(name)
+	}
+	return string(name[:maxSlug]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}

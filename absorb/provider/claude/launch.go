@@ -1,0 +1,91 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/session"
+)
+
+// Start implements provider.Launcher.
+func (*Provider) Start(prompt string) []string { return withPrompt(prompt, program) }
+
+// Resume implements provider.Launcher.
+func (*Provider) Resume(h session.Header) []string { return []string{program, "--resume", h.ID} }
+
+// Fork implements provider.Launcher.
+func (*Provider) Fork(h session.Header, prompt string) []string {
+	return withPrompt(prompt, program, "--resume", h.ID, "--fork-session")
+}
+
+func withPrompt(prompt string, argv ...string) []string {
+	if prompt == "" {
+		return argv
+	}
+	return append(argv, "--", prompt)
+}
+
+// questionLead also keeps a question that opens with "/" from running a command.
+const questionLead = "Answer this question from the conversation so far. You have no tools.\n\n"
+
+// Question implements provider.Questioner.
+func (p *Provider) Question(ctx context.Context, h session.Header, question string) (string, error) {
+	env := p.env
+	env.Dir = h.Cwd
+	if info, err := os.Stat(h.Cwd); err != nil || !info.IsDir() {
+		env.Dir = env.Home // the CLI finds a session from any folder
+	}
+	cmd, err := env.Command(ctx, program, "--print", "--resume", h.ID, "--fork-session", "--no-session-persistence",
+		"--tools", "", "--strict-mcp-config", "--settings", `{"disableAllHooks":true}`, "--output-format", "json")
+	if err != nil {
+		return "", err
+	}
+	var stdout, stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(questionLead+question), &stdout, &stderr
+	err = cmd.Run()
+	if ctx.Err() != nil {
+		return "", fmt.Errorf("the question to Claude Code was stopped: %w", ctx.Err())
+	}
+	answer, failed := decodeAnswer(stdout.Bytes())
+	if err == nil && !failed && answer != "" {
+		return answer, nil
+	}
+	if reason := cmp.Or(answer, strings.TrimSpace(stderr.String())); reason != "" || err == nil {
+		err = errors.New(cmp.Or(reason, "its reply was empty"))
+	}
+	return "", fmt.Errorf("no answer from Claude Code: %w", err)
+}
+
+// decodeAnswer reads the result, which is the last of a list of events if the
+// user's settings ask for verbose output.
+func decodeAnswer(output []byte) (answer string, failed bool) {
+	event := func(d *jx.Decoder) error {
+		return jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
+			switch string(key) {
+			case "result":
+				answer, err = jsonl.String(d)
+			case "is_error":
+				failed, err = jsonl.Bool(d)
+			default:
+				err = d.Skip()
+			}
+			return err
+		})
+	}
+	for line := range bytes.Lines(output) { // a wrapper script may print lines of its own
+		if d := jx.DecodeBytes(line); d.Next() == jx.Array {
+			_ = d.Arr(event)
+		} else {
+			_ = event(d)
+		}
+	}
+	return strings.TrimSpace(answer), failed
+}

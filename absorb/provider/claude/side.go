@@ -1,0 +1,105 @@
+package claude
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/session"
+)
+
+// sideFiles is what a session's transcripts, its own and its subagents', share.
+type sideFiles struct {
+	main     *jsonl.File
+	cwd      string
+	parentID string
+	// headerOnly leaves the files beside the transcript unopened.
+	headerOnly bool
+	subagents  subagents
+	warnings   []string
+	closers    []io.Closer
+}
+
+func newSideFiles(main *jsonl.File) *sideFiles { return &sideFiles{main: main} }
+
+func (s *sideFiles) open(file *jsonl.File) *transcript {
+	s.closers = append(s.closers, file)
+	return &transcript{file, file.Values(jsonl.Text), file.Values(decodeInput), file.Values(decodeOutput), s}
+}
+
+func (s *sideFiles) warn(format string, args ...any) {
+	s.warnings = append(s.warnings, fmt.Sprintf(format, args...))
+}
+
+// maxSpill is the longest output that stands in for its preview.
+const maxSpill = 8 << 20
+
+// spilled finds the whole of an output that the transcript only previews. The
+// transcript chooses the file's name, but never its folder.
+func (s *sideFiles) spilled(preview string) (session.Payload, bool) {
+	_, rest, _ := strings.Cut(preview, "saved to: ")
+	recorded, _, _ := strings.Cut(rest, "\n")
+	name, isText := strings.CutSuffix(recorded[strings.LastIndexAny(recorded, `/\`)+1:], ".txt")
+	if s.headerOnly || openingTag(preview) != "persisted-output" || !isText || !isName(name) {
+		return session.Payload{}, false
+	}
+	file := &spill{path: filepath.Join(sideFolder(s.main.Path()), "tool-results", name+".txt")}
+	info, err := os.Lstat(file.path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSpill {
+		return session.Payload{}, false
+	}
+	s.closers = append(s.closers, file)
+	return session.Stored(file, 0, int(info.Size())), true
+}
+
+// spill is a file of tool output, which is open only while it is being read.
+type spill struct {
+	path string
+	mu   sync.Mutex
+	err  error
+}
+
+func (s *spill) Raw(buf []byte, _ int64, size int) []byte {
+	file, err := jsonl.Open(s.path)
+	buf = buf[:0]
+	if err == nil {
+		buf = file.Bytes(buf, 0, min(size, int(file.Size())))
+		err = file.Close()
+	}
+	if err != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.err = err
+	}
+	return buf
+}
+
+func (*spill) Decode(raw []byte) string { return valid(raw) }
+func (*spill) File() string             { return "" }
+
+func (s *spill) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.err
+}
+
+// maxSideFile bounds the small JSON files that the CLI keeps beside transcripts.
+const maxSideFile = 1 << 20
+
+// readSideFile returns nil for a file that is missing, unreadable or too large.
+func readSideFile(path string) []byte {
+	file, err := jsonl.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	if file.Size() > maxSideFile {
+		return nil
+	}
+	return bytes.TrimPrefix(file.Bytes(nil, 0, int(file.Size())), []byte("\ufeff"))
+}
