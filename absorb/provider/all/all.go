@@ -5,6 +5,7 @@ import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/claude"
+	"session-absorb/absorb/provider/codex"
 	"session-absorb/absorb/provider/gemini"
 )
 
@@ -13,7 +14,7 @@ func Providers(env host.Env) []provider.Provider {
 	return []provider.Provider{
 		claude.New(env),
 
-		// codex
+		codex.New(env),
 
 		gemini.New(env),
 	}

@@ -1,0 +1,114 @@
+package codex
+
+import (
+	"strings"
+
+	"session-absorb/absorb/session"
+)
+
+const (
+	patchStart = "*** Begin Patch"
+	addFile    = "*** Add File: "
+	updateFile = "*** Update File: "
+	deleteFile = "*** Delete File: "
+	moveTo     = "*** Move to: "
+)
+
+// describePatch lists the files that a patch sets out to change.
+func describePatch(call *session.Call, patch, dir string) {
+	call.Kind = session.EditTool
+	for line := range strings.Lines(patch) {
+		if !strings.HasPrefix(line, "*** ") {
+			continue
+		}
+		_, name, _ := strings.Cut(line, ": ")
+		change := session.Change{Path: strings.Clone(resolve(dir, strings.TrimSpace(name)))}
+		switch last := len(call.Changes) - 1; {
+		case strings.HasPrefix(line, addFile):
+			change.Operation = session.Added
+		case strings.HasPrefix(line, updateFile):
+			change.Operation = session.Modified
+		case strings.HasPrefix(line, deleteFile):
+			change.Operation = session.Deleted
+		case strings.HasPrefix(line, moveTo) && last >= 0:
+			change.Operation, change.From = session.Renamed, call.Changes[last].Path
+			call.Changes = call.Changes[:last]
+		default:
+			continue
+		}
+		call.Changes = append(call.Changes, change)
+	}
+	if len(call.Changes) > 0 {
+		call.Subject = call.Changes[0].Path
+	}
+}
+
+// fileChange is one file's entry in the event that ends a patch.
+type fileChange struct{ kind, body, movedTo value }
+
+func readFileChange(entry value) (change fileChange) {
+	for key, field := range entry.fields {
+		switch string(key) {
+		case "type":
+			change.kind = field
+		case "content", "unified_diff":
+			change.body = field
+		case "move_path":
+			change.movedTo = field
+		}
+	}
+	return change
+}
+
+func (c *conversation) takeFileChange(r *record) {
+	ran := session.Call{
+		ID: r.eventID(), Name: patchTool, Kind: session.EditTool, Status: statusOf(r),
+		Input: c.part.patches.Payload(r.line, r.changes),
+	}
+	if len(r.stderr.word()) > 0 {
+		ran.Output = c.part.prose.Payload(r.line, r.stderr)
+	} else {
+		ran.Output = c.part.prose.Payload(r.line, r.stdout)
+	}
+	for name, entry := range r.changes.fields {
+		change := session.Change{Path: resolve(c.dir, strings.ToValidUTF8(string(name), "\ufffd")), Operation: session.Modified}
+		switch file := readFileChange(entry); {
+		case file.kind.is("add"):
+			change.Operation = session.Added
+		case file.kind.is("delete"):
+			change.Operation = session.Deleted
+		case file.movedTo != nil:
+			change = session.Change{Path: resolve(c.dir, file.movedTo.text()), Operation: session.Renamed, From: change.Path}
+		}
+		ran.Changes = append(ran.Changes, change)
+	}
+	if len(ran.Changes) > 0 {
+		ran.Subject = ran.Changes[0].Path
+	}
+	c.takeOutcome(r, ran)
+}
+
+// decodeChanges writes an event's changes as the patch that would make them.
+func decodeChanges(raw []byte) string {
+	var patch strings.Builder
+	patch.WriteString(patchStart + "\n")
+	for name, entry := range value(raw).fields {
+		file, prefix := readFileChange(entry), ""
+		switch {
+		case file.kind.is("add"):
+			patch.WriteString(addFile + string(name) + "\n")
+			prefix = "+"
+		case file.kind.is("delete"):
+			patch.WriteString(deleteFile + string(name) + "\n")
+			continue
+		case file.movedTo != nil:
+			patch.WriteString(updateFile + string(name) + "\n" + moveTo + file.movedTo.text() + "\n")
+		default:
+			patch.WriteString(updateFile + string(name) + "\n")
+		}
+		for line := range strings.Lines(file.body.text()) {
+			patch.WriteString(prefix + strings.TrimSuffix(line, "\n") + "\n")
+		}
+	}
+	return objectOf("input", patch.String()+"*** End Patch")
+}
