@@ -51,6 +51,9 @@ func (m *Masker) member(name, between, value string) string {
 	if len(name) > longestName || between != ":" && (between != "," || !strings.HasPrefix(name, "--")) {
 		return value
 	}
+	if len(value) < shortestValue || !hasAnchor(name) {
+		return value
+	}
 	how := assigned
 	if between == "," {
 		how = literal

@@ -56,11 +56,18 @@ func namedValue(s string, at int) span {
 	isCapitals := classesOf(name)&lower == 0
 	isTight := s[nameEnd] == '=' && start == nameEnd+1
 	switch before := byteAt(s, nameStart-1); {
+	case name == "PASS" && s[nameEnd] == ':', // a test's result
+		before == '/' && s[nameEnd] == ':', // a file in a message
+		restates(s, start, name):
+		return none
 	case before == '$' || before == '/' && !isTight:
 		how = min(how, assigned)
 		if before == '/' || s[nameEnd] == ':' {
 			how = loose // a path, or the default in ${NAME:-value}
 		}
+	case s[nameEnd] == ':' && start == nameEnd+1 && letter.at(s, start), // a row of fields, or a scoped name
+		s[nameEnd] == ' ' && quoteAt(s, start) == "" && isStatement(s, nameStart, start):
+		how = loose
 	case isFlag && (isTight || how == loose && !isWordInSentence(s, start)),
 		isTight && (isCapitals || before == '?' || before == '&' || before == ';'),
 		isCapitals && meaning == password && quoteAt(s, start) == "'":
@@ -75,13 +82,40 @@ func namedValue(s string, at int) span {
 	return valueAt(s, start, meaning, how)
 }
 
+// restates spots a value that only spells its name again, as an enumeration does.
+func restates(s string, start int, name string) bool {
+	start += len(quoteAt(s, start))
+	end := urlSafe.skip(s, start, longestName)
+	if (symbol|base64Mark).at(s, end) && strings.IndexByte(",;)", s[end]) < 0 {
+		return false
+	}
+	i, j := start, 0
+	for ; ; i, j = i+1, j+1 {
+		i, j = (underscore|dash).skip(s[:end], i, longestName), (underscore|dash).skip(name, j, longestName)
+		if i == end || j == len(name) {
+			return i == end && j == len(name)
+		}
+		if s[i]|0x20 != name[j]|0x20 {
+			return false
+		}
+	}
+}
+
+// isStatement tells `self.password = word` from a line of an INI file.
+func isStatement(s string, nameStart, start int) bool {
+	line := lineBefore(s, nameStart)
+	return strings.HasSuffix(s[:start], " = ") && !printable.at(s, lower.skip(s, start, longestName)) &&
+		endsWithAny(line, "self.", "this.", ", ", "    ", "\t")
+}
+
 // isWordInSentence spots help text: "--password  Password for the user".
 func isWordInSentence(s string, start int) bool {
 	end := letter.skip(s, start, 20)
 	if classesOf(s[start:end]) == upper && !printable.at(s, end) {
 		return true
 	}
-	return blank.at(s, start-2) || byteAt(s, end) == ' ' && letter.at(s, end+1) && end-start <= 6
+	return blank.at(s, start-2) || byteAt(s, end) == ' ' && letter.at(s, end+1) && end-start <= 6 ||
+		equalsAny(s[start:end], "option", "options", "flag", "flags", "argument", "parameter", "instead")
 }
 
 func senseOf(name string) sense {
@@ -147,6 +181,8 @@ func afterName(s string, i int) (start int, how setting, found bool) {
 			return start + len("value: "), assigned, true
 		}
 		return 0, 0, false
+	case quote != "" && strings.HasPrefix(rest, "value="): // XML: key="NAME" value="…"
+		return mark + len("value="), assigned, true
 	case mark > i && strings.HasPrefix(rest, "is "):
 		return mark + len("is "), loose, true
 	}

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // placeRules find secrets that have neither a shape nor a name of their own.
 func placeRules() []rule {
@@ -15,6 +18,7 @@ func placeRules() []rule {
 		{anchor: " -p", find: shortFlag("mysql", "mariadb", "sshpass", " login", "mongo")},
 		{anchor: " -P", find: shortFlag("sqlcmd")},
 		{anchor: " -a ", find: shortFlag("redis-cli")},
+		{anchor: " pass:", find: opensslPassword},
 		webhook("hooks.slack.com/services/"),
 		webhook("discord.com/api/webhooks/"),
 		webhook("discordapp.com/api/webhooks/"),
@@ -82,6 +86,14 @@ func sqlPassword(s string, at int) span {
 	return valueAt(s, start, password, literal)
 }
 
+// opensslPassword finds the password in -passin pass:PASSWORD.
+func opensslPassword(s string, at int) span {
+	if !endsWithAny(s[:at], "-pass", "-passin", "-passout", "-password") {
+		return none
+	}
+	return valueAt(s, at+len(" pass:"), password, literal)
+}
+
 // userAndPassword finds the password in curl's -u USER:PASSWORD.
 func userAndPassword(s string, at int) span {
 	start := at + len(" -u")
@@ -94,7 +106,8 @@ func userAndPassword(s string, at int) span {
 	start = blank.skip(s, start, 2)
 	start += len(quoteAt(s, start))
 	user, _, found := strings.Cut(s[start:printable.skip(s, start, 80)], ":")
-	if !found || strings.Contains(user, "/") || !strings.Contains(s[max(0, at-2*lookahead):at], "curl") {
+	command := s[max(0, at-2*lookahead):at] // it may go on over several lines
+	if !found || strings.Contains(user, "/") || strings.LastIndex(command, "curl") <= strings.LastIndex(command, "docker ") {
 		return none
 	}
 	return valueAt(s, start+len(user)+1, password, literal)
@@ -104,9 +117,12 @@ func userAndPassword(s string, at int) span {
 // given programs.
 func shortFlag(programs ...string) func(string, int) span {
 	return func(s string, at int) span {
-		command := lineBefore(s, at)
+		command := lineBefore(s, at+1)
+		if !slices.ContainsFunc(programs, func(program string) bool { return strings.Contains(command, program) }) {
+			return none
+		}
 		command = command[strings.LastIndexAny(command, "|&;")+1:]
-		if !containsAny(command, programs...) || containsAny(command, "mkdir", " run ", " ssh ") {
+		if !containsAny(command, programs...) || containsAny(command, "mkdir", " run ", " ssh ", " scp ") {
 			return none
 		}
 		start := at + len(" -p")

@@ -2,9 +2,12 @@ package redact_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/redact/redacttest"
@@ -77,7 +80,40 @@ var markedCases = []string{
 	`ALTER ROLE app PASSWORD '«hunter»';`,
 	`curl -H "Authorization: Token «abcdef12»" -H 'Cookie: «a=1; b=2»' example.com`,
 	`//example.com/:_authToken=«0a1b2c3d4e5f»`,
+	"[client]\npassword = «swordfish»\n",
+	`password:«hunter22»`,
+	`spring.datasource.password=«swordfish»`,
+	`PRIVATE_KEY=«0x` + strings.Repeat("4c0883a69102937d", 4) + `»`,
+	`docker run -e POSTGRES_PASSWORD=«postgres1» -e MYSQL_PWD=«hunter» db`,
+	`ENV API_TOKEN «a1B2c3D4e5F6g7H8i9J0kL»`,
+	`$env:API_KEY = "«0a1b2c3d4e5f»"`,
+	`set -x API_KEY «a1B2c3D4e5F6g7H8i9J0kL»`,
+	`jdbc:mysql://db/shop?user=app&password=«hunter»&ssl=true`,
+	`mongodb+srv://app:«p%40ss»@cluster.example.com/db`,
+	`https://oauth2:«0a1b2c3d»@example.com/repo.git`,
+	`PRIVATE-TOKEN: «0a1b2c3d4e5f»`,
+	`const apiKey: string = '«0a1b2c3d4e5f»';`,
+	`client = Client(api_key="«0a1b2c3d4e5f»")`,
+	`PASSWORD="«пароль-密码»"`,
+	`password="«MyPassword123»"`,
+	`echo TOKEN=«0a1b2c3d4e5f» >> .env`,
+	`my API key is «a1B2c3D4e5F6g7H8i9J0kL»`,
+	`aws configure set aws_secret_access_key «a1B2c3D4e5F6g7H8/9J0kLa1B2c3D4e5F6g7H8i9»`,
+	`"auth": "«YXBwOnB3MTIzNDU2Nzg5MGFi»"`,
+	`<add key="ApiKey" value="«0a1b2c3d4e5f»"/>`,
+	`openssl rsa -passin pass:«hunter22» -in a`,
+	`define('DB_PASSWORD', '«hunter22»');`,
+	`SECRET_KEY = '«dj-0a$1b#2c(3d)4e5f!x9»'`,
+	`PASSWORD=«$ecr3tPa55»`,
 
+	`ALLOW_OVERWRITE_KEY = 0x00004000`,
+	`func Logon(user *uint16, password *uint16)`,
+	`CHALLENGE_PASSWORD: "challengePassword",`,
+	`"passwd:shell", group:password:members`,
+	"self._passphrase = passphrase\nself.user, self.password = pair\n",
+	`user_pass = '%s:%s' % pair`,
+	`The --password options can't be combined.`,
+	`"secret": "\u3299"`,
 	`token := next()`,
 	`password: string`,
 	`password: string;`,
@@ -221,6 +257,30 @@ func FuzzMasking(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Whatever surrounds a secret on other lines, it is masked and they are kept.
+func TestSecretsAmongOrdinaryLines(t *testing.T) {
+	ordinary := slices.DeleteFunc(slices.Clone(markedCases), func(c string) bool { return strings.Contains(c, "«") })
+	line := rapid.OneOf(rapid.SampledFrom(ordinary), rapid.StringMatching(`[a-j0-9 .,(){}é密]{0,40}`))
+	rapid.Check(t, func(t *rapid.T) {
+		secret := rapid.SampledFrom(redacttest.Seeded(rapid.Uint64Range(0, 199).Draw(t, "seed"))).Draw(t, "secret")
+		before := strings.Join(rapid.SliceOf(line).Draw(t, "before"), "\n") + "\n"
+		after := "\n" + strings.Join(rapid.SliceOf(line).Draw(t, "after"), "\n")
+		got := redact.New().Text(before + secret.Text + after)
+		if secret.ShownIn(got) || !strings.HasPrefix(got, before) || !strings.HasSuffix(got, after) {
+			t.Fatalf("%s: %q", secret.Kind, got)
+		}
+	})
+}
+
+func BenchmarkJSON(b *testing.B) {
+	record := `{"type":"user","uuid":"0b9f6a52-7c1e-4d3a-9f10-2a6c8e4b7d15","content":` + quoted(strings.Repeat(cleanText, 10)) + "}\n"
+	text := strings.Repeat(record, 1000)
+	b.SetBytes(int64(len(text)))
+	for m := redact.New(); b.Loop(); {
+		m.JSON(text)
+	}
 }
 
 // The rate of a hostile input is the same at both sizes if the scan is linear.

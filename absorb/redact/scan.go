@@ -65,6 +65,12 @@ func (t *triggers) next(s string, from int) (int, []rule) {
 	return 0, nil
 }
 
+// hasAnchor reports whether any rule may start in s.
+func hasAnchor(s string) bool {
+	_, rules := loadTriggers().next(s, 0)
+	return rules != nil
+}
+
 func firstSecret(s string) span {
 	t := loadTriggers()
 	for at, rules := t.next(s, 0); rules != nil; at, rules = t.next(s, at+1) {

@@ -49,7 +49,7 @@ func shapeRules() []rule {
 
 func (sh shape) match(s string, start, bodyStart int) span {
 	body := s[bodyStart:sh.body.skip(s, bodyStart, lookahead)]
-	if len(body) < sh.shortest || isFiller(body) || isPhrase(body) {
+	if len(body) < sh.shortest || isPhrase(body) || isFiller(body) {
 		return none
 	}
 	end := sh.body.skip(s, bodyStart, len(s))
@@ -115,6 +115,9 @@ const (
 	widestKeyGap    = 32
 )
 
+// isKeyLine tells such a run from a hash, which has no capitals.
+func isKeyLine(s string) bool { return len(s) >= shortestKeyLine && classesOf(s)&upper != 0 }
+
 func keyAfter(s string, from int) span {
 	body := none
 	reach := from + lookahead // room for headers such as DEK-Info
@@ -130,7 +133,7 @@ func keyAfter(s string, from int) span {
 			continue
 		}
 		end := base64.skip(s, i, len(s))
-		if line := s[i:end]; len(line) >= shortestKeyLine || len(line) >= 8 && isKeyFragment(line) {
+		if line := s[i:end]; isKeyLine(line) || len(line) >= 8 && isKeyFragment(line) {
 			if body == none {
 				body.start = i
 			}
@@ -150,7 +153,7 @@ func isKeyFragment(s string) bool {
 			capitals++
 		}
 	}
-	return classesOf(s)&lower != 0 && capitals*4 > len(s)
+	return classesOf(s)&lower != 0 && capitals*4 > len(s) && !strings.Contains(strings.TrimRight(s, "="), "=")
 }
 
 func keyBefore(s string, end int) span {
@@ -162,7 +165,7 @@ func keyBefore(s string, end int) span {
 			break
 		}
 		lineStart := base64.skipBack(s, i, len(s))
-		if i-lineStart >= shortestKeyLine {
+		if isKeyLine(s[lineStart:i]) {
 			start, reach = lineStart, lineStart-widestKeyGap
 		}
 		i = min(lineStart, i-1)

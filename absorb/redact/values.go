@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // valueAt returns the value that starts at the position, if it is a secret.
 func valueAt(s string, start int, meaning sense, how setting) span {
@@ -51,9 +54,11 @@ func bareValue(s string, start, limit int) span {
 	return span{start, start + len(strings.TrimRight(s[start:i], ".,;:)]}"))}
 }
 
+const shortestValue = 3
+
 // isSecretText judges a value by how it looks, for a name of the given sense.
 func isSecretText(value string, meaning sense, how setting) bool {
-	if len(value) < 4 {
+	if len(value) < shortestValue {
 		return false
 	}
 	seen := classesOf(value)
@@ -62,7 +67,7 @@ func isSecretText(value string, meaning sense, how setting) bool {
 	case meaning == password && how == loose:
 		likely = len(value) >= 6 && seen&blank == 0 && seen&letter != 0 && seen&digit != 0 && !isPath(value) && !isPhrase(value+"00")
 	case meaning == password:
-		likely = seen&alnum != 0 && (seen&blank == 0 || !isSentence(value))
+		likely = len(value) > shortestValue && (seen&alnum != 0 || how == literal && value[0] >= utf8.RuneSelf) && (seen&blank == 0 || !isSentence(value))
 	case seen&blank != 0:
 	case meaning == doubtful || how == loose:
 		likely = len(value) >= 20 && seen&alnum == alnum && (urlSafe | base64Mark | dot | symbol).covers(value) && isRandom(value) && !isPath(value) && !strings.ContainsAny(value, "([{:<")
@@ -71,7 +76,13 @@ func isSecretText(value string, meaning sense, how setting) bool {
 	default:
 		likely = len(value) >= 8 && seen&letter != 0 && seen&digit != 0 || len(value) >= 16 && letter.covers(value)
 	}
-	return likely && !isPlaceholder(value) && !isLocation(value)
+	return likely && !isPlaceholder(value) && !isLocation(value) && !isConstant(value)
+}
+
+// isConstant reports a number or a character as source code spells it.
+func isConstant(s string) bool {
+	s = strings.TrimPrefix(s, "-")
+	return strings.HasPrefix(s, "0x") && len(s) <= 18 || strings.HasPrefix(s, `\u`) && len(s) <= 12
 }
 
 // isCode reports an unquoted value that is an expression, a type or a word of
@@ -80,6 +91,9 @@ func isCode(value, after string, meaning sense, how setting) bool {
 	expression := strings.TrimLeft(value, "*&!@:")
 	end := (word | dot).skip(expression, 0, len(expression))
 	name := expression[:end]
+	if how == loose && expression != value && end == len(expression) && !isRandom(name) || value[0] == ':' && how != literal {
+		return true // a pointer's type, or a symbol
+	}
 	if end < len(expression) {
 		opens := strings.IndexByte("([<{", expression[end]) >= 0 || strings.HasPrefix(expression[end:], "?.") ||
 			strings.HasPrefix(expression[end:], "::") || strings.HasPrefix(expression[end:], "->") || strings.HasPrefix(expression[end:], "!(")
@@ -138,7 +152,7 @@ func isReference(s string) bool {
 		name := s[1:word.skip(s, 1, longestName)]
 		return !digit.at(name, 0) && !isRandom(name) || len(s) == 2
 	case '%':
-		return !digit.at(s, 1) && (len(s) <= 3 || s[1] == '(' || strings.HasSuffix(s, "%"))
+		return !digit.at(s, 1) && (len(s) <= 3 || s[1] == '(' || s[1] == 's' && !alnum.at(s, 2) || strings.HasSuffix(s, "%"))
 	case '#', '\\':
 		return byteAt(s, 1) == '{' || byteAt(s, 1) == '$'
 	case '<', '{', '[', '(':

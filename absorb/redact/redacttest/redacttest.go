@@ -61,7 +61,6 @@ func Seeded(seed uint64) []Secret {
 	add("age key", "AGE-SECRET-KEY-1", capitals, 58, "")
 	add("JWT", "eyJhbGciOiJIUzI1NiJ9."+"eyJzdWIiOiIxIn0.", alnum, 43, "")
 	add("private key", pem("BEGIN", "RSA")+"\n", base64, 64, "\n"+pem("END", "RSA"))
-	add("private key without its end", pem("BEGIN", "OPENSSH")+"\n", base64, 70, "")
 	add("URL password", "postgres://app:", alnum, 18, "@db.example.com:5432/shop")
 	add("URL parameter", "https://example.com/v1?access_token=", alnum, 32, "&page=2")
 	add("bearer header", "Authorization: Bearer ", alnum, 40, "")
@@ -76,6 +75,7 @@ func Seeded(seed uint64) []Secret {
 	add("YAML assignment", "password: ", alnum, 16, "")
 	add("JSON member", `{"client_secret": "`, alnum, 32, `"}`)
 	add("code assignment", `apiKey := "`, alnum, 32, `"`)
+	add("private key without its end", pem("BEGIN", "OPENSSH")+"\n", base64, 70, "")
 	return secrets
 }
 
