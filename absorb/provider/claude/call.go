@@ -1,12 +1,12 @@
 package claude
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -65,15 +65,19 @@ func (c *conversation) addCall(r *record, b *block) {
 	var subjectKeys []string
 	call.Kind, subjectKeys = describe(call.Name)
 	call.Subject = r.firstString(b.value, subjectKeys)
+	cwd := c.side.cwd
+	if len(r.cwd) > 0 && string(r.cwd) != cwd {
+		cwd = valid(r.cwd)
+	}
 	switch call.Kind {
 	case session.EditTool:
 		if call.Subject != "" {
-			call.Changes = []session.Change{{Path: absolute(call.Subject, r.cwd), Operation: session.Modified}}
+			call.Changes = []session.Change{{Path: provider.Resolve(cwd, call.Subject), Operation: session.Modified}}
 		}
 	case session.CommandTool:
 		// The shell keeps its folder from one call to the next.
-		if len(r.cwd) > 0 && string(r.cwd) != c.side.cwd {
-			call.EditDetail().Dir = valid(r.cwd)
+		if cwd != c.side.cwd {
+			call.EditDetail().Dir = cwd
 		}
 	case session.TasksTool:
 		c.note(call.ID).task = decodeTaskEdit(b.value)
@@ -102,14 +106,6 @@ func (r *record) firstString(object []byte, keys []string) string {
 		err = d.Skip()
 	}
 	return ""
-}
-
-// absolute also knows the paths of a transcript from another kind of system.
-func absolute(path string, cwd []byte) string {
-	if len(cwd) == 0 || strings.HasPrefix(path, "/") || strings.HasPrefix(path, `\\`) || strings.Index(path, ":") == 1 {
-		return path
-	}
-	return filepath.Join(valid(cwd), path)
 }
 
 // decodeInput wraps input that is not an object, which a faulty model can send.

@@ -7,6 +7,7 @@ package claude
 
 import (
 	"path/filepath"
+	"sync"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
@@ -22,6 +23,8 @@ const program = "claude"
 type Provider struct {
 	env  host.Env
 	root string // the configuration folder
+	// looseAgents remembers which project folders hold subagents of version 2.0.
+	looseAgents sync.Map
 }
 
 var _ interface {

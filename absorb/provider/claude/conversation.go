@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-faster/jx"
-
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -219,12 +217,9 @@ func (c *conversation) addSummary(r *record, text string, node int32) {
 }
 
 func (c *conversation) addShellCommand(r *record, command string, node int32) {
-	var input jx.Encoder
-	input.Obj(func(e *jx.Encoder) { e.Field("command", func(e *jx.Encoder) { e.Str(command) }) })
-	c.asides = append(c.asides, aside{node: node, after: len(c.turns), shell: &session.Call{
-		ID: valid(r.uuid), Name: "Bash", Kind: session.CommandTool, Status: session.Unanswered,
-		Subject: command, Input: session.Inline(input.String()),
-	}})
+	call := provider.ShellCall(valid(r.uuid), "Bash", command)
+	call.Status = session.Unanswered
+	c.asides = append(c.asides, aside{node: node, after: len(c.turns), shell: &call})
 }
 
 func (c *conversation) addShellOutput(text string, node int32) {
@@ -250,11 +245,4 @@ func (c *conversation) addAbsorbed(text string, node int32) {
 	if session.IsAbsorbed(text) {
 		c.asides = append(c.asides, aside{node: node, after: len(c.turns), absorbed: text})
 	}
-}
-
-// transcript is an open file, and the makers of its payloads.
-type transcript struct {
-	file                   *jsonl.File
-	texts, inputs, outputs *jsonl.Values
-	side                   *sideFiles
 }

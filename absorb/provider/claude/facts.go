@@ -117,10 +117,7 @@ const tooManyRequests = 429
 
 // namesLimit reads the errors of versions that gave them no code.
 func namesLimit(message string) bool {
-	message = strings.ToLower(message)
-	return slices.ContainsFunc([]string{"limit reached", "hit your limit", "rate_limit", "rate limit", "error: 429"}, func(phrase string) bool {
-		return strings.Contains(message, phrase)
-	})
+	return provider.StopFor(message) == session.RateLimited || strings.Contains(message, "limit reached") || strings.Contains(message, "hit your limit")
 }
 
 // header concludes. holds reports whether the session has a record.

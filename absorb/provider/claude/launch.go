@@ -2,15 +2,14 @@ package claude
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -43,25 +42,19 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 	if info, err := os.Stat(h.Cwd); err != nil || !info.IsDir() {
 		env.Dir = env.Home // the CLI finds a session from any folder
 	}
-	cmd, err := env.Command(ctx, program, "--print", "--resume", h.ID, "--fork-session", "--no-session-persistence",
-		"--tools", "", "--strict-mcp-config", "--settings", `{"disableAllHooks":true}`, "--output-format", "json")
-	if err != nil {
+	output, err := provider.Run(ctx, env, questionLead+question, program, "--print", "--resume", h.ID,
+		"--fork-session", "--no-session-persistence", "--tools", "", "--strict-mcp-config",
+		"--settings", `{"disableAllHooks":true}`, "--output-format", "json")
+	switch answer, failed := decodeAnswer(output); {
+	case failed && answer != "":
+		return "", fmt.Errorf("%s failed: %s", program, answer)
+	case err != nil:
 		return "", err
-	}
-	var stdout, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(questionLead+question), &stdout, &stderr
-	err = cmd.Run()
-	if ctx.Err() != nil {
-		return "", fmt.Errorf("the question to Claude Code was stopped: %w", ctx.Err())
-	}
-	answer, failed := decodeAnswer(stdout.Bytes())
-	if err == nil && !failed && answer != "" {
+	case answer == "":
+		return "", fmt.Errorf("%s gave no answer. Ask again", program)
+	default:
 		return answer, nil
 	}
-	if reason := cmp.Or(answer, strings.TrimSpace(stderr.String())); reason != "" || err == nil {
-		err = errors.New(cmp.Or(reason, "its reply was empty"))
-	}
-	return "", fmt.Errorf("no answer from Claude Code: %w", err)
 }
 
 // decodeAnswer reads the result, which is the last of a list of events if the

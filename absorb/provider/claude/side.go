@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -23,6 +22,13 @@ type sideFiles struct {
 	subagents  subagents
 	warnings   []string
 	closers    []io.Closer
+}
+
+// transcript is an open file, and the makers of its payloads.
+type transcript struct {
+	file                   *jsonl.File
+	texts, inputs, outputs *jsonl.Values
+	side                   *sideFiles
 }
 
 func newSideFiles(main *jsonl.File) *sideFiles { return &sideFiles{main: main} }
@@ -88,18 +94,8 @@ func (s *spill) Close() error {
 	return s.err
 }
 
-// maxSideFile bounds the small JSON files that the CLI keeps beside transcripts.
-const maxSideFile = 1 << 20
-
-// readSideFile returns nil for a file that is missing, unreadable or too large.
+// readSideFile returns nil for a file that cannot be read: none of them is essential.
 func readSideFile(path string) []byte {
-	file, err := jsonl.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	if file.Size() > maxSideFile {
-		return nil
-	}
-	return bytes.TrimPrefix(file.Bytes(nil, 0, int(file.Size())), []byte("\ufeff"))
+	data, _ := jsonl.ReadFile(path)
+	return data
 }
