@@ -34,7 +34,7 @@ func (l *Library) Find(name string, source session.Source) (Entry, error) {
 	}
 	switch strings.ToLower(name) {
 	case "latest":
-		return l.latest(source, session.Key{})
+		return l.Newest(anywhere, source)
 	case "here":
 		return l.Here(l.Env.Dir, source)
 	case "self":
@@ -52,6 +52,15 @@ func (l *Library) Find(name string, source session.Source) (Entry, error) {
 		return Entry{}, err
 	}
 	return l.Entry(key)
+}
+
+// Resolve is Find for a session that may have no transcript yet.
+func (l *Library) Resolve(name string, source session.Source) (session.Key, error) {
+	e, err := l.Find(name, source)
+	if errors.Is(err, ErrNotFound) {
+		return l.keyOf(strings.TrimSpace(name), source)
+	}
+	return e.Key, err
 }
 
 // exactly finds a transcript by alias or whole id. An alias is too short to be

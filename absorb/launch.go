@@ -35,7 +35,7 @@ func (l *Library) plan(source session.Source, dir, title string, argv func(provi
 	if err := RequireFolder(dir); err != nil {
 		return launch.Plan{}, fmt.Errorf(`%w, so the session cannot be opened there. Create it again, or move the session with "sa transfer --target-cwd"`, err)
 	}
-	return launch.Plan{Argv: argv(launcher), Dir: dir, Title: title, Unset: l.sessionVars()}, nil
+	return launch.Plan{Argv: argv(launcher), Dir: dir, Title: title, Unset: l.SessionVars()}, nil
 }
 
 // installed returns a CLI that can be run. A dry run only warns if it cannot.

@@ -17,8 +17,8 @@ import (
 // LiveTimeout is how long a live question may take by default.
 const LiveTimeout = 2 * time.Minute
 
-// sessionVars are the variables that would tie a child to the caller's session.
-func (l *Library) sessionVars() []string {
+// SessionVars are the variables that would tie a child to the caller's session.
+func (l *Library) SessionVars() []string {
 	var names []string
 	for _, p := range l.providers {
 		names = append(names, p.CLI().SessionVars...)
@@ -27,7 +27,7 @@ func (l *Library) sessionVars() []string {
 }
 
 // detachedEnv is the environment for a child that belongs to no session.
-func (l *Library) detachedEnv() host.Env { return l.Env.Without(l.sessionVars()...) }
+func (l *Library) detachedEnv() host.Env { return l.Env.Without(l.SessionVars()...) }
 
 // detachedProvider returns a provider whose children belong to no session, or nil.
 func (l *Library) detachedProvider(source session.Source) provider.Provider {

@@ -43,11 +43,7 @@ func (p *Project) Holds(dir string) bool {
 
 // Here returns the newest session in dir's project other than the caller.
 func (l *Library) Here(dir string, source session.Source) (Entry, error) {
-	entries, err := l.Siblings(dir, source, 1)
-	if err != nil {
-		return Entry{}, err
-	}
-	return entries[0], nil
+	return only(l.Siblings(dir, source, 1))
 }
 
 // Siblings returns up to limit sessions of dir's project other than the caller,
@@ -57,12 +53,49 @@ func (l *Library) Siblings(dir string, source session.Source, limit int) ([]Entr
 	if err != nil {
 		return nil, err
 	}
-	entries := l.inProject(l.Scan(source), dir, limit, func(h *session.Header) bool { return isConversation(h) && h.Key != caller })
-	if len(entries) == 0 {
-		return nil, NotFound(`no other session in %s. Run "sa list" to see those of other folders, or "sa last" for the newest`, l.Env.Tilde(l.Project(dir).Root))
+	return l.newestIn(dir, source, limit, caller)
+}
+
+// Newest returns the newest session in dir's project, which may be the caller.
+func (l *Library) Newest(dir string, source session.Source) (Entry, error) {
+	return only(l.newestIn(dir, source, 1, session.Key{}))
+}
+
+// Last returns up to limit sessions of any folder other than the caller, the
+// newest first, or an error if there is none.
+func (l *Library) Last(source session.Source, limit int) ([]Entry, error) {
+	return l.Siblings(anywhere, source, limit)
+}
+
+// anywhere stands for every folder. No real path holds a NUL.
+const anywhere = "\x00"
+
+func (l *Library) newestIn(dir string, source session.Source, limit int, except session.Key) ([]Entry, error) {
+	keep := func(h *session.Header) bool { return isConversation(h) && h.Key != except }
+	what := "session"
+	if source != "" {
+		what = l.CLI(source).Name + " session"
+	}
+	if except.ID != "" {
+		what = "other " + what
+	}
+	var entries []Entry
+	if dir == anywhere {
+		if entries = l.newest(l.Scan(source), selection{limit: limit, header: keep}); len(entries) == 0 {
+			return nil, NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
+		}
+	} else if entries = l.inProject(l.Scan(source), dir, limit, keep); len(entries) == 0 {
+		return nil, NotFound(`no %s in %s. Run "sa list" to see those of other folders`, what, l.Folder(l.Project(dir).Root))
 	}
 	l.introduce(entries)
 	return entries, nil
+}
+
+func only(entries []Entry, err error) (Entry, error) {
+	if err != nil {
+		return Entry{}, err
+	}
+	return entries[0], nil
 }
 
 // inProject chooses among the sessions of dir's project. Outside git it falls
@@ -87,22 +120,4 @@ func (l *Library) inProject(refs []provider.Ref, dir string, limit int, keep fun
 		return entries
 	}
 	return l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && resolved[h.Cwd] == nearest }})
-}
-
-// Last returns the newest session anywhere other than the caller.
-func (l *Library) Last(source session.Source) (Entry, error) {
-	caller, err := l.Caller()
-	if err != nil {
-		return Entry{}, err
-	}
-	return l.latest(source, caller)
-}
-
-func (l *Library) latest(source session.Source, except session.Key) (Entry, error) {
-	entries := l.newest(l.Scan(source), selection{limit: 1, header: func(h *session.Header) bool { return isConversation(h) && h.Key != except }})
-	if len(entries) == 0 {
-		return Entry{}, NotFound(`no session was found. Run "sa doctor" to see where sessions are looked for`)
-	}
-	l.introduce(entries)
-	return entries[0], nil
 }

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/session"
+	"session-absorb/cmd/session-absorb/internal/term"
+)
+
+// app is one run of a command.
+type app struct {
+	invocation
+	lib  *absorb.Library
+	json bool
+}
+
+// open runs before every command, once its flags are parsed.
+func (a *app) open(c *cli.Context) error {
+	a.json = c.Bool("json")
+	a.lib = absorb.Open(a.env, a.options(c))
+	if c.String("self") == "" {
+		return nil
+	}
+	_, err := a.lib.Caller()
+	return err
+}
+
+func (a *app) options(c *cli.Context) absorb.Options {
+	return absorb.Options{
+		NoRedact: c.Bool("no-redact"), DryRun: c.Bool("dry-run"), Self: c.String("self"), Caller: a.caller,
+		Warn: func(message string) { fmt.Fprintln(a.stderr, "sa:", message) },
+	}
+}
+
+// emit prints a command's data: value under --json, and otherwise the text.
+func (a *app) emit(value any, text func() string) error {
+	if !a.json {
+		_, err := io.WriteString(a.stdout, text())
+		return err
+	}
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// nothing reports an empty result, which under --json is still an array.
+func (a *app) nothing(format string, args ...any) error {
+	if a.json {
+		fmt.Fprintln(a.stdout, "[]")
+	}
+	return absorb.NotFound(format, args...)
+}
+
+// say prints a message that is not data.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.stderr, a.lib.Clean(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) style() term.Style { return term.StyleFor(a.stdout, a.env) }
+
+// interactive reports whether a person is at a terminal.
+func (a *app) interactive() bool { return term.IsTerminal(a.stdin) && term.IsTerminal(a.stdout) }
+
+// interruptible returns a context that ends on Ctrl-C, for work that must clean up.
+func interruptible(c *cli.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// sourceOf returns the CLI that the user typed, or "" if they typed none.
+func (a *app) sourceOf(typed string) (session.Source, error) {
+	if typed == "" || strings.EqualFold(typed, "all") || strings.EqualFold(typed, "any") {
+		return "", nil
+	}
+	p, err := a.lib.Provider(session.Source(typed))
+	if err != nil {
+		return "", err
+	}
+	return p.CLI().Source, nil
+}
+
+// path returns the absolute path in a flag, or "" if the flag is not set.
+func (a *app) path(c *cli.Context, flag string) string {
+	if c.String(flag) == "" {
+		return ""
+	}
+	return a.env.Abs(c.String(flag))
+}
+
+// find returns the session with a name, within --source. With no name, a person
+// at a terminal picks one.
+func (a *app) find(c *cli.Context, name string) (absorb.Entry, error) {
+	source, err := a.sourceOf(c.String("source"))
+	if err != nil {
+		return absorb.Entry{}, err
+	}
+	if name == "" {
+		return a.choose(c, source)
+	}
+	return a.lib.Find(name, source)
+}
+
+// subject returns the session that --session or else the first argument names,
+// and the other arguments.
+func (a *app) subject(c *cli.Context) (absorb.Entry, []string, error) {
+	name, words := c.String("session"), c.Args().Slice()
+	if name == "" && len(words) > 0 {
+		name, words = words[0], words[1:]
+	}
+	e, err := a.find(c, name)
+	return e, words, err
+}
+
+// sessionOrSelf returns the session of --session, or else the calling one.
+func (a *app) sessionOrSelf(c *cli.Context) (absorb.Entry, error) {
+	if c.IsSet("session") {
+		return a.find(c, c.String("session"))
+	}
+	return a.lib.SelfOrHere()
+}
+
+// An action does something with a session. words are the arguments after it.
+type action func(c *cli.Context, e absorb.Entry, words []string) error
+
+// onSubject makes a command of an action.
+func (a *app) onSubject(act action) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		e, words, err := a.subject(c)
+		if err != nil {
+			return err
+		}
+		return act(c, e, words)
+	}
+}
+
+// noMore refuses arguments that a command would otherwise ignore.
+func noMore(c *cli.Context, words []string) error {
+	if len(words) == 0 {
+		return nil
+	}
+	return fmt.Errorf(`%q was not expected. Put quotes around text with spaces, or run "sa %s --help"`, words[0], c.Command.Name)
+}
+
+// question returns --question, or else the words.
+func question(c *cli.Context, words []string) (string, error) {
+	if c.IsSet("question") && len(words) > 0 {
+		return "", errors.New("the question was given twice, as --question and as words. Put quotes around the whole of it")
+	}
+	return strings.TrimSpace(c.String("question") + strings.Join(words, " ")), nil
+}

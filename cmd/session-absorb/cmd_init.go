@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+)
+
+func (a *app) initCommand() *cli.Command {
+	return &cli.Command{
+		Name: "init", Usage: "print a session's alias, or give it a code and title of your own", ArgsUsage: "[WORDS]",
+		Description: example(`sa init --code AUTH --title "Login rewrite"`, "sa init invoice emails"),
+		Flags: subjectFlags(
+			textFlag("code", "the new `CODE`: 1 to 8 letters or digits"),
+			textFlag("title", "the new `TITLE`"),
+			textFlag("query", "the session with these `WORDS` in its title or folder, rather than this one"),
+			textFlag("cwd", "look in the project around `DIR`"),
+			countFlag("limit", 20, "consider at most `N` matches"),
+		),
+		Action: func(c *cli.Context) error {
+			e, err := a.sessionToName(c)
+			if err == nil {
+				e, err = a.lib.Name(e, c.String("code"), c.String("title"))
+			}
+			if err != nil {
+				return err
+			}
+			return a.emit(e, func() string {
+				cli := a.lib.CLI(e.Source)
+				return a.style().Cue(cli, cli.Glyph+" "+e.Alias) + "  " + e.Title + "\n"
+			})
+		},
+	}
+}
+
+func (a *app) sessionToName(c *cli.Context) (absorb.Entry, error) {
+	if c.IsSet("session") {
+		e, err := a.find(c, c.String("session"))
+		return e, cmp.Or(err, noMore(c, c.Args().Slice()))
+	}
+	source, err := a.sourceOf(c.String("source"))
+	if err != nil {
+		return absorb.Entry{}, err
+	}
+	query := strings.TrimSpace(c.String("query") + " " + strings.Join(c.Args().Slice(), " "))
+	switch {
+	case query == "" && source == "" && !c.IsSet("cwd"):
+		return a.lib.SelfOrHere()
+	case query == "":
+		return a.lib.Here(cmp.Or(a.path(c, "cwd"), a.env.Dir), source)
+	}
+	switch matches := a.lib.List(absorb.Filter{Source: source, Query: query, Cwd: a.path(c, "cwd"), Limit: c.Int("limit")}); len(matches) {
+	case 0:
+		return absorb.Entry{}, absorb.NotFound(`no session fits %q. Run "sa list" to see them, or use --title to name this one`, query)
+	case 1:
+		return matches[0], nil
+	default:
+		return absorb.Entry{}, a.lib.Ambiguous(query, matches)
+	}
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/launch"
+	"session-absorb/absorb/plain"
+	"session-absorb/absorb/session"
+	"session-absorb/cmd/session-absorb/internal/term"
+)
+
+func (a *app) listCommand() *cli.Command {
+	return &cli.Command{
+		Name: "list", Aliases: []string{"ls"}, Usage: "list sessions, the last active first", ArgsUsage: "[CLI]",
+		Description: example("sa list codex --cwd . --plain"),
+		Flags: []cli.Flag{
+			sourceFlag(),
+			textFlag("query", "only sessions with these `WORDS` in their alias, title, folder or branch"),
+			textFlag("cwd", "only sessions of the project around `DIR`"),
+			countFlag("limit", 20, "list at most `N`"),
+			switchFlag("active-only", "only sessions that are open now"),
+			switchFlag("plain", "print a table"),
+			switchFlag("chat-menu", "print a numbered Markdown menu, as a pipe gets"),
+			switchFlag("interactive", "open the picker, as a terminal does"),
+			switchFlag("select-only", "open the picker, and only print the session that is chosen"),
+			switchFlag("open-terminal", "open the picker in a new terminal"),
+			dryRunFlag(),
+		},
+		Action: a.list,
+	}
+}
+
+func (a *app) list(c *cli.Context) error {
+	source, err := a.sourceOf(cmp.Or(c.Args().First(), c.String("source")))
+	if err = cmp.Or(err, noMore(c, c.Args().Tail())); err != nil {
+		return err
+	}
+	filter := absorb.Filter{Source: source, Query: c.String("query"), Cwd: a.path(c, "cwd"), ActiveOnly: c.Bool("active-only"), Limit: c.Int("limit")}
+	if c.Bool("open-terminal") {
+		return a.openBeside(c, a.pickerPlan(filter))
+	}
+	entries := a.lib.List(filter)
+	switch {
+	case len(entries) == 0 && filter != absorb.Filter{Limit: filter.Limit}:
+		return a.nothing(`no session fits. Run "sa list" to see them all`)
+	case len(entries) == 0:
+		return a.nothing(`no session was found. Run "sa doctor" to see where sessions are looked for`)
+	}
+	snapshot := a.lib.SaveMenu(entries)
+	return a.emit(entries, func() string {
+		if c.Bool("plain") || term.IsTerminal(a.stdout) && !c.Bool("chat-menu") {
+			return a.table(entries)
+		}
+		return a.menu(entries, snapshot)
+	})
+}
+
+func (a *app) pickerPlan(filter absorb.Filter) launch.Plan {
+	argv := []string{cmp.Or(a.env.Executable, "sa"), "list", "--interactive"}
+	for _, flag := range []string{"--source=" + string(filter.Source), "--query=" + filter.Query, "--cwd=" + filter.Cwd} {
+		if !strings.HasSuffix(flag, "=") {
+			argv = append(argv, flag)
+		}
+	}
+	if filter.ActiveOnly {
+		argv = append(argv, "--active-only")
+	}
+	return launch.Plan{Argv: argv, Dir: a.env.Dir, Title: "sessions", Unset: a.lib.SessionVars()}
+}
+
+func (a *app) table(entries []absorb.Entry) string {
+	style := a.style()
+	rows := [][]string{{"#", "SESSION", "STATE", "ACTIVE", "FOLDER", "TITLE"}}
+	for i := range rows[0] {
+		rows[0][i] = style.Faint(rows[0][i])
+	}
+	for i, e := range entries {
+		cli := a.lib.CLI(e.Source)
+		folder := a.lib.Folder(e.Cwd)
+		if over := ansi.StringWidth(folder) - 28; over > 0 {
+			folder = ansi.TruncateLeft(folder, over+1, "…")
+		}
+		rows = append(rows, []string{
+			fmt.Sprint(i + 1), style.Cue(cli, cli.Glyph+" "+e.Name()), stateOf(e), plain.Age(e.UpdatedAt, a.env.Now()),
+			style.Faint(folder), ansi.Truncate(e.Title, 56, "…") + style.Bold(marks(e)),
+		})
+	}
+	return term.Table(rows)
+}
+
+func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
+	var text strings.Builder
+	for i, e := range entries {
+		cli := a.lib.CLI(e.Source)
+		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n", i+1, cli.Emoji, a.style().Cue(cli, "**"+e.Name()+"**"), plain.Clip(e.Title, 80),
+			a.lib.Folder(e.Cwd), plain.Age(e.UpdatedAt, a.env.Now()), stateOf(e), marks(e))
+	}
+	if snapshot > 0 {
+		fmt.Fprintf(&text, "\nChoose by number or alias, as in `sa digest 1`. This is snapshot %d.\n", snapshot)
+	}
+	return text.String()
+}
+
+// stateOf puts a usage limit or an error, which call for action, before the state.
+func stateOf(e absorb.Entry) string {
+	switch {
+	case e.State == session.Working:
+	case e.Stop == session.RateLimited:
+		return "hit a limit"
+	case e.Stop == session.Errored:
+		return "failed"
+	}
+	return string(e.State)
+}
+
+func marks(e absorb.Entry) string {
+	var text string
+	if e.Origin != nil {
+		text += " (from " + plain.Line(e.Origin.Name(), 40) + ")"
+	}
+	if e.Archived {
+		text += " (archived)"
+	}
+	if e.IsCurrent {
+		text += " *self*"
+	}
+	return text
+}

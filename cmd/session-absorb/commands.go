@@ -1,0 +1,41 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+// commands lists every command, in the order of --help.
+func (a *app) commands() []*cli.Command {
+	return []*cli.Command{
+		a.listCommand(),
+		a.pickCommand(),
+		a.hereCommand(),
+		a.lastCommand(),
+		a.digestCommand(),
+		a.askCommand(),
+		a.showCommand(),
+
+		// search
+
+		a.briefCommand(),
+		a.handoffCommand(),
+		a.inboxCommand(),
+		a.ackCommand(),
+		a.launchCommand(),
+		a.forkMyselfCommand(),
+		a.resumeCommand(),
+		a.transferCommand(),
+		a.syncCommand(),
+		a.switchCommand(),
+		a.exportCommand(),
+
+		// web
+
+		a.initCommand(),
+		a.dbCommand(),
+
+		// mcp
+
+		a.retitleCommand(),
+
+		// setup
+	}
+}

@@ -1,0 +1,24 @@
+// Session-absorb moves context between coding-agent sessions. Each cmd_*.go file
+// turns one command's flags into calls to packages absorb and handoff, and their
+// results into text.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"session-absorb/absorb/host"
+)
+
+// version is set by a release build.
+var version string
+
+func main() {
+	env, err := host.Current()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "sa:", err)
+		os.Exit(exitFailure)
+	}
+	os.Exit(run(context.Background(), invocation{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/plain"
+	"session-absorb/absorb/redact"
+	"session-absorb/absorb/session"
+)
+
+const (
+	exitNotFound = 1
+	exitFailure  = 2
+)
+
+// invocation is all that one run sees of the world.
+type invocation struct {
+	env            host.Env
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// caller is the session that typed the command, where a hook has said.
+	caller session.Key
+}
+
+// run carries out one command line, and returns the exit status.
+func run(ctx context.Context, in invocation, args []string) int {
+	a := &app{invocation: in}
+	program := a.program()
+	args, err := arrange(program.Commands, args)
+	if err == nil {
+		err = program.RunContext(ctx, append([]string{"sa"}, args...))
+	}
+	if a.lib != nil {
+		a.lib.Close()
+	}
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(in.stderr, "sa:", redact.New().Text(plain.Clean(err.Error())))
+	if errors.Is(err, absorb.ErrNotFound) {
+		return exitNotFound
+	}
+	return exitFailure
+}
+
+func (a *app) program() *cli.App {
+	program := &cli.App{
+		Name: "sa", HelpName: "sa", Usage: "move context between Claude Code, Codex, Gemini CLI and OpenCode sessions",
+		UsageText: "sa [COMMAND] [ARGUMENTS] [FLAGS]",
+		Description: `With no command, sa lists the sessions. "sa COMMAND --help" has its flags and an example.` + "\n" +
+			"Exit status: 0 for success, 1 if nothing was found, 2 for any other failure.",
+		Version: buildVersion(), Commands: a.commands(),
+		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
+		HideHelpCommand: true, DisableSliceFlagSeparator: true,
+		ExitErrHandler: func(*cli.Context, error) {}, // only main exits
+	}
+	for _, command := range program.Commands {
+		command.Flags = append(command.Flags, commonFlags()...)
+		command.HideHelpCommand = true
+		command.Before = a.open
+		command.OnUsageError = func(c *cli.Context, err error, _ bool) error {
+			return fmt.Errorf(`%s. Run "sa %s --help"`, strings.Replace(err.Error(), " -", " --", 1), c.Command.Name)
+		}
+	}
+	return program
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	built := "development"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		built = cmp.Or(strings.TrimPrefix(info.Main.Version, "(devel)"), built)
+	}
+	return built
+}
