@@ -39,9 +39,13 @@ func sourceFlag() cli.Flag {
 	return &cli.StringFlag{Name: "source", Aliases: []string{"from"}, Usage: "only sessions of this `CLI`: claude, codex, gemini or opencode"}
 }
 
-func sessionFlag() cli.Flag { return textFlag("session", "the `SESSION`: its alias, id, title, menu number, latest, here or self") }
+func sessionFlag() cli.Flag {
+	return textFlag("session", "the `SESSION`: its alias, id, title, menu number, latest, here or self")
+}
 
-func dryRunFlag() cli.Flag { return switchFlag("dry-run", "show what would happen, and change nothing") }
+func dryRunFlag() cli.Flag {
+	return switchFlag("dry-run", "show what would happen, and change nothing")
+}
 
 func workspaceFlag() cli.Flag { return textFlag("workspace", "save the brief below `DIR`") }
 
