@@ -31,6 +31,8 @@ type SearchOptions struct {
 	Since time.Time
 	// Limit is the most hits to return, or 0 for DefaultHits.
 	Limit int
+	// Building, which may be nil, is called if the search starts a build in the background.
+	Building func()
 }
 
 // Search returns the turns of all sessions that best answer a query, best first.
@@ -56,6 +58,13 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 	x := l.index(options.Source)
 	if l.Masker == nil {
 		x.Dir = "" // the index holds no secrets, so it could neither find nor show one
+	}
+	x.Background = func() bool {
+		started := l.buildInBackground()
+		if started && options.Building != nil {
+			options.Building()
+		}
+		return started
 	}
 	caller, _ := l.Caller() // a doubt about it is no reason to fail
 	found, err := x.Search(ctx, l.narrow(x.Transcripts, options), index.Request{Query: query, Limit: cmp.Or(options.Limit, DefaultHits),
@@ -120,14 +129,7 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 // index lists the sessions of one CLI, or of all, for searching.
 func (l *Library) index(source session.Source) index.Index {
 	x := index.Index{Dir: l.Env.CacheDir(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
-	if l.Env.Executable != "" && l.Env.Get("SESSION_ABSORB_NO_BACKGROUND") == "" {
-		x.Background = func() bool {
-			env := l.Env
-			env.Dir = env.Home // so that it keeps no project's folder in use
-			env.Vars = append(slices.Clip(env.Vars), "XDG_CACHE_HOME="+l.Env.Folder("XDG_CACHE_HOME", ".cache"))
-			return env.Detach(env.Executable, "index", "--background") == nil
-		}
-	}
+	x.Background = l.buildInBackground
 	refs, failures := make([][]provider.Ref, len(l.providers)), make([]error, len(l.providers))
 	var scans sync.WaitGroup
 	for i, p := range l.providers {
@@ -147,6 +149,11 @@ func (l *Library) index(source session.Source) index.Index {
 		}
 	}
 	return x
+}
+
+func (l *Library) buildInBackground() bool {
+	return l.Env.Executable != "" && l.Env.Get("SESSION_ABSORB_NO_BACKGROUND") == "" &&
+		l.Env.Detach(l.Env.Executable, "index", "--background") == nil
 }
 
 // UpdateIndex brings the search index up to date, carrying on from any build

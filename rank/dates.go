@@ -152,6 +152,8 @@ func calendarDate(previous string, words []string, today time.Time) ([]period, i
 func onCalendar(year, month, date int, today time.Time) []period {
 	from := time.Date(year, time.Month(max(month, 1)), max(date, 1), 0, 0, 0, 0, today.Location())
 	switch {
+	case date > 0 && from.Day() != date:
+		return nil // the month is shorter
 	case month == 0:
 		return []period{{from, from.AddDate(1, 0, 0)}}
 	case date == 0:

@@ -157,3 +157,17 @@ func BenchmarkTermsInJSON(b *testing.B) {
 		})
 	}
 }
+
+func TestSince(t *testing.T) {
+	for text, want := range map[string]string{
+		"90m": "2026-06-17 13:30", "36H": "2026-06-16 03:00", "7d": "2026-06-10 15:00", " 2w\r\n": "2026-06-03 15:00",
+		"2026-03-08": "2026-03-08 00:00", "2026-03-08T10:30:00Z": "2026-03-08 10:30", "yesterday": "2026-06-16 00:00",
+		"last week": "2026-06-08 00:00", "Monday": "2026-06-15 00:00", "March": "2026-03-01 00:00", "december": "2025-12-01 00:00",
+		"": "", "soon": "", "-3d": "", "7": "", "2026-13-01": "", "2026-02-31": "", "yesterday or so": "", "99999999999w": "",
+	} {
+		got, err := Since(text, now)
+		if (err != nil) != (want == "") || err == nil && got.Format("2006-01-02 15:04") != want {
+			t.Errorf("Since(%q) = %v, %v; want %q", text, got, err, want)
+		}
+	}
+}

@@ -27,42 +27,39 @@ type BuildOptions struct {
 	Fresh bool
 	// Yield leaves the work to a build that is already running, instead of waiting for it.
 	Yield bool
-	// Report is called after each session, and with no totals while waiting. It may be nil.
+	// Report is called after each session, and with another build's progress while waiting. It may be nil.
 	Report func(Progress)
 }
 
 // Build brings the index up to date. Work is saved every second or so, and a build
 // that was interrupted or killed is carried on by the next.
 func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error) {
-	cache := catalog.Open(x.Dir)
-	defer cache.Close()
-	if !cache.Writable {
-		return Progress{}, fmt.Errorf("cannot write the search index in %s. Make that folder writable, or point XDG_CACHE_HOME at one that is", x.Dir)
+	unwritable := fmt.Errorf("cannot write the search index in %s. Make that folder writable, or point XDG_CACHE_HOME at one that is", x.Dir)
+	if os.MkdirAll(x.Dir, 0o700) != nil {
+		return Progress{}, unwritable
 	}
 	lock := x.lock()
 	defer lock.Close()
-	locked, err := lock.TryLock()
-	if !locked && err == nil {
-		if options.Yield {
-			// A search that started this build may be probing the lock.
-			brief, cancel := context.WithTimeout(ctx, time.Second)
-			defer cancel()
-			if locked, _ = lock.TryLockContext(brief, 50*time.Millisecond); !locked {
-				return Progress{}, ctx.Err()
-			}
-		} else {
-			if options.Report != nil {
-				options.Report(Progress{})
-			}
-			_, err = lock.TryLockContext(ctx, 100*time.Millisecond)
-			// The build that was waited for may have replaced the file.
-			cache.Close()
-			*cache = *catalog.Open(x.Dir)
+	for {
+		// A search holds the lock for moments, so do not give up at once.
+		brief, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+		locked, err := lock.TryLockContext(brief, 25*time.Millisecond)
+		cancel()
+		if locked {
+			break
+		}
+		if ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) {
+			return Progress{}, unwritable
+		}
+		if ctx.Err() != nil || options.Yield {
+			return Progress{}, ctx.Err()
+		}
+		if options.Report != nil {
+			options.Report(x.progress(ctx))
 		}
 	}
-	if err != nil {
-		return Progress{}, err
-	}
+	cache := catalog.Open(x.Dir)
+	defer cache.Close()
 	progress, err := x.build(ctx, cache, options)
 	if isDamage(err) {
 		options.Fresh = true
@@ -75,10 +72,13 @@ func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error
 }
 
 func (x Index) build(ctx context.Context, cache *catalog.Catalog, options BuildOptions) (Progress, error) {
-	if options.Fresh || !cache.Writable {
+	if options.Fresh {
 		if err := cache.Reset(); err != nil {
 			return Progress{}, err
 		}
+	}
+	if !cache.Writable {
+		return Progress{}, errors.New("the catalog cannot be opened for writing")
 	}
 	view, err := openSnapshot(ctx, cache.DB)
 	if err != nil {
@@ -107,6 +107,23 @@ func (x Index) build(ctx context.Context, cache *catalog.Catalog, options BuildO
 	}
 	err = w.run(ctx, work)
 	return progress, err
+}
+
+// progress is how far another process has come.
+func (x Index) progress(ctx context.Context) Progress {
+	cache := catalog.Open(x.Dir)
+	defer cache.Close()
+	work := x.backlog(nil)
+	all := Progress{TotalSessions: len(work.stale), TotalBytes: work.bytes}
+	if cache.DB == nil {
+		return all
+	}
+	if view, err := openSnapshot(ctx, cache.DB); err == nil {
+		defer view.close()
+		work = x.backlog(view.entries)
+		all.Sessions, all.Bytes = all.TotalSessions-len(work.stale), max(all.TotalBytes-work.bytes, 0)
+	}
+	return all
 }
 
 // backlog is what the index lacks, and what it should no longer hold.

@@ -19,9 +19,7 @@ func (a *app) dbCommand() *cli.Command {
 				return err
 			}
 			if c.Bool("rebuild") {
-				ctx, stop := interruptible(c)
-				defer stop()
-				if _, err := a.lib.RebuildIndex(ctx, nil); err != nil {
+				if _, err := a.withProgress(c, a.lib.RebuildIndex); err != nil {
 					return err
 				}
 			}

@@ -13,7 +13,8 @@ func (a *app) commands() []*cli.Command {
 		a.askCommand(),
 		a.showCommand(),
 
-		// search
+		a.searchCommand(),
+		a.blameCommand(),
 
 		a.briefCommand(),
 		a.handoffCommand(),
@@ -31,6 +32,7 @@ func (a *app) commands() []*cli.Command {
 
 		a.initCommand(),
 		a.dbCommand(),
+		a.indexCommand(),
 
 		// mcp
 

@@ -1,0 +1,35 @@
+package rank
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Since reads a starting time: an age (90m, 36h, 7d, 2w), an RFC 3339 time, or a
+// date as a query may name it (2026-03-08, yesterday, last week, March).
+func Since(text string, now time.Time) (time.Time, error) {
+	text = strings.TrimSpace(text)
+	if at, err := time.Parse(time.RFC3339, strings.ToUpper(text)); err == nil {
+		return at, nil
+	}
+	age := strings.ToLower(text)
+	for unit, length := range map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day} {
+		if count, ok := strings.CutSuffix(age, unit); ok && number(count, 1, 9999) > 0 {
+			return now.Add(-time.Duration(number(count, 1, 9999)) * length), nil
+		}
+	}
+	// A query has "in March" and "on Monday", where these words alone are no dates.
+	for _, lead := range []string{"in ", "on "} {
+		periods, places := findPeriods(lead+text, now)
+		if len(places) != 1 || places[0] != (Span{len(lead), len(lead) + len(text)}) {
+			continue
+		}
+		for _, p := range periods {
+			if len(periods) == 1 || !p.from.After(now) {
+				return p.from, nil
+			}
+		}
+	}
+	return time.Time{}, fmt.Errorf("%.40q is not a time. Give an age such as 36h, 7d or 2w, or a date such as 2026-03-08 or yesterday", text)
+}
