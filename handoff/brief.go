@@ -82,6 +82,9 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 		if err != nil {
 			return "", notes, err
 		}
+		// Tool output may come from anywhere, such as a web page, and the receiver
+		// acts on the brief unasked. The digest has the error lines.
+		hits = slices.DeleteFunc(hits, func(hit absorb.Hit) bool { return hit.Tool != "" })
 		if len(hits) > 0 {
 			page.WriteString("\n# Excerpts, best first\n" + Excerpts(hits))
 		} else if question != "" {
@@ -96,7 +99,13 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 func Excerpts(hits []absorb.Hit) string {
 	var text strings.Builder
 	for _, hit := range hits {
-		fmt.Fprintf(&text, "\nt%d, %s:\n%s\n", hit.Turn, hit.Role, plain.Quote(hit.Text))
+		speaker := string(hit.Role)
+		if hit.Tool != "" {
+			speaker = "a call to " + plain.Line(hit.Tool, 80)
+		} else if hit.Subagent {
+			speaker = "a subagent"
+		}
+		fmt.Fprintf(&text, "\nt%d, %s:\n%s\n", hit.Turn, speaker, plain.Quote(hit.Text))
 	}
 	return text.String()
 }

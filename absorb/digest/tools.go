@@ -94,7 +94,7 @@ func errorLines(output string) []string {
 	var picked []string
 	last, follows := "", false
 	for line := range strings.Lines(output) {
-		if line = strings.TrimSpace(line); strings.Trim(line, "=-_^~*#| ") == "" {
+		if line = strings.TrimSpace(line); strings.Trim(line, "=-_^~*#| ") == "" || line == "FAIL" {
 			continue
 		}
 		last = line

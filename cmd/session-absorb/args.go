@@ -39,6 +39,9 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 		return args, nil
 	}
 	if command.SkipFlagParsing {
+		if len(args) == 1 && (args[0] == "-h" || args[0] == "--help") {
+			return []string{"--help", command.Name}, nil
+		}
 		return append([]string{command.Name}, args...), nil
 	}
 	flags, rest := []string{command.Name}, []string{"--"}

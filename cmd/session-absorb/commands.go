@@ -33,6 +33,7 @@ func (a *app) commands() []*cli.Command {
 		a.initCommand(),
 		a.dbCommand(),
 		a.indexCommand(),
+		a.demoCommand(),
 
 		// mcp
 

@@ -34,6 +34,18 @@ type invocation struct {
 
 // run carries out one command line, and returns the exit status.
 func run(ctx context.Context, in invocation, args []string) int {
+	err := execute(ctx, in, args)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(in.stderr, "sa:", redact.New().Text(plain.Clean(err.Error())))
+	if errors.Is(err, absorb.ErrNotFound) {
+		return exitNotFound
+	}
+	return exitFailure
+}
+
+func execute(ctx context.Context, in invocation, args []string) error {
 	a := &app{invocation: in}
 	program := a.program()
 	args, err := arrange(program.Commands, args)
@@ -43,14 +55,7 @@ func run(ctx context.Context, in invocation, args []string) int {
 	if a.lib != nil {
 		a.lib.Close()
 	}
-	if err == nil {
-		return 0
-	}
-	fmt.Fprintln(in.stderr, "sa:", redact.New().Text(plain.Clean(err.Error())))
-	if errors.Is(err, absorb.ErrNotFound) {
-		return exitNotFound
-	}
-	return exitFailure
+	return err
 }
 
 func (a *app) program() *cli.App {

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb/host"
+	"session-absorb/cmd/session-absorb/internal/sample"
+)
+
+func (a *app) demoCommand() *cli.Command {
+	return &cli.Command{
+		Name: "demo", Usage: "run a command on five sample sessions, in a temporary home folder", ArgsUsage: "[COMMAND]",
+		Description:     example("sa demo", "sa demo search lease expires", "sa demo web"),
+		SkipFlagParsing: true,
+		Action: func(c *cli.Context) error {
+			home, err := os.MkdirTemp(a.env.Get("TMPDIR"), "sa-demo-")
+			if err != nil {
+				return err
+			}
+			defer os.RemoveAll(home)
+			demo := a.invocation
+			if demo.env, err = a.sampleEnv(c, host.Real(home)); err != nil {
+				return err
+			}
+			args := c.Args().Slice()
+			if len(args) == 0 {
+				args = []string{"here"}
+			}
+			return execute(c.Context, demo, args)
+		},
+	}
+}
+
+// sampleEnv has no PATH, so that no real CLI is ever started on the sample.
+func (a *app) sampleEnv(c *cli.Context, home string) (host.Env, error) {
+	env := host.At(home)
+	env.Dir = sample.Project(home)
+	for _, name := range []string{"TERM", "COLORTERM", "COLORFGBG", "NO_COLOR", "FORCE_COLOR", "LANG"} {
+		if value := a.env.Get(name); value != "" {
+			env.Vars = append(env.Vars, name+"="+value)
+		}
+	}
+	if err := sample.Write(home, env.Now()); err != nil {
+		return env, err
+	}
+	for _, args := range [][]string{
+		{"db"}, // gives each session its alias
+		{"handoff", "--session", "Order history", "--done", "API routes", "--pending", "frontend wiring", "--blocked", "Stripe key"},
+	} {
+		if err := execute(c.Context, invocation{env: env, stdout: io.Discard, stderr: a.stderr}, args); err != nil {
+			return env, err
+		}
+	}
+	return env, nil
+}
