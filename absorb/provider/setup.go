@@ -24,6 +24,9 @@ type Skill struct {
 // Mark stands in a comment of every File, and tells it from the user's own.
 const Mark = "Written by session-absorb, which leaves it alone once you edit it."
 
+// SkillFileName is the file of a skill that has a folder to itself.
+const SkillFileName = "SKILL.md"
+
 // File is a whole file that belongs to session-absorb.
 type File struct {
 	Path string
@@ -96,8 +99,8 @@ type HookAuditor interface {
 
 // Problem is a fault in a setup, in sentences.
 type Problem struct {
-	Cause string
-	Fix   string
+	Cause string `json:"cause"`
+	Fix   string `json:"fix"`
 }
 
 // HookSpeaker reads and answers a CLI's hook calls.
@@ -115,6 +118,7 @@ type HookCall struct {
 	Throwaway  bool   // the session will not be saved
 	Prompt     string // as typed
 	Title      string // one that the user or a hook has set
+	TakesTitle bool   // a reply to a prompt can set the title
 }
 
 // HookReply is what a hook tells a CLI.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -26,11 +27,18 @@ func MarkdownSkill(body string, fields ...[2]string) string {
 	return text.String()
 }
 
+// SharedSkill is where a skill lies that several CLIs load.
+func SharedSkill(home, name string) string {
+	return filepath.Join(home, ".agents", "skills", name, SkillFileName)
+}
+
+// TrimBOM drops the byte order mark that some editors and shells write.
+func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+
 // ParseStandardHook reads the payload of Claude Code, Codex and Gemini CLI.
 func ParseStandardHook(payload []byte) (HookCall, error) {
 	var call HookCall
-	payload = bytes.TrimPrefix(payload, []byte("\ufeff"))
-	err := jx.DecodeBytes(payload).ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+	err := jx.DecodeBytes(TrimBOM(payload)).ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		var field *string
 		switch string(key) {
 		case "session_id":

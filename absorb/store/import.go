@@ -55,3 +55,9 @@ func (s *Store) Import(name string, aliases []Record, handoffs []ImportedHandoff
 	}
 	return done, nil
 }
+
+// HasImported reports whether an import of that name has run.
+func (s *Store) HasImported(name string) (done bool, err error) {
+	err = s.db.QueryRow("SELECT count(*) > 0 FROM imports WHERE name = ?", name).Scan(&done)
+	return done, s.explain(err)
+}

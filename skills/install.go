@@ -1,0 +1,88 @@
+package skills
+
+import (
+	"slices"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/provider"
+)
+
+// Install copies the running program to ~/.local/bin and sets up the CLIs that
+// are on this machine, or all of them if none is yet. A step that fails is in
+// the Report, and does not stop the rest.
+func Install(lib *absorb.Library, options Options) (Report, error) {
+	j := newJob(lib, options)
+	clis, err := j.chosen()
+	if err != nil {
+		return Report{}, err
+	}
+	if err := j.installProgram(); err != nil {
+		return Report{}, err
+	}
+	if j.report.Changes[0].Action == Failed { // hooks would call a program that is not there
+		return j.report, nil
+	}
+	j.importLegacyData()
+	j.report.ToDo = j.pathProblems()
+	everyOne := len(j.Sources) > 0 || !slices.ContainsFunc(clis, j.present)
+	for _, cli := range clis {
+		if everyOne || j.present(cli) {
+			j.install(cli)
+		} else {
+			j.report.Skipped = append(j.report.Skipped, cli.CLI().Name)
+		}
+	}
+	j.saveLedger()
+	return j.report, nil
+}
+
+func (j *job) install(cli provider.Configurable) {
+	j.cli = cli.CLI().Name
+	files := skillFiles(cli, j.program)
+	replaced := j.retireLegacySkills(cli, files)
+	for _, file := range files {
+		if j.lib.DryRun() && slices.Contains(replaced, file.Path) {
+			j.record(Change{Action: Added, What: "skill", Path: file.Path}, nil)
+		} else {
+			j.installFile("skill", file)
+		}
+	}
+	if hookable, ok := cli.(provider.Hookable); ok {
+		j.installHooks(cli.CLI().Source, hookable)
+	}
+	if pluggable, ok := cli.(provider.Pluggable); ok {
+		if plugin := pluggable.Plugin(j.program); j.Plugin || exists(plugin.Path) {
+			j.installFile("plugin", plugin)
+		}
+	}
+	if j.MCP {
+		j.addEntry(j.mcpEntry(cli))
+	}
+	if auditor, ok := cli.(provider.HookAuditor); ok {
+		j.report.ToDo = append(j.report.ToDo, auditor.AuditHooks(isOurHook)...)
+	}
+}
+
+func (j *job) installFile(what string, file provider.File) {
+	change := Change{Action: Updated, What: what, Path: file.Path}
+	found, err := inspect(file)
+	switch {
+	case err != nil:
+	case found == current:
+		change.Action = Unchanged
+	case found == foreign:
+		change.Action, change.Note = Kept, "session-absorb did not write it. To get ours, move it away and run this again"
+	case found == edited && !j.Force:
+		change.Action, change.Note = Kept, "you have edited it. To replace it, run this again with --force"
+	case found == edited:
+		change.Note, err = j.backUp(file.Path)
+	case found == absent && rival(file) != "":
+		change.Action, change.Path, change.Note = Kept, rival(file), "it has the name of one of ours, which was left out so as not to hide it"
+	case found == absent:
+		change.Action = Added
+	}
+	if err == nil && (change.Action == Added || change.Action == Updated) {
+		err = j.write(file.Path, []byte(seal(file.Text)), 0o644)
+	}
+	j.record(change, err)
+}

@@ -1,0 +1,93 @@
+package skills
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/plain"
+	"session-absorb/absorb/provider"
+	"session-absorb/skills/legacy"
+)
+
+// This file takes over from Context Absorb, a Python tool with our command name.
+
+func isLegacyHook(command string) bool {
+	return strings.Contains(command, "session-start-hook-claude.sh") || strings.Contains(command, "session-start-hook-codex.sh")
+}
+
+func (j *job) legacyDir() string { return filepath.Join(j.env.Home, ".local", "share", programName) }
+
+// backUpSettings copies the text, since a link would show the new text afterwards.
+func (j *job) backUpSettings(path string) (string, error) {
+	note, err := j.backUp(host.Real(path))
+	return "Context Absorb's hook was replaced; " + note, err
+}
+
+func (j *job) importLegacyData() {
+	const name = "context-absorb"
+	if !legacy.HasData(j.legacyDir()) {
+		return
+	}
+	change := Change{Action: Added, What: "Context Absorb's data", Path: j.legacyDir()}
+	data, err := j.lib.Store()
+	if err != nil {
+		j.record(change, err)
+		return
+	}
+	if done, err := data.HasImported(name); done || err != nil {
+		change.Action = Unchanged
+		j.record(change, err)
+		return
+	}
+	aliases, handoffs, err := legacy.Read(j.legacyDir(), j.lib.Clean)
+	change.Note = "imported " + plain.Count(len(aliases), "alias code") + " and " + plain.Count(len(handoffs), "handoff")
+	if err == nil && !j.lib.DryRun() {
+		imported, importErr := data.Import(name, aliases, handoffs)
+		if err = importErr; len(imported.Taken) > 0 {
+			change.Note += "; but these codes already name other sessions: " + strings.Join(imported.Taken, ", ")
+		}
+	}
+	j.record(change, err)
+}
+
+// hasLegacy reports whether Context Absorb has been installed for a CLI.
+func (j *job) hasLegacy(cli provider.Configurable) bool {
+	if hookable, ok := cli.(provider.Hookable); ok {
+		path, _ := hookable.HookSettings()
+		if text, _ := os.ReadFile(path); isLegacyHook(string(text)) {
+			return true
+		}
+	}
+	scripts, _ := filepath.Glob(filepath.Join(j.legacyDir(), "session-start-hook-*.sh"))
+	return len(scripts) > 0 || legacy.HasData(j.legacyDir())
+}
+
+// retireLegacySkills sets aside, once, the skills that have one of our names and
+// call our command but lack our mark. It returns the paths of files that it frees.
+func (j *job) retireLegacySkills(cli provider.Configurable, files []provider.File) (freed []string) {
+	source, failures := cli.CLI().Source, j.report.Count(Failed)
+	if slices.Contains(j.ledger.TakenOver, source) || !j.hasLegacy(cli) {
+		return nil
+	}
+	for _, file := range files {
+		for _, path := range append([]string{file.Path}, file.Rivals...) {
+			text, _ := os.ReadFile(path)
+			if !strings.Contains(string(text), programName) || strings.Contains(string(text), provider.Mark) {
+				continue
+			}
+			if filepath.Base(path) == provider.SkillFileName {
+				path = filepath.Dir(path) // with its scripts, or as the link that it is
+			}
+			note, err := j.setAside(path)
+			j.record(Change{Action: Removed, What: "Context Absorb's skill", Path: path, Note: note}, err)
+			freed = append(freed, file.Path)
+		}
+	}
+	if j.report.Count(Failed) == failures {
+		j.ledger.TakenOver = append(j.ledger.TakenOver, source)
+	}
+	return freed
+}

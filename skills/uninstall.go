@@ -1,0 +1,88 @@
+package skills
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/provider"
+)
+
+// Uninstall takes session-absorb out of the CLIs. Unless Sources name only some,
+// it removes the program and its cache too. The user's data stays without Purge.
+func Uninstall(lib *absorb.Library, options Options) (Report, error) {
+	j := newJob(lib, options)
+	clis, err := j.chosen()
+	if err != nil {
+		return Report{}, err
+	}
+	if j.Purge && len(j.Sources) > 0 {
+		return Report{}, errors.New("--purge deletes the aliases and handoffs of every CLI. Leave out either it or the CLI's name")
+	}
+	for _, cli := range clis {
+		j.uninstall(cli)
+	}
+	// After a failure a hook may be left, and the program is needed to try again.
+	if j.cli = ""; len(j.Sources) == 0 && j.report.Count(Failed) == 0 {
+		j.removeProgram()
+		j.removeData()
+		j.ledger = ledger{TakenOver: j.ledger.TakenOver}
+	}
+	j.saveLedger()
+	return j.report, nil
+}
+
+func (j *job) uninstall(cli provider.Configurable) {
+	j.cli = cli.CLI().Name
+	for _, file := range skillFiles(cli, j.program) {
+		j.removeFile("skill", file)
+	}
+	if pluggable, ok := cli.(provider.Pluggable); ok {
+		j.removeFile("plugin", pluggable.Plugin(j.program))
+	}
+	j.removeEntry(j.mcpEntry(cli))
+	if hookable, ok := cli.(provider.Hookable); ok {
+		j.removeHooks(hookable)
+	}
+}
+
+func (j *job) removeFile(what string, file provider.File) {
+	change := Change{Action: Removed, What: what, Path: file.Path}
+	found, err := inspect(file)
+	switch {
+	case found == absent || found == foreign:
+		return
+	case found == edited && !j.Force:
+		change.Action, change.Note = Kept, "you have edited it. Delete it yourself if you no longer want it"
+	case found == edited:
+		change.Note, err = j.backUp(file.Path)
+	}
+	if err == nil && change.Action == Removed {
+		err = j.remove(file.Path)
+	}
+	j.record(change, err)
+}
+
+// removeData names its files one by one: Context Absorb keeps its own in the
+// same folder, and backups are the user's.
+func (j *job) removeData() {
+	if cache := j.env.CacheDir(); exists(cache) {
+		var err error
+		if !j.lib.DryRun() {
+			err = os.RemoveAll(cache)
+		}
+		j.record(Change{Action: Removed, What: "cache", Path: cache}, err)
+	}
+	change := Change{Action: Removed, What: "aliases and handoffs", Path: filepath.Join(j.env.DataDir(), "store.db")}
+	switch {
+	case !exists(change.Path):
+	case j.Purge:
+		j.record(change, j.remove(change.Path))
+		_ = j.remove(change.Path + "-journal")
+		_ = j.remove(j.env.DataDir()) // if it is empty
+	default:
+		change.Action, change.Note = Kept, "a later install picks them up. To be rid of them, delete this file"
+		j.record(change, nil)
+	}
+}
