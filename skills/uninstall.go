@@ -11,20 +11,22 @@ import (
 
 // Uninstall takes session-absorb out of the CLIs. Unless Sources name only some,
 // it removes the program and its cache too. The user's data stays without Purge.
+// With MCP, it removes only the server.
 func Uninstall(lib *absorb.Library, options Options) (Report, error) {
 	j := newJob(lib, options)
 	clis, err := j.chosen()
 	if err != nil {
 		return Report{}, err
 	}
-	if j.Purge && len(j.Sources) > 0 {
-		return Report{}, errors.New("--purge deletes the aliases and handoffs of every CLI. Leave out either it or the CLI's name")
+	partly := len(j.Sources) > 0 || j.MCP
+	if j.Purge && partly {
+		return Report{}, errors.New("--purge deletes the aliases and handoffs of every CLI, so it cannot go with a CLI's name or --mcp")
 	}
 	for _, cli := range clis {
 		j.uninstall(cli)
 	}
 	// After a failure a hook may be left, and the program is needed to try again.
-	if j.cli = ""; len(j.Sources) == 0 && j.report.Count(Failed) == 0 {
+	if j.cli = ""; !partly && j.report.Count(Failed) == 0 {
 		j.removeProgram()
 		j.removeData()
 		j.ledger = ledger{TakenOver: j.ledger.TakenOver}
@@ -35,13 +37,15 @@ func Uninstall(lib *absorb.Library, options Options) (Report, error) {
 
 func (j *job) uninstall(cli provider.Configurable) {
 	j.cli = cli.CLI().Name
+	if j.removeEntry(j.mcpEntry(cli)); j.MCP {
+		return
+	}
 	for _, file := range skillFiles(cli, j.program) {
 		j.removeFile("skill", file)
 	}
 	if pluggable, ok := cli.(provider.Pluggable); ok {
 		j.removeFile("plugin", pluggable.Plugin(j.program))
 	}
-	j.removeEntry(j.mcpEntry(cli))
 	if hookable, ok := cli.(provider.Hookable); ok {
 		j.removeHooks(hookable)
 	}

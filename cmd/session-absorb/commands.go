@@ -39,6 +39,12 @@ func (a *app) commands() []*cli.Command {
 
 		a.retitleCommand(),
 
-		// setup
+		a.installCommand(),
+		a.uninstallCommand(),
+		a.doctorCommand(),
+		a.completionCommand(),
+		a.completeCommand(),
+		a.chatCommand(),
+		a.hookCommand(),
 	}
 }

@@ -46,6 +46,10 @@ func run(ctx context.Context, in invocation, args []string) int {
 }
 
 func execute(ctx context.Context, in invocation, args []string) error {
+	if isHookCall(args) {
+		runHook(ctx, in, args[1:])
+		return nil
+	}
 	a := &app{invocation: in}
 	program := a.program()
 	args, err := arrange(program.Commands, args)

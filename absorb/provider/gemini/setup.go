@@ -1,0 +1,55 @@
+package gemini
+
+import (
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"session-absorb/absorb/provider"
+)
+
+var _ interface {
+	provider.Configurable
+	provider.Hookable
+	provider.HookSpeaker
+} = (*Provider)(nil)
+
+// ConfigDir implements provider.Configurable.
+func (p *Provider) ConfigDir() string { return p.root }
+
+// SkillFile implements provider.Configurable, with a custom command that is only
+// text: a shell block would need approval each time, and fail in a headless run.
+func (p *Provider) SkillFile(skill provider.Skill) provider.File {
+	text, _ := toml.Marshal(struct {
+		Description string `toml:"description"`
+		Prompt      string `toml:"prompt,multiline"`
+	}{skill.Description, skill.Body + "\nThe user's words: {{args}}\n"})
+	return provider.File{
+		Path:   filepath.Join(p.root, "commands", skill.Name+".toml"),
+		Text:   "# " + provider.Mark + "\n" + string(text),
+		Rivals: []string{filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName), provider.SharedSkill(p.env.Home, skill.Name)},
+	}
+}
+
+// MCPEntry implements provider.Configurable.
+func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
+	path, _ := p.HookSettings()
+	return provider.Entry{Path: path, Table: "mcpServers", Name: name, Value: provider.StdioServer{Command: argv[0], Args: argv[1:]}}
+}
+
+// HookSettings implements provider.Hookable. No hook sees a command as typed.
+func (p *Provider) HookSettings() (string, []provider.Hook) {
+	const event = provider.SessionStart
+	return filepath.Join(p.root, "settings.json"), []provider.Hook{{Event: event, Name: "SessionStart", Timeout: int(event.Timeout().Milliseconds())}}
+}
+
+// ParseHook implements provider.HookSpeaker.
+func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
+	return provider.ParseStandardHook(payload)
+}
+
+// EncodeReply implements provider.HookSpeaker. Context would be put in front of
+// a headless prompt, which then is neither expanded nor kept on resume.
+func (*Provider) EncodeReply(_ provider.Event, reply provider.HookReply) []byte {
+	return provider.EncodeStandardReply("", provider.HookReply{Notice: reply.Notice})
+}

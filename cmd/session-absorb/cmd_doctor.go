@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/plain"
+	"session-absorb/hooks"
+	"session-absorb/skills"
+)
+
+func (a *app) doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name: "doctor", Usage: "check the installation, and say how to fix what is wrong", ArgsUsage: "[CLI…]",
+		Description: example("sa doctor"),
+		Action: func(c *cli.Context) error {
+			options := a.options(c)
+			options.DryRun = true
+			lib := absorb.Open(a.env, options)
+			defer lib.Close()
+			checks, err := skills.Diagnose(lib, setupOptions(c))
+			if err != nil {
+				return err
+			}
+			faults := 0
+			for _, check := range checks {
+				if !check.OK {
+					faults++
+				}
+			}
+			if err := a.emit(checks, func() string { return a.doctorPage(checks) }); err != nil || faults == 0 {
+				return err
+			}
+			return fmt.Errorf("found %s", plain.Count(faults, "problem"))
+		},
+	}
+}
+
+func (a *app) doctorPage(checks []skills.Check) string {
+	var page strings.Builder
+	for i, check := range checks {
+		if i == 0 || check.CLI != checks[i-1].CLI {
+			fmt.Fprintln(&page, a.style().Bold(headingOf(check.CLI)))
+		}
+		if check.OK {
+			fmt.Fprintf(&page, "  ok    %s: %s\n", check.Name, check.Detail)
+		} else {
+			fmt.Fprintf(&page, "  %s  %s: %s\n        Fix: %s\n", a.style().Bold("FAIL"), check.Name, check.Detail, check.Fix)
+		}
+	}
+	if fault := hooks.LastFault(a.env); fault != "" {
+		fmt.Fprintf(&page, "\nThe last fault of a hook, from %s:\n  %s\n", a.env.Tilde(hooks.LogPath(a.env)), fault)
+	}
+	return page.String()
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb/plain"
+	"session-absorb/absorb/session"
+	"session-absorb/skills"
+)
+
+func (a *app) installCommand() *cli.Command {
+	return &cli.Command{
+		Name: "install", Usage: "put sa in ~/.local/bin, and the skills and hooks in each CLI", ArgsUsage: "[CLI…]",
+		Description: example("session-absorb install", "sa install codex --mcp --dry-run"),
+		Flags: []cli.Flag{
+			switchFlag("force", "also replace skills that you edited, after backing them up"),
+			switchFlag("mcp", "also register the MCP server"),
+			switchFlag("plugin", "also add the OpenCode plugin, which can hang an offline start"),
+			dryRunFlag(),
+		},
+		Action: func(c *cli.Context) error {
+			report, err := skills.Install(a.lib, setupOptions(c))
+			if err != nil {
+				return err
+			}
+			return a.emitReport(report, "Installed. Try \"sa list\" now, or \"/absorb here\" in a new session ($absorb in Codex).")
+		},
+	}
+}
+
+func setupOptions(c *cli.Context) skills.Options {
+	options := skills.Options{Force: c.Bool("force"), MCP: c.Bool("mcp"), Plugin: c.Bool("plugin"), Purge: c.Bool("purge")}
+	for _, name := range c.Args().Slice() {
+		options.Sources = append(options.Sources, session.Source(name))
+	}
+	return options
+}
+
+// emitReport fails if any step did. The closing line is for when something changed.
+func (a *app) emitReport(report skills.Report, closing string) error {
+	failures := report.Count(skills.Failed)
+	switch {
+	case a.lib.DryRun():
+		closing = "This was a dry run: nothing was changed."
+	case failures > 0:
+		closing = ""
+	case report.Count(skills.Added, skills.Updated, skills.Removed) == 0:
+		closing = "Nothing needed changing."
+	}
+	if err := a.emit(report, func() string { return strings.TrimSpace(a.reportPage(report)+"\n"+closing) + "\n" }); err != nil || failures == 0 {
+		return err
+	}
+	return fmt.Errorf("%s failed, and the rest went ahead", plain.Count(failures, "step"))
+}
+
+func (a *app) reportPage(report skills.Report) string {
+	var page strings.Builder
+	heading := "\x00"
+	for changes := report.Changes; len(changes) > 0; {
+		first, alike := changes[0], 1
+		for alike < len(changes) && first.Note == "" && changes[alike] == (skills.Change{CLI: first.CLI, Action: first.Action, What: first.What, Path: changes[alike].Path}) {
+			alike++
+		}
+		group := changes[:alike]
+		if changes = changes[alike:]; first.Action == skills.Unchanged {
+			continue
+		}
+		if first.CLI != heading {
+			heading = first.CLI
+			fmt.Fprintln(&page, a.style().Bold(headingOf(heading)))
+		}
+		fmt.Fprintf(&page, "  %-7s  %s: %s\n", first.Action, first.What, a.paths(group))
+		if first.Note != "" {
+			fmt.Fprintf(&page, "           %s\n", a.lib.Clean(first.Note))
+		}
+	}
+	if len(report.Skipped) > 0 {
+		fmt.Fprintf(&page, "Not on this machine, so skipped: %s\n", strings.Join(report.Skipped, ", "))
+	}
+	for _, problem := range report.ToDo {
+		fmt.Fprintf(&page, "\n%s %s.\n  %s\n", a.style().Bold("To do:"), problem.Cause, problem.Fix)
+	}
+	return page.String()
+}
+
+func headingOf(cli string) string {
+	if cli == "" {
+		return "session-absorb"
+	}
+	return cli
+}
+
+// paths writes the paths of changes as a shell would expand them: "~/a/{b,c}/d".
+func (a *app) paths(changes []skills.Change) string {
+	const separator = string(filepath.Separator)
+	parts, varying := strings.Split(a.env.Tilde(changes[0].Path), separator), -1
+	var whole, names []string
+	for _, change := range changes {
+		whole = append(whole, a.env.Tilde(change.Path))
+	}
+	for _, path := range whole[1:] {
+		others := strings.Split(path, separator)
+		for i := range parts {
+			if len(others) != len(parts) || others[i] != parts[i] && varying >= 0 && varying != i {
+				return strings.Join(whole, ", ")
+			} else if others[i] != parts[i] {
+				varying, names = i, append(names, others[i])
+			}
+		}
+	}
+	if varying >= 0 {
+		parts[varying] = "{" + parts[varying] + "," + strings.Join(names, ",") + "}"
+	}
+	return strings.Join(parts, separator)
+}

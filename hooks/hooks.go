@@ -1,0 +1,100 @@
+// Package hooks is what runs when a session starts and when a prompt is sent.
+//
+// At the start a session is given its alias and told of waiting handoffs. On a
+// prompt, a chat command is run from the user's raw words, which so never pass
+// through a shell, and the alias is put in front of the session's title.
+//
+// A hook never breaks a session: Run has no error to return, and logs any fault.
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/all"
+	"session-absorb/absorb/session"
+	"session-absorb/hooks/chat"
+)
+
+// maxPayload is far above any prompt that a model accepts.
+const maxPayload = 16 << 20
+
+// hook is one call from a CLI.
+type hook struct {
+	provider.HookCall
+	lib    *absorb.Library
+	cli    provider.Provider
+	key    session.Key
+	encode func(provider.HookReply) []byte
+}
+
+// Run answers a CLI's payload with at most MaxReply bytes, or none.
+func Run(ctx context.Context, env host.Env, event provider.Event, source session.Source, payload io.Reader, run chat.Runner) (reply []byte) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			Log(env, fmt.Errorf("%s hook of %s: %v", event, source, cause))
+		}
+	}()
+	h, err := open(env, event, source, payload)
+	if err == nil && !h.Throwaway {
+		defer h.lib.Close()
+		switch event {
+		case provider.SessionStart:
+			reply, err = h.sessionStart()
+		case provider.Prompt:
+			reply, err = h.prompt(ctx, run)
+		default:
+			err = errors.New("no such event")
+		}
+	}
+	if err != nil {
+		Log(env, fmt.Errorf("%s hook of %s: %w", event, source, err))
+	}
+	return reply
+}
+
+func open(env host.Env, event provider.Event, source session.Source, payload io.Reader) (*hook, error) {
+	for _, cli := range all.Providers(env) {
+		speaker, ok := cli.(provider.HookSpeaker)
+		if !ok || cli.CLI().Source != source {
+			continue
+		}
+		data, err := io.ReadAll(io.LimitReader(payload, maxPayload))
+		if err != nil {
+			return nil, err
+		}
+		call, err := speaker.ParseHook(data)
+		if err != nil {
+			return nil, err
+		}
+		if filepath.IsAbs(call.Cwd) {
+			env.Dir = filepath.Clean(call.Cwd)
+		}
+		key := session.Key{Source: source, ID: call.SessionID}
+		return &hook{
+			HookCall: call, cli: cli, key: key, lib: absorb.Open(env, absorb.Options{Caller: key}),
+			encode: func(reply provider.HookReply) []byte { return speaker.EncodeReply(event, reply) },
+		}, nil
+	}
+	return nil, errors.New("--source names no CLI that has hooks")
+}
+
+// prompt answers a chat command even if the title cannot be seen to.
+func (h *hook) prompt(ctx context.Context, run chat.Runner) ([]byte, error) {
+	var answer chat.Answer
+	skill, text, typed := chat.Typed(h.cli, h.Prompt)
+	if typed {
+		answer = chat.New(h.lib, run, roomForOutput).Type(ctx, skill, text)
+	}
+	title, err := h.retitle()
+	if !typed {
+		return h.encode(provider.HookReply{Title: title}), err
+	}
+	return h.quoted(answer, title), err
+}
