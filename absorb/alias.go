@@ -82,7 +82,21 @@ func (l *Library) Name(e Entry, code, title string) (Entry, error) {
 	if _, err := data.Name(store.Record{Key: e.Key, Alias: code, Cwd: e.Cwd, Title: l.Line(title, maxTitle)}); err != nil {
 		return e, err
 	}
-	return l.Entry(e.Key)
+	if e, err = l.Entry(e.Key); err == nil && code+title != "" {
+		l.RetitleLater(e.Key)
+	}
+	return e, err
+}
+
+// RetitleCommand is the hidden command that calls Retitle.
+const RetitleCommand = "retitle"
+
+// RetitleLater runs Retitle in a detached process, if the session's CLI needs it.
+func (l *Library) RetitleLater(key session.Key) {
+	p, _ := l.Provider(key.Source)
+	if _, renames := p.(provider.Renamer); renames && l.Env.Executable != "" {
+		l.warn(l.detachedEnv().Detach(l.Env.Executable, RetitleCommand, "--source", string(key.Source), "--", key.ID))
+	}
 }
 
 // Retitle puts a session's alias in front of the title that its CLI shows. It
@@ -93,7 +107,7 @@ func (l *Library) Retitle(ctx context.Context, key session.Key) error {
 		return err
 	}
 	renamer, ok := l.detachedProvider(e.Source).(provider.Renamer)
-	if !ok || e.Alias == "" {
+	if !ok {
 		return nil
 	}
 	return renamer.Rename(ctx, e.ID, e.TaggedTitle())

@@ -40,7 +40,12 @@ func (e Entry) Name() string { return cmp.Or(e.Alias, e.ID) }
 func (o Origin) Name() string { return cmp.Or(o.Alias, o.ID) }
 
 // TaggedTitle is the title with the alias in front, as the CLI should show it.
-func (e Entry) TaggedTitle() string { return "[" + e.Alias + "] " + e.Title }
+func (e Entry) TaggedTitle() string {
+	if e.Alias == "" {
+		return e.Title
+	}
+	return "[" + e.Alias + "] " + e.Title
+}
 
 // Entry returns the session with a key.
 func (l *Library) Entry(key session.Key) (Entry, error) {

@@ -164,14 +164,11 @@ func (l *Library) adopt(done *Transferred, needsRename bool) (err error) {
 		if done.Alias, err = l.assign(record); err != nil {
 			l.Warnf("the new session has no alias: %v", err)
 		}
-		if needsRename && l.Env.Executable != "" {
-			l.warn(l.detachedEnv().Detach(l.Env.Executable, RetitleCommand, "--source", string(done.Source), done.ID))
+		if needsRename {
+			l.RetitleLater(done.Key)
 		}
 	}
 	done.Plan, err = l.ResumePlan(Entry{Header: session.Header{Key: done.Key, Cwd: done.Cwd, Path: done.Path}, Alias: done.Alias})
 	done.Resume = done.Plan.CommandLine()
 	return err
 }
-
-// RetitleCommand is the hidden command that calls Retitle.
-const RetitleCommand = "retitle"

@@ -48,6 +48,7 @@ type Digest struct {
 	Tasks      []session.Task `json:"tasks"`
 	LastWords  *Quote         `json:"last_words,omitempty"`
 
+	goal              Quote
 	header            session.Header
 	budget            int
 	prompts, commands int
@@ -63,6 +64,8 @@ type Quote struct {
 	// weight orders quotes when not all fit: the higher, the sooner it is kept.
 	weight int
 	prompt bool
+	// short stands in for Text where there is too little room for that.
+	short string
 }
 
 // Options adjust Build. The zero value gives a whole, unmasked digest.
@@ -166,5 +169,5 @@ func (d *Digest) Unfinished() (Quote, bool) {
 	if d.Latest != nil {
 		return *d.Latest, d.Stopped != session.Answered
 	}
-	return Quote{Turn: d.GoalTurn, Text: d.Goal}, d.Stopped != session.Answered && d.Goal != ""
+	return d.goal, d.Stopped != session.Answered && d.Goal != ""
 }

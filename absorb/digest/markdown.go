@@ -46,7 +46,7 @@ func (d *Digest) Markdown(label Label) string {
 }
 
 func (d *Digest) head(label Label) string {
-	facts := []string{plain.Clip(label.Folder, d.budget/6)}
+	facts := []string{plain.Clip(cmp.Or(label.Folder, "an unknown folder"), d.budget/6)}
 	if label.Branch != "" {
 		facts = append(facts, "branch "+label.Branch)
 	}
@@ -134,10 +134,10 @@ func (d *Digest) page() *page {
 		return title
 	}
 	if d.Goal != "" {
-		p.section(heading("Goal", d.Latest == nil && d.After < d.GoalTurn), "").add(0, Quote{Turn: d.GoalTurn, Text: d.Goal}.String())
+		p.section(heading("Goal", d.Latest == nil && d.After < d.GoalTurn), "").quote(0, d.goal)
 	}
 	if d.Latest != nil {
-		p.section(heading("Latest request", true), "prompt").add(1, d.Latest.String())
+		p.section(heading("Latest request", true), "").quote(1, *d.Latest)
 	}
 	addQuotes(p.section("Background", ""), d.Background, 9, 4)
 	addQuotes(p.section("The user's rules and choices", "choice"), d.Rules, 3, 0.5)
@@ -176,9 +176,7 @@ func addQuotes(s *section, quotes []Quote, first, step float64) {
 	items := make([]*item, len(quotes))
 	order := make([]int, len(quotes))
 	for i, quote := range quotes {
-		if items[i], order[i] = s.add(0, quote.String()), i; quote.prompt {
-			items[i].noun = "prompt"
-		}
+		items[i], order[i] = s.quote(0, quote), i
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Or(cmp.Compare(quotes[b].weight, quotes[a].weight), cmp.Compare(quotes[b].Turn, quotes[a].Turn))

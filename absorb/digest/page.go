@@ -21,6 +21,7 @@ type section struct {
 
 type item struct {
 	text    string
+	longer  string // replaces text if there is room left
 	rank    float64
 	noun    string
 	section *section
@@ -39,6 +40,16 @@ func (s *section) add(rank float64, text string) *item {
 	return added
 }
 
+func (s *section) quote(rank float64, quote Quote) *item {
+	longer := quote.String() + "\n"
+	quote.Text = cmp.Or(quote.short, quote.Text)
+	added := s.add(rank, quote.String())
+	if added.longer = longer; quote.prompt {
+		added.noun = "prompt"
+	}
+	return added
+}
+
 // fit chooses the items that fit room characters.
 func (p *page) fit(room int) {
 	var items []*item
@@ -46,7 +57,11 @@ func (p *page) fit(room int) {
 		items = append(items, s.items...)
 	}
 	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(a.rank, b.rank) })
+	lengthened := false
 	for _, it := range items {
+		if it.rank > minorRank && !lengthened {
+			room, lengthened = lengthen(items, room), true
+		}
 		size := utf8.RuneCountInString(it.text)
 		if !it.section.shown {
 			size += 1 + utf8.RuneCountInString(it.section.heading)
@@ -55,6 +70,19 @@ func (p *page) fit(room int) {
 			it.shown, it.section.shown, room = true, true, room-size
 		}
 	}
+	lengthen(items, room)
+}
+
+// minorRank is where items begin to matter less than the whole of the user's words.
+const minorRank = 40
+
+func lengthen(items []*item, room int) int {
+	for _, it := range items {
+		if extra := utf8.RuneCountInString(it.longer) - utf8.RuneCountInString(it.text); it.shown && extra > 0 && extra <= room {
+			it.text, room = it.longer, room-extra
+		}
+	}
+	return room
 }
 
 // count returns how many items with a noun are shown, and how many are not.

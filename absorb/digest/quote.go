@@ -19,11 +19,22 @@ func (q quoter) line(text string, limit int) string {
 	return plain.Line(q.masker.Text(plain.Clean(text)), limit)
 }
 
-// gist shortens text to the sentences that matter most: the first, those with a
-// cue, the last, and then the others in order. People state the point after a
-// pasted log as often as before it.
+// gist masks text and shortens it.
 func (q quoter) gist(text string, limit int, cued func(string) bool) string {
-	text = q.masker.Text(plain.Clean(text))
+	return shorten(q.masker.Text(plain.Clean(text)), limit, cued)
+}
+
+// said quotes the user. Where the digest has room, it shows the longer Text.
+func (q quoter) said(turn int, text string, limit int) Quote {
+	// Some CLIs append the file of a skill that a prompt mentions.
+	text, _, _ = strings.Cut(q.masker.Text(plain.Clean(text)), "\n\n---\nname: ")
+	return Quote{Turn: turn, Text: shorten(text, 3*limit, isRule), short: shorten(text, limit, isRule)}
+}
+
+// shorten keeps the sentences that matter most: the first few, those with a cue,
+// the last, and then the others in order. People state the point after a pasted
+// log as often as before it.
+func shorten(text string, limit int, cued func(string) bool) string {
 	if whole := plain.Line(text, limit+1); utf8.RuneCountInString(whole) <= limit {
 		return whole
 	}
@@ -44,9 +55,15 @@ func (q quoter) gist(text string, limit int, cued func(string) bool) string {
 	if len(parts) == 1 || !keep(0, limit*2/3) {
 		return plain.Line(text, limit)
 	}
+	for i := 1; i < len(parts) && room-len(parts[i]) > limit*2/3; i++ {
+		keep(i, limit)
+	}
+	if last := len(parts) - 1; cued(parts[last]) {
+		keep(last, limit/3)
+	}
 	for i := range parts {
 		if room > len("Not so.") && cued(parts[i]) {
-			keep(i, max(room-len(" . "), limit/4))
+			keep(i, limit/2)
 		}
 	}
 	keep(len(parts)-1, limit/3)
@@ -60,14 +77,14 @@ func (q quoter) gist(text string, limit int, cued func(string) bool) string {
 	return strings.ReplaceAll(strings.Join(slices.CompactFunc(kept, func(a, b string) bool { return a == "…" && b == "…" }), " "), "… …", "…")
 }
 
-// sentences splits text at line ends and full stops.
+// sentences splits text at full stops, and at the ends of lines that were not wrapped.
 func sentences(text string) []string {
 	var parts []string
 	start := 0
 	for i, r := range text {
 		end := i + utf8.RuneLen(r)
 		stop := (r == '.' || r == '!' || r == '?') && strings.HasPrefix(text[end:], " ") && end-start > len("12.")
-		if stop || r == '\n' || r == '。' || end == len(text) {
+		if stop || r == '\n' && !wrapped(text[start:i], text[end:]) || r == '。' || end == len(text) {
 			if part := strings.TrimSpace(text[start:end]); part != "" {
 				parts = append(parts, part)
 			}
@@ -75,6 +92,14 @@ func sentences(text string) []string {
 		}
 	}
 	return parts
+}
+
+func wrapped(before, after string) bool {
+	const shortestWrap = 60
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(line, " "))
+	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " "))
+	return len(line) >= shortestWrap && len(before) < cueWindow && (unicode.IsLetter(last) || last == ',') && unicode.IsLower(next)
 }
 
 // cueWindow bounds how much of each end of a text is searched for cues.
@@ -128,10 +153,16 @@ func isFinding(text string) bool {
 
 // isFiller is true of a prompt that means nothing without the turn before it.
 func isFiller(text string) bool {
-	const longest = 30
+	const longest = 40
 	return len(text) <= longest && !strings.ContainsFunc(text, unicode.IsDigit) && !hasCue(text, func(_, word string) bool {
-		return !strings.Contains(" hi hello hey there ok okay k yes y yep yeah sure go on ahead continue proceed resume please thanks thank you do it good great nice 继续 ", " "+word+" ")
+		return !strings.Contains(" hi hello hey there ok okay k yes y yep yeah sure go on ahead continue proceed resume please thanks thank you do it looks good great nice excellent perfect awesome work job lgtm 继续 ", " "+word+" ")
 	})
+}
+
+// isSmallTalk is true of a reply that is too short to report anything, or that only asks.
+func isSmallTalk(text string) bool {
+	text = strings.TrimSpace(text)
+	return len(text) < 25 || len(text) < 100 && strings.HasSuffix(text, "?")
 }
 
 // isOwnCommand is true of "/absorb here" and its kin, which ask for no work.

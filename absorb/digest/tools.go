@@ -11,7 +11,8 @@ import (
 // mayCheck spares most commands the cost of parsing.
 func mayCheck(script string) bool {
 	return containsAny(script, "test", "check", "lint", "build", "make", "vet", "tsc", "clippy", "mypy", "pyright", "ruff", "jest",
-		"spec", "mocha", "verify", "compile", "tox", "nox", "phpunit", "phpstan", "rubocop", "flake8", "analyze", "validate", "package")
+		"spec", "mocha", "verify", "compile", "tox", "nox", "phpunit", "phpstan", "rubocop", "flake8", "analyze", "validate", "package") ||
+		strings.HasPrefix(script, "act ")
 }
 
 // toolOf names the test, build or lint tool that a step runs, or is "".
@@ -22,7 +23,7 @@ func toolOf(step shell.Step) string {
 	}
 	switch program {
 	case "pytest", "jest", "vitest", "mocha", "rspec", "phpunit", "ctest", "tox", "nox", "tsc", "mypy", "pyright", "ruff", "flake8", "pylint",
-		"eslint", "rubocop", "phpstan", "golangci-lint", "staticcheck", "shellcheck", "xcodebuild":
+		"eslint", "rubocop", "phpstan", "golangci-lint", "staticcheck", "shellcheck", "xcodebuild", "act":
 		return program
 	}
 	operands := slices.DeleteFunc(slices.Clone(step.Words[min(1, len(step.Words)):]), func(word string) bool {

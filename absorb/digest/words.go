@@ -31,34 +31,38 @@ func (b *builder) addRequests() {
 	if len(prompts) == 0 {
 		return
 	}
-	b.GoalTurn, b.Goal = prompts[0].Number, b.gist(prompts[0].Text, b.budget/6, isRule)
+	b.goal = b.said(prompts[0].Number, prompts[0].Text, b.budget/6)
+	b.GoalTurn, b.Goal = b.goal.Turn, b.goal.Text
 	seen := map[string]bool{prompts[0].Text: true}
 	for _, turn := range slices.Backward(prompts[1:]) {
 		if turn.Number <= b.After {
 			break
 		}
 		b.prompts++
-		quote := Quote{Turn: turn.Number, prompt: true}
 		switch {
 		case b.Latest == nil && !turn.MidTurn:
-			quote.Text = b.gist(turn.Text, b.budget/8, isRule)
-			b.Latest = &quote
+			b.Latest = new(b.prompt(turn, b.budget/8, ordinary))
 		case seen[turn.Text]:
 			b.prompts--
-		case len(b.Rules) < b.most() && (turn.MidTurn || isRule(turn.Text)):
-			quote.Text, quote.weight = b.gist(turn.Text, b.ruleSize(), isRule), cued
-			if turn.MidTurn {
-				quote.Note, quote.weight = "typed mid-turn", explicit
-			}
-			b.Rules = append(b.Rules, quote)
+		case turn.MidTurn:
+			b.Rules = append(b.Rules, b.prompt(turn, b.ruleSize(), explicit))
+		case len(b.Rules) < b.most() && isRule(turn.Text):
+			b.Rules = append(b.Rules, b.prompt(turn, b.ruleSize(), cued))
 		case len(b.Requests) < b.most():
-			quote.Text = b.gist(turn.Text, max(b.budget/32, shortQuote), isRule)
-			b.Requests = append(b.Requests, quote)
+			b.Requests = append(b.Requests, b.prompt(turn, max(b.budget/32, shortQuote), ordinary))
 		}
 		seen[turn.Text] = true
 	}
 	slices.Reverse(b.Rules)
 	slices.Reverse(b.Requests)
+}
+
+func (b *builder) prompt(turn *session.Turn, limit, weight int) Quote {
+	quote := b.said(turn.Number, turn.Text, limit)
+	if quote.weight, quote.prompt = weight, true; turn.MidTurn {
+		quote.Note = "typed mid-turn"
+	}
+	return quote
 }
 
 func (b *builder) ruleSize() int { return max(b.budget/20, shortQuote) }
@@ -74,9 +78,13 @@ func (b *builder) addDecisions() {
 			continue
 		}
 		what, outcome := b.describe(c.Call)
-		b.Dropped = append(b.Dropped, Quote{Turn: c.turn, Text: fmt.Sprintf("Rejected %s%s.", what, outcome)})
+		if c.Kind != session.QuestionTool {
+			b.Dropped = append(b.Dropped, Quote{Turn: c.turn, Text: fmt.Sprintf("Rejected %s%s.", what, outcome)})
+		}
 		if feedback := c.Details().Feedback; feedback != "" {
-			b.Rules = append(b.Rules, Quote{Turn: c.turn, weight: explicit, Text: b.gist(feedback, b.ruleSize(), isRule), Note: "rejecting " + what})
+			quote := b.said(c.turn, feedback, b.ruleSize())
+			quote.weight, quote.Note = explicit, "rejecting "+what
+			b.Rules = append(b.Rules, quote)
 		}
 	}
 	for _, rewind := range b.session.Rewound {
@@ -136,7 +144,7 @@ func (b *builder) addFindings() {
 			b.LastWords, seen[turn.Text] = &Quote{Turn: turn.Number, Text: b.gist(turn.Text, b.budget/6, isFinding)}, true
 		case isFinding(turn.Text):
 			add(turn.Number, turn.Text, "", cued)
-		case final:
+		case final && !isSmallTalk(turn.Text):
 			add(turn.Number, turn.Text, "", ordinary)
 		}
 	}

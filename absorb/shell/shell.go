@@ -12,8 +12,8 @@ import (
 
 // Limits on a script, which bound the depth of the parser's recursion.
 const (
-	maxScript  = 256 << 10
-	maxNesting = 2000
+	maxScript   = 256 << 10
+	maxBrackets = 20_000
 )
 
 // Unknown stands for a word whose value depends on the running shell.
@@ -43,7 +43,7 @@ func (s Step) Program() string {
 
 // Steps returns a script's simple commands in order, or none if it does not parse.
 func Steps(script string) []Step {
-	if len(script) > maxScript || strings.Count(script, "(")+strings.Count(script, "{") > maxNesting*10 {
+	if len(script) > maxScript || strings.Count(script, "(")+strings.Count(script, "{") > maxBrackets {
 		return nil
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
