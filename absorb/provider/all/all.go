@@ -7,6 +7,7 @@ import (
 	"session-absorb/absorb/provider/claude"
 	"session-absorb/absorb/provider/codex"
 	"session-absorb/absorb/provider/gemini"
+	"session-absorb/absorb/provider/opencode"
 )
 
 // Providers returns every provider, in the order in which they are shown.
@@ -17,5 +18,6 @@ func Providers(env host.Env) []provider.Provider {
 		codex.New(env),
 
 		gemini.New(env),
+		opencode.New(env),
 	}
 }

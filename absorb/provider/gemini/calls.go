@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -197,13 +198,7 @@ func addDetail(call *session.Call) {
 	detail := call.EditDetail()
 	detail.Tasks, detail.Choices = nil, nil
 	for _, todo := range input.Todos {
-		switch status := session.TaskStatus(todo.Status); status {
-		case "cancelled":
-		case session.Completed, session.InProgress:
-			detail.Tasks = append(detail.Tasks, session.Task{Text: todo.Description, Status: status})
-		default:
-			detail.Tasks = append(detail.Tasks, session.Task{Text: todo.Description, Status: session.Pending})
-		}
+		detail.Tasks = provider.AppendTask(detail.Tasks, todo.Description, todo.Status)
 	}
 	if len(input.Questions) > 0 {
 		_ = json.Unmarshal([]byte(call.Output.Text()), &output)

@@ -1,0 +1,181 @@
+// Package opencode reads and writes the sessions of OpenCode.
+//
+// A session is rows of the tables session, message and part in a SQLite file.
+// That file also holds the user's credentials, so it is opened in place and no
+// other table is read. Older releases kept the same JSON in a tree of files,
+// which is read too.
+package opencode
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/running"
+	"session-absorb/absorb/session"
+)
+
+// Source names OpenCode.
+const Source session.Source = "opencode"
+
+// SessionVar holds the calling session's id if our plugin is installed.
+const SessionVar = "SESSION_ABSORB_OPENCODE_SESSION"
+
+const (
+	program      = "opencode"
+	mainDatabase = "opencode.db"
+)
+
+// Provider is OpenCode.
+type Provider struct {
+	env       host.Env
+	dataDir   string
+	configDir string
+
+	mu        sync.Mutex
+	open      map[string]*database
+	templates map[string][]template // by folder
+}
+
+// New returns the provider for the store that env points to.
+func New(env host.Env) *Provider {
+	return &Provider{
+		env:       env,
+		dataDir:   filepath.Join(env.Folder("XDG_DATA_HOME", ".local", "share"), program),
+		configDir: filepath.Join(env.Folder("XDG_CONFIG_HOME", ".config"), program),
+	}
+}
+
+// CLI implements provider.Provider.
+func (*Provider) CLI() provider.CLI {
+	return provider.CLI{
+		Source: Source, Name: "OpenCode", Program: program,
+		Emoji: "🟣", Glyph: "▣O", Color: 141, SkillPrefix: "/",
+		SessionVars: []string{"OPENCODE", "OPENCODE_PID", SessionVar},
+	}
+}
+
+// Caller implements provider.Provider.
+func (p *Provider) Caller() (id string, inside bool) {
+	id = p.env.Get(SessionVar)
+	return id, id != "" || p.env.Get("OPENCODE") != ""
+}
+
+// Annotate implements provider.Annotator.
+func (p *Provider) Annotate(headers []*session.Header) error {
+	running.Mark(headers, program, p.env.Now())
+	return nil
+}
+
+// Start implements provider.Launcher.
+func (*Provider) Start(prompt string) []string { return withPrompt(prompt, program) }
+
+// Resume implements provider.Launcher.
+func (*Provider) Resume(h session.Header) []string { return []string{program, "--session", h.ID} }
+
+// Fork implements provider.Launcher.
+func (*Provider) Fork(h session.Header, prompt string) []string {
+	return withPrompt(prompt, program, "--session", h.ID, "--fork")
+}
+
+func withPrompt(prompt string, argv ...string) []string {
+	if prompt == "" {
+		return argv
+	}
+	// Joined to its flag, a prompt that starts with a dash is not an option.
+	return append(argv, "--prompt="+prompt)
+}
+
+// Scan implements provider.Provider. A subagent is read as part of its parent.
+func (p *Provider) Scan() ([]provider.Ref, error) {
+	var refs []provider.Ref
+	var errs []error
+	seen := map[string]bool{}
+	for _, path := range p.databases() {
+		found, err := p.scanDatabase(path)
+		errs = append(errs, err)
+		for _, ref := range found {
+			if !seen[ref.ID] {
+				seen[ref.ID], refs = true, append(refs, ref)
+			}
+		}
+	}
+	old, err := p.storage().scan(seen)
+	return append(refs, old...), errors.Join(append(errs, err)...)
+}
+
+// Locate implements provider.Provider. It also finds a subagent, which may be
+// the caller.
+func (p *Provider) Locate(id string) (provider.Ref, bool) {
+	if !strings.HasPrefix(id, "ses") || !isID(id) {
+		return provider.Ref{}, false
+	}
+	for _, path := range p.databases() {
+		if db, err := p.database(path); err == nil {
+			if refs, _ := db.refs("s.id = ?", id); len(refs) == 1 {
+				return refs[0], true
+			}
+		}
+	}
+	return p.storage().locate(id)
+}
+
+// isID reports text that is safe as a file name and as an argument.
+func isID(text string) bool {
+	return text != "" && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool {
+		return r != '_' && r != '-' && (r < '0' || r > '9') && (r|' ' < 'a' || r|' ' > 'z')
+	})
+}
+
+// databases lists the files that exist, that of the release build first. Builds
+// of other channels each have their own.
+func (p *Provider) databases() (paths []string) {
+	if path := p.env.Get("OPENCODE_DB"); path != "" {
+		if path = provider.Resolve(p.dataDir, path); exists(path) {
+			return []string{path}
+		}
+		return nil
+	}
+	entries, _ := os.ReadDir(p.dataDir)
+	for _, entry := range entries {
+		if name := entry.Name(); name == mainDatabase {
+			paths = slices.Insert(paths, 0, filepath.Join(p.dataDir, name))
+		} else if strings.HasPrefix(name, program+"-") && strings.HasSuffix(name, ".db") {
+			paths = append(paths, filepath.Join(p.dataDir, name))
+		}
+	}
+	return paths
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// archive is one of the two places in which sessions are kept.
+type archive interface {
+	info(id string) (info, error)
+	// messages returns some of a session's messages with their parts, in order.
+	messages(s info, w window, parser *parser) ([]*message, error)
+	// part returns the JSON of a part again.
+	part(messageID, id string) ([]byte, error)
+}
+
+// window selects the first or last messages before any that were undone. The
+// zero value selects every message.
+type window struct {
+	count int
+	last  bool
+}
+
+func (p *Provider) archive(path string) (archive, error) {
+	if tree := p.storage(); tree.holds(path) {
+		return tree, nil
+	}
+	return p.database(path)
+}

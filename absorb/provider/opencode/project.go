@@ -1,0 +1,112 @@
+package opencode
+
+import (
+	"context"
+	"crypto/sha1"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/repo"
+)
+
+const globalProject = "global"
+
+// project is where OpenCode files a session. It lists one project at a time.
+type project struct {
+	id, root, cwd string
+	isGit         bool
+}
+
+// projectOf names a folder's project as OpenCode does: after the remote, an
+// earlier name that it noted in the repository, or the first commit.
+func (p *Provider) projectOf(ctx context.Context, cwd string) project {
+	cwd = host.Real(cwd)
+	tree, ok := repo.Find(cwd)
+	if !ok {
+		return project{id: globalProject, root: "/", cwd: cwd}
+	}
+	env := p.env.Without("GIT_DIR", "GIT_WORK_TREE")
+	env.Dir = tree.Root
+	git := func(args ...string) string {
+		out, _ := provider.Run(ctx, env, "", append([]string{"git"}, args...)...) // fails where there is no such thing
+		return strings.TrimSpace(string(out))
+	}
+	found := project{id: globalProject, root: tree.Root, cwd: cwd, isGit: true}
+	if remote := remoteName(git("remote", "get-url", "origin")); remote != "" {
+		found.id = fmt.Sprintf("%x", sha1.Sum([]byte("git-remote:"+remote)))
+	} else if noted, _ := jsonl.ReadFile(filepath.Join(tree.CommonDir, program)); len(noted) > 0 {
+		found.id = string(noted)
+	} else if commits := strings.Fields(git("rev-list", "--max-parents=0", "HEAD", "--")); len(commits) > 0 {
+		found.id = slices.Min(commits)
+	}
+	return found
+}
+
+// remoteName reduces a URL or user@host:path to host/path, and a local one to "".
+func remoteName(remote string) string {
+	var server, path string
+	if parsed, err := url.Parse(remote); err == nil && parsed.Scheme != "" {
+		if parsed.Scheme == "file" {
+			return ""
+		}
+		server, path = parsed.Hostname(), parsed.EscapedPath()
+	} else if login, rest, ok := strings.Cut(remote, ":"); ok && !strings.Contains(login, "/") {
+		server, path = login[strings.IndexByte(login, '@')+1:], rest
+	}
+	path = strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(strings.TrimLeft(path, "/"), "/"), ".git"), "/")
+	if server == "" || path == "" {
+		return ""
+	}
+	return strings.ToLower(server) + "/" + path
+}
+
+// relativePath is how OpenCode's list tells the subfolders of a project apart.
+func (where project) relativePath() string {
+	if !where.isGit {
+		return strings.TrimPrefix(filepath.ToSlash(where.cwd[len(filepath.VolumeName(where.cwd)):]), "/")
+	}
+	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(where.cwd, where.root)), "/")
+}
+
+// modelFor chooses the model of a new session, since a headless run fails on one
+// that the user does not have: their default, or else the one they used last.
+func (p *Provider) modelFor(where project) (model sessionModel) {
+	configs := [][]byte{[]byte(p.env.Get("OPENCODE_CONFIG_CONTENT"))}
+	read := func(path string) {
+		text, _ := jsonl.ReadFile(path) // most are absent
+		configs = append(configs, text)
+	}
+	readFolder := func(folder string) {
+		read(filepath.Join(folder, "opencode.jsonc"))
+		read(filepath.Join(folder, "opencode.json"))
+	}
+	readFolder(where.cwd)
+	readFolder(where.root)
+	read(p.env.Get("OPENCODE_CONFIG"))
+	readFolder(p.configDir)
+	for _, text := range configs {
+		var config struct{ Model string }
+		if text, err := hujson.Standardize(append(text, '\n')); err == nil && json.Unmarshal(text, &config) == nil {
+			if vendor, id, ok := strings.Cut(config.Model, "/"); ok && !strings.Contains(config.Model, "{") { // {env:NAME}
+				return sessionModel{id, vendor}
+			}
+		}
+	}
+	for _, path := range p.databases() {
+		if db, err := p.database(path); err == nil && model.ID == "" {
+			var stored []byte
+			_ = db.each("SELECT model FROM session WHERE model IS NOT NULL AND parent_id IS NULL ORDER BY time_updated DESC LIMIT 1", // older tables lack it
+				nil, []any{&stored}, func() { _ = json.Unmarshal(stored, &model) })
+		}
+	}
+	return model
+}

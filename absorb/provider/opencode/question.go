@@ -1,0 +1,121 @@
+package opencode
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+)
+
+// denyAll is set on the session, because its rules come after the user's own.
+const denyAll = `[{"permission":"*","pattern":"*","action":"deny"}]`
+
+// forkStatements copy session ?1 as ?2. Each id gains the suffix ?3, which keeps
+// their order. As a child of its source, the copy appears in no list.
+var forkStatements = [...]string{
+	`INSERT INTO session (` + sessionColumns + `, parent_id, permission, revert)
+		SELECT ?2, project_id, slug, directory, path, 'Question from session-absorb', version, agent, model, time_created, time_updated, id, '` + denyAll + `',
+			json_replace(revert, '$.messageID', revert ->> 'messageID' || ?3, '$.partID', revert ->> 'partID' || ?3)
+		FROM session WHERE id = ?1`,
+	`INSERT INTO message (` + messageColumns + `)
+		SELECT id || ?3, ?2, time_created, time_updated, json_replace(data, '$.parentID', data ->> 'parentID' || ?3)
+		FROM message WHERE session_id = ?1`,
+	`INSERT INTO part (` + partColumns + `)
+		SELECT id || ?3, message_id || ?3, ?2, time_created, time_updated, json_replace(data, '$.tail_start_id', data ->> 'tail_start_id' || ?3)
+		FROM part WHERE session_id = ?1`,
+}
+
+// Question implements provider.Questioner. The fork is made here, since one made
+// by OpenCode could not be found again after a timeout.
+func (p *Provider) Question(ctx context.Context, h session.Header, question string) (answer string, err error) {
+	if p.storage().holds(h.Path) {
+		return "", errors.New("OpenCode no longer opens sessions of its older layout. Transfer this one to opencode, and ask the copy")
+	}
+	if _, err := p.env.LookPath(program); err != nil {
+		return "", err
+	}
+	fork := newSessionID(p.env.Now())
+	if err := transact(ctx, h.Path, func(tx *sql.Tx) error { return copySession(tx, h.ID, fork) }); err != nil {
+		return "", fmt.Errorf("cannot fork the session: %w", err)
+	}
+	defer func() {
+		if failure := transact(context.WithoutCancel(ctx), h.Path, func(tx *sql.Tx) error { return deleteSession(tx, fork) }); failure != nil {
+			err = errors.Join(err, fmt.Errorf("the throwaway fork is still there: %w. Run \"opencode session delete %s\"", failure, fork))
+		}
+	}()
+	env := p.env
+	env.Dir = h.Cwd
+	env.Vars = append(slices.Clone(env.Vars), "OPENCODE_DB="+h.Path, "OPENCODE_DISABLE_SHARE=1")
+	out, err := provider.Run(ctx, env, question, program, "--pure", "run", "--session", fork, "--format", "json")
+	switch answer, complaint := readEvents(out); {
+	case complaint != "" && ctx.Err() == nil:
+		return "", fmt.Errorf("%s failed: %s", program, complaint)
+	case err != nil:
+		return "", err
+	case answer == "":
+		return "", fmt.Errorf("%s gave no answer", program)
+	default:
+		return answer, nil
+	}
+}
+
+func copySession(tx *sql.Tx, source, fork string) error {
+	if err := checkSchema(tx); err != nil {
+		return err
+	}
+	suffix := rand.Text()[:6]
+	for _, statement := range forkStatements {
+		if _, err := tx.Exec(statement, source, fork, suffix); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deleteSession leaves the messages and parts to the foreign keys. OpenCode's
+// log of events has copies of its own, where the release keeps one.
+func deleteSession(tx *sql.Tx, id string) error {
+	var logsEvents bool
+	err := tx.QueryRow("SELECT count(*) FROM sqlite_schema WHERE name = 'event_sequence'").Scan(&logsEvents)
+	if err == nil && logsEvents {
+		_, err = tx.Exec("DELETE FROM event_sequence WHERE aggregate_id = ?", id)
+	}
+	if err == nil {
+		_, err = tx.Exec("DELETE FROM session WHERE id = ?", id)
+	}
+	return err
+}
+
+// readEvents returns the text of the model's last message, and any error.
+func readEvents(out []byte) (answer, complaint string) {
+	var messageID string
+	for line := range bytes.Lines(out) {
+		var event struct {
+			Type  string
+			Part  struct{ MessageID, Text string }
+			Error struct {
+				Name string
+				Data struct{ Message string }
+			}
+		}
+		_ = json.Unmarshal(line, &event) // other lines are not events
+		switch {
+		case event.Type == "error":
+			complaint = cmp.Or(event.Error.Data.Message, event.Error.Name)
+		case event.Type == "text" && event.Part.MessageID == messageID:
+			answer += "\n\n" + event.Part.Text
+		case event.Type == "text":
+			answer, messageID = event.Part.Text, event.Part.MessageID
+		}
+	}
+	return strings.TrimSpace(answer), complaint
+}
