@@ -163,7 +163,7 @@ func (c *conversation) takeResult(r *record) {
 		call.Status, call.Exit = result.status, result.exit
 	}
 	if !open.decided || call.Output.Size() == 0 {
-		call.Output = result.output
+		call.Output = result.output()
 	}
 	if len(result.images) > 0 {
 		call.EditDetail().Images = result.images
@@ -190,7 +190,7 @@ func (c *conversation) takePoll(poll *session.Call, process string, result resul
 		if command := c.call(at); command.Status == session.Unanswered {
 			command.Status, command.Exit = result.status, result.exit
 			if result.status == session.Failed {
-				command.Output = result.output
+				command.Output = result.output()
 			}
 		}
 	}
@@ -218,7 +218,12 @@ func (c *conversation) decide(r *record) *session.Call {
 	return c.call(open.place)
 }
 
-func (r *record) eventID() string { return cmp.Or(r.callID.text(), r.id.text()) }
+func (r *record) eventID() string {
+	if r.callID != nil {
+		return r.callID.text()
+	}
+	return r.id.text()
+}
 
 func statusOf(r *record) session.Status {
 	switch {

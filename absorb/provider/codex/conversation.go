@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"session-absorb/absorb/changes"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -29,6 +30,8 @@ type conversation struct {
 	// inTask holds from the start of a task to its end, and busy from the first
 	// thing that is said or done in it.
 	inTask, busy bool
+	// lastWritten is the last reply as JSON, to know its copy without decoding it.
+	lastWritten []byte
 	// unechoed are "!" commands whose copy for the model is still to come.
 	unechoed []string
 }
@@ -157,10 +160,8 @@ func (c *conversation) takeEvent(r *record) {
 func (c *conversation) endTask() { c.inTask, c.busy, c.lone = false, false, 0 }
 
 func (c *conversation) fail(message string, info value) {
-	c.Stop, c.StopDetail = session.Errored, message
-	lower := strings.ToLower(message)
-	if bytes.Contains(info, []byte("limit_exceeded")) || bytes.Contains(info, []byte("429")) ||
-		strings.Contains(lower, "usage limit") || strings.Contains(lower, "rate limit") || strings.Contains(lower, "too many requests") {
+	c.Stop, c.StopDetail = provider.StopFor(message+" "+string(info)), message
+	if bytes.Contains(info, []byte("429")) {
 		c.Stop = session.RateLimited
 	}
 }
@@ -184,9 +185,23 @@ func (c *conversation) addTurn(r *record, role session.Role, text string) *sessi
 	c.serial++
 	at := c.timeOf(r)
 	id := strconv.AppendInt(append(strconv.AppendInt(make([]byte, 0, 32), at.UnixMilli(), 36), '.'), int64(c.serial), 10)
+	if len(c.Turns) == cap(c.Turns) {
+		c.Turns = slices.Grow(c.Turns, c.turnsToCome(r))
+	}
 	c.Turns = append(c.Turns, session.Turn{Number: c.count() + 1, ID: string(id), Role: role, Time: at, Text: text})
 	c.stepOver = false
 	return c.last()
+}
+
+// turnsToCome estimates from the file so far, which saves copying a long list
+// again and again.
+func (c *conversation) turnsToCome(r *record) int {
+	const sample = 256
+	if len(c.Turns) < sample {
+		return len(c.Turns) + 1
+	}
+	rest := float64(c.part.file.Size()-r.line.Offset) / float64(r.line.Offset+1)
+	return sample + int(float64(len(c.Turns))*min(rest*1.05, 8))
 }
 
 func (c *conversation) count() int { return c.skipped + len(c.Turns) }
@@ -282,7 +297,6 @@ func (c *conversation) noteRewind(dropped []session.Turn) {
 
 func (c *conversation) finish(current *part) {
 	c.closeRequest()
-	c.Turns = slices.Clip(c.Turns)
 	if n := len(c.marks); n > 0 && c.marks[n-1].rollout == current.id {
 		c.Checkpoint = session.Checkpoint{Turn: c.skipped + c.marks[n-1].turn + 1, Cursor: c.marks[n-1].String()}
 	}

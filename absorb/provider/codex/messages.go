@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -18,35 +21,46 @@ func (v value) blocks(yield func(int, block) bool) {
 		yield(0, block{text: v})
 		return
 	}
-	i := 0
-	for element := range v.elements {
+	if !v.isArray() {
+		return
+	}
+	d := jx.DecodeBytes(v)
+	elements, err := d.ArrIter()
+	for i := 0; err == nil && elements.Next(); i++ {
 		var b block
-		for key, field := range element.fields {
+		err = jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
 			switch string(key) {
 			case "text":
-				b.text = field
+				b.text, err = next(d)
 			case "image_url":
-				b.imageURL = field
+				b.imageURL, err = next(d)
+			default:
+				err = d.Skip()
 			}
-		}
-		if !yield(i, b) {
+			return err
+		})
+		if err == nil && !yield(i, b) {
 			return
 		}
-		i++
 	}
 }
 
-func (r *record) prose() string {
+func (r *record) body() value {
 	if r.content == nil {
-		return r.message.text()
+		return r.message
 	}
-	var texts []string
-	for _, b := range r.content.blocks {
+	return r.content
+}
+
+// prose returns a message's text, and its last block as it was written.
+func (r *record) prose() (text string, written value) {
+	texts := make([]string, 0, 1)
+	for _, b := range r.body().blocks {
 		if text := b.text.text(); text != "" {
-			texts = append(texts, text)
+			texts, written = append(texts, text), b.text
 		}
 	}
-	return strings.Join(texts, "\n\n")
+	return strings.Join(texts, "\n\n"), written
 }
 
 func (c *conversation) takeModelMessage(r *record) {
@@ -137,7 +151,8 @@ func (c *conversation) takeTyped(r *record) {
 	for url := range r.images.elements {
 		images = c.appendImage(images, r, url)
 	}
-	c.prompt(r, fromEvent, r.prose(), images)
+	text, _ := r.prose()
+	c.prompt(r, fromEvent, text, images)
 }
 
 func (c *conversation) prompt(r *record, from channel, text string, images []session.Image) {
@@ -149,9 +164,10 @@ func (c *conversation) prompt(r *record, from channel, text string, images []ses
 		return
 	}
 	if last := c.last(); last.Role == session.User && c.lone != 0 && c.lone != from && (from == fromEvent || text == last.Text) {
-		if last.Text, c.lone = text, 0; len(last.Images) == 0 {
+		if last.Text = text; len(last.Images) == 0 {
 			last.Images = images
 		}
+		c.takeCopy(r)
 		return
 	}
 	midTurn := c.inTask && c.busy
@@ -179,21 +195,25 @@ func withoutEditorContext(text string) string {
 }
 
 func (c *conversation) reply(r *record, from channel) {
-	text := strings.TrimSpace(r.prose())
-	if text == "" {
+	copyIsDue := c.last().Role == session.Assistant && c.lone != 0 && c.lone != from
+	if copyIsDue && bytes.Contains(r.body(), c.lastWritten) {
+		c.takeCopy(r)
 		return
 	}
-	if last := c.last(); last.Role == session.Assistant && c.lone != 0 && c.lone != from {
-		model, shown := text, last.Text
-		if from == fromEvent {
-			model, shown = shown, model
-		}
-		// What is shown lacks the markup for citations and plans.
-		if strings.Contains(model, shown) || strings.Contains(model, "<proposed_plan>") {
-			c.lone = 0
-			return
-		}
+	text, written := r.prose()
+	if text = strings.TrimSpace(text); text == "" {
+		return
 	}
+	model, shown := text, c.last().Text
+	if from == fromEvent {
+		model, shown = shown, model
+	}
+	// What is shown lacks the markup for citations and plans.
+	if copyIsDue && (strings.Contains(model, shown) || strings.Contains(model, "<proposed_plan>")) {
+		c.takeCopy(r)
+		return
+	}
+	c.lastWritten = append(c.lastWritten[:0], written...)
 	c.beforeReply.stop, c.beforeReply.detail, c.beforeReply.updated = c.Stop, c.StopDetail, c.UpdatedAt
 	c.addTurn(r, session.Assistant, text).Reasoning, c.reasoning = c.reasoning, 0
 	if r.phase.is("commentary") {
@@ -204,10 +224,15 @@ func (c *conversation) reply(r *record, from channel) {
 	c.lone = from
 }
 
+// takeCopy notes the second copy of a message. A header may be read from that
+// one alone, so its time is the one that counts.
+func (c *conversation) takeCopy(r *record) { c.lone, c.UpdatedAt = 0, c.timeOf(r) }
+
 // takeAgentMail reads what agents send each other: a subagent's task, where it
 // is not encrypted, and its answer to the agent that spawned it.
 func (c *conversation) takeAgentMail(r *record) {
-	heading, text, _ := strings.Cut(r.prose(), "\nPayload:\n")
+	mail, _ := r.prose()
+	heading, text, _ := strings.Cut(mail, "\nPayload:\n")
 	if at, spawned := c.agents[r.author.text()]; spawned && strings.Contains(heading, "FINAL_ANSWER") {
 		c.call(at).Output = session.Inline(text)
 	} else if c.part.subagent && strings.Contains(heading, "NEW_TASK") {
@@ -216,7 +241,7 @@ func (c *conversation) takeAgentMail(r *record) {
 }
 
 func (c *conversation) imagesIn(r *record, content value) (images []session.Image) {
-	if content.isArray() && bytes.Contains(content, []byte(`"image_url"`)) {
+	if content.isArray() && bytes.Contains(content, []byte(";base64,")) {
 		for _, b := range content.blocks {
 			images = c.appendImage(images, r, b.imageURL)
 		}

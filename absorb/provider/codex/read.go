@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -92,7 +91,7 @@ func (c *conversation) read(p *part, from int64, enough func(offset int64) bool)
 		}
 		if err == nil && ordinal >= p.firstOwnEntry {
 			c.take(&r)
-		} else if err != nil && !errors.Is(err, errUnwanted) {
+		} else if err != nil {
 			if damaged++; damaged == 1 {
 				firstDamaged = line.Offset
 			}

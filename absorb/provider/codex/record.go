@@ -3,90 +3,12 @@ package codex
 import (
 	"bytes"
 	"errors"
-	"strconv"
-	"time"
 
 	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
-
-// value is undecoded JSON, a slice of the line that holds it. It is empty for a
-// field that is absent or null. A value of an unexpected type reads as empty.
-type value []byte
-
-// is compares with a word that needs no escaping.
-func (v value) is(word string) bool { return string(v.word()) == word }
-
-// word is a string as it was written, without its quotes.
-func (v value) word() []byte {
-	if len(v) < 2 || v[0] != '"' {
-		return nil
-	}
-	return v[1 : len(v)-1]
-}
-
-func (v value) text() string {
-	if len(v) == 0 {
-		return ""
-	}
-	text, _ := jsonl.String(jx.DecodeBytes(v))
-	return text
-}
-
-func (v value) number() int64 {
-	if len(v) == 0 {
-		return 0
-	}
-	number, _ := strconv.ParseInt(string(v), 10, 64)
-	return number
-}
-
-func (v value) isArray() bool { return len(v) > 0 && v[0] == '[' }
-
-func (v value) fields(yield func(key []byte, v value) bool) {
-	d := jx.DecodeBytes(v)
-	if d.Next() != jx.Object {
-		return
-	}
-	for fields, err := d.ObjIter(); err == nil && fields.Next(); {
-		var field value
-		if field, err = next(d); err == nil && !yield(fields.Key(), field) {
-			return
-		}
-	}
-}
-
-func (v value) elements(yield func(v value) bool) {
-	d := jx.DecodeBytes(v)
-	if d.Next() != jx.Array {
-		return
-	}
-	for elements, err := d.ArrIter(); err == nil && elements.Next(); {
-		var element value
-		if element, err = next(d); err == nil && !yield(element) {
-			return
-		}
-	}
-}
-
-func (v value) get(name string) value {
-	for key, field := range v.fields {
-		if string(key) == name {
-			return field
-		}
-	}
-	return nil
-}
-
-func next(d *jx.Decoder) (value, error) {
-	if d.Next() == jx.Null {
-		return nil, d.Null()
-	}
-	raw, err := d.Raw()
-	return value(raw), err
-}
 
 // record is a line with its envelope, payload and item laid flat, so that it is
 // scanned once, in whatever order its fields come.
@@ -111,20 +33,26 @@ type record struct {
 	agentThread, images  value
 }
 
+const passthroughKey = "internal_chat_message_metadata_passthrough"
+
 var (
-	errNotRecord = errors.New("not a JSON object")
-	errUnwanted  = errors.New("the record says nothing of the conversation")
+	errDamaged = errors.New("not a whole JSON object")
+	// errEnough ends the decoding of a record early.
+	errEnough = errors.New("the rest of the record is not needed")
 )
 
-// decode gives up with errUnwanted as soon as it can, since most bytes of a
-// rollout lie in records that nobody reads.
+// decode stops as soon as it can, since most bytes of a rollout lie in records
+// and fields that nobody reads. A record in an unusual order is read to its end.
 func (r *record) decode(d *jx.Decoder, line jsonl.Line) error {
 	*r = record{line: line}
 	d.ResetBytes(line.Data)
-	if d.Next() != jx.Object {
-		return errNotRecord
+	if d.Next() != jx.Object || line.Data[len(line.Data)-1] != '}' {
+		return errDamaged
 	}
-	return r.decodeObject(d, 0)
+	if err := r.decodeObject(d, 0); err != errEnough { //nolint:errorlint // never wrapped, and compared for every line
+		return err
+	}
+	return nil
 }
 
 func (r *record) decodeObject(d *jx.Decoder, depth int) error {
@@ -132,16 +60,18 @@ func (r *record) decodeObject(d *jx.Decoder, depth int) error {
 	for err == nil && fields.Next() {
 		key := fields.Key()
 		switch field := r.field(key, depth); {
+		case field == &r.output && r.jumpOverOutput(key):
+			return errEnough
 		case field != nil:
-			*field, err = next(d)
-			if field == &r.types[depth] && unwanted(*field) ||
-				field == &r.role && r.role.is("developer") && !bytes.Contains(r.line.Data, []byte(session.QuoteNotice)) {
-				return errUnwanted
+			if *field, err = next(d); err == nil && r.isEnough(field, depth) {
+				return errEnough
 			}
 		case (depth == 0 && string(key) == "payload" || depth == 1 && string(key) == "item") && d.Next() == jx.Object:
-			err = r.decodeObject(d, depth+1)
-		case depth == 0 && string(key) == "metadata" && r.types[1] != nil && r.timestamp != nil && r.ordinal != nil:
-			return nil
+			if err = r.decodeObject(d, depth+1); err == nil && depth == 0 && r.hasEnvelope() {
+				return errEnough
+			}
+		case string(key) == passthroughKey && r.hasEnvelope() && r.types[1] != nil:
+			return errEnough
 		default:
 			err = d.Skip()
 		}
@@ -151,6 +81,50 @@ func (r *record) decodeObject(d *jx.Decoder, depth int) error {
 	}
 	return fields.Err()
 }
+
+func (r *record) hasEnvelope() bool { return r.types[0] != nil && r.timestamp != nil }
+
+// isEnough reports whether the field just read is the last one that matters.
+func (r *record) isEnough(field *value, depth int) bool {
+	switch field {
+	case &r.types[depth]:
+		return unwanted(*field) || r.hasEnvelope() && (field.is("reasoning") || field.is("task_started"))
+	case &r.role:
+		return r.role.is("developer") && !bytes.Contains(r.line.Data, []byte(session.QuoteNotice))
+	case &r.model:
+		return r.cwd != nil && r.types[0].is("turn_context")
+	case &r.message:
+		return r.hasEnvelope() && r.types[0].is("compacted")
+	}
+	return false
+}
+
+// jumpOverOutput takes a tool's output without scanning it, if all that is
+// needed came before. Blocks are taken with the rest of the line behind them.
+func (r *record) jumpOverOutput(key []byte) bool {
+	isResult := r.callID != nil && bytes.HasSuffix(r.types[1].word(), []byte("_call_output"))
+	isCommand := r.command != nil && r.cwd != nil && r.source != nil && r.status != nil && r.id != nil
+	at := cap(r.line.Data) - cap(key)
+	if !r.hasEnvelope() || !isResult && !isCommand || at < 0 || at >= len(r.line.Data) || &r.line.Data[at] != &key[0] {
+		return false
+	}
+	rest := valueAfter(r.line.Data[at+len(key)+len(`"`):])
+	if rest.isArray() && isResult {
+		r.output = rest
+		return true
+	}
+	output, ok := leadingString(rest)
+	if !ok || rest[0] != '"' {
+		return false
+	}
+	if _, code, found := bytes.Cut(rest[len(output):], []byte(`"exit_code"`)); found {
+		r.exitCode = leadingNumber(valueAfter(code))
+	}
+	r.output = output
+	return true
+}
+
+func valueAfter(key []byte) value { return bytes.TrimLeft(key, " \t:") }
 
 func unwanted(kind value) bool {
 	switch string(kind.word()) {
@@ -181,8 +155,10 @@ func (r *record) field(key []byte, depth int) *value {
 		return &r.role
 	case "content":
 		return &r.content
-	case "internal_chat_message_metadata_passthrough":
-		return &r.passthrough
+	case passthroughKey:
+		if r.role != nil && !r.role.is("assistant") {
+			return &r.passthrough
+		}
 	case "message", "text":
 		return &r.message
 	case "phase":
@@ -233,12 +209,4 @@ func (r *record) field(key []byte, depth int) *value {
 		return &r.images
 	}
 	return nil
-}
-
-func parseTime(v value) time.Time {
-	var t time.Time
-	if len(v) == 0 || t.UnmarshalText(v.word()) != nil {
-		return time.Time{}
-	}
-	return t.UTC()
 }

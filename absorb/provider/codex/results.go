@@ -3,8 +3,9 @@ package codex
 import (
 	"bytes"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
@@ -27,15 +28,25 @@ type result struct {
 	exited bool
 	// process is set if the command was still running.
 	process string
-	raw     value
-	output  session.Payload
+	raw     value // may run on to the end of its line
+	line    jsonl.Line
+	values  *jsonl.Values
 	images  []session.Image
 }
 
 func (c *conversation) readResult(r *record) result {
 	result := judge(r.output)
-	result.raw, result.output, result.images = r.output, c.part.results.Payload(r.line, r.output), c.imagesIn(r, r.output)
+	result.raw, result.line, result.values, result.images = r.output, r.line, c.part.results, c.imagesIn(r, r.output)
 	return result
+}
+
+// output is worked out on demand: that of most scripts is never needed.
+func (r result) output() session.Payload {
+	raw := r.raw
+	if raw.isArray() {
+		raw, _ = next(jx.DecodeBytes(raw))
+	}
+	return r.values.Payload(r.line, raw)
 }
 
 // judge looks at the ends of an output without decoding it: it may be megabytes long.
@@ -98,9 +109,7 @@ func failedOrRefused(message []byte) session.Status {
 }
 
 func exitedWith(code []byte) result {
-	code = bytes.TrimLeft(code, " ")
-	exit, _ := strconv.Atoi(string(code[:len(code)-len(bytes.TrimLeft(code, "-0123456789"))]))
-	if exit != 0 {
+	if exit := int(leadingNumber(valueAfter(code)).number()); exit != 0 {
 		return result{status: session.Failed, exit: exit, exited: true}
 	}
 	return result{status: session.Succeeded, exited: true}
@@ -113,8 +122,8 @@ func firstText(output value) value {
 		for _, b := range output.blocks {
 			return b.text
 		}
-	} else if content := output.get("content"); content != nil {
-		return content
+	} else if output.word() == nil {
+		return output.get("content")
 	}
 	return output
 }

@@ -47,6 +47,10 @@ func (c *conversation) settleScript(id string, outcome result) bool {
 	}
 	s := c.scripts[i]
 	c.scripts = slices.Delete(c.scripts, i, i+1)
+	if outcome.status == session.Succeeded && len(outcome.images) == 0 && len(c.scripts) == 0 && c.reportedWhole(s.source) {
+		c.nested = c.nested[:0]
+		return true
+	}
 	intent := readScript(s.source)
 	unreported := c.unreported(s, intent)
 	explained := len(c.nested) > 0 && intent.onlyKnownTools && len(intent.tools) > 0
@@ -72,7 +76,7 @@ func (c *conversation) settleScript(id string, outcome result) bool {
 		explained = false
 	}
 	if !explained || len(outcome.images) > 0 {
-		s.call.Status, s.call.Output, s.call.Subject = outcome.status, outcome.output, strings.Join(slices.Compact(intent.tools), ", ")
+		s.call.Status, s.call.Output, s.call.Subject = outcome.status, outcome.output(), strings.Join(slices.Compact(intent.tools), ", ")
 		if len(outcome.images) > 0 {
 			s.call.EditDetail().Images = outcome.images
 		}
@@ -82,6 +86,13 @@ func (c *conversation) settleScript(id string, outcome result) bool {
 		c.nested = c.nested[:0]
 	}
 	return true
+}
+
+// reportedWhole spares most scripts the cost of being read: those with one call
+// of a known tool, and one event.
+func (c *conversation) reportedWhole(source string) bool {
+	return len(c.nested) == 1 && strings.Count(source, "tools.") == 1 && strings.Contains(source, "tools."+c.call(c.nested[0]).Name+"(") &&
+		strings.Count(source, patchStart) <= 1
 }
 
 // unreported returns the commands and patches in a script that no event ended.
@@ -113,6 +124,8 @@ func sameWork(a, b *session.Call) bool {
 	return a.Kind == b.Kind && a.Subject == b.Subject
 }
 
+func isEdit(call session.Call) bool { return call.Kind == session.EditTool }
+
 func baseName(name string) string { return path.Base(name[strings.LastIndexByte(name, '\\')+1:]) }
 
 // stuckAt returns the call that a script did not get past, if that can be told.
@@ -121,16 +134,13 @@ func (c *conversation) stuckAt(unreported []session.Call, outcome result) *sessi
 		return nil
 	}
 	i := 0
-	if bytes.Contains(outcome.raw, []byte(patchFailure)) { // the script may have caught it
-		i, outcome.status = slices.IndexFunc(unreported, func(call session.Call) bool { return call.Kind == session.EditTool }), session.Failed
+	if patch := slices.IndexFunc(unreported, isEdit); patch >= 0 && bytes.Contains(outcome.raw, []byte(patchFailure)) {
+		i, outcome.status = patch, session.Failed // even if the script caught the error
 	} else if outcome.status == session.Succeeded || outcome.status == session.Failed ||
 		len(c.nested) > 0 && c.call(c.nested[len(c.nested)-1]).Status == session.Refused {
 		return nil
 	}
-	if i < 0 {
-		return nil
-	}
-	unreported[i].Status, unreported[i].Output = outcome.status, outcome.output
+	unreported[i].Status, unreported[i].Output = outcome.status, outcome.output()
 	return &unreported[i]
 }
 
@@ -146,7 +156,7 @@ func inferOutcomes(calls []session.Call, outcome result, paginated bool) bool {
 			call.Status = session.Succeeded
 		case call.Kind == session.CommandTool && len(codes) > 0:
 			ended := exitedWith(codes[0])
-			call.Status, call.Exit, call.Output, codes = ended.status, ended.exit, outcome.output, codes[1:]
+			call.Status, call.Exit, call.Output, codes = ended.status, ended.exit, outcome.output(), codes[1:]
 		default:
 			return false
 		}
