@@ -97,7 +97,7 @@ func queryNames(db *sql.DB, names map[string]string) error {
 		if err := rows.Scan(&id, &name); err != nil {
 			return err
 		}
-		names[id] = strings.ToValidUTF8(name, "\ufffd")
+		names[id] = jsonl.Valid(name)
 	}
 	return rows.Err()
 }

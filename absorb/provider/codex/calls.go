@@ -64,7 +64,7 @@ func (c *conversation) takeCall(r *record, kind value) {
 			c.openScript(call, r.input.text())
 			return
 		} else if call.Name == patchTool {
-			describePatch(&call, r.input.text(), c.dir)
+			describePatch(&call, patchHeadings(r.input), c.dir)
 		}
 	case "local_shell_call":
 		call.Name, call.Input = "local_shell", c.part.arguments.Payload(r.line, r.action)

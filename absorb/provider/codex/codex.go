@@ -16,6 +16,7 @@ package codex
 
 import (
 	"path/filepath"
+	"sync/atomic"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
@@ -34,6 +35,8 @@ const (
 type Provider struct {
 	env  host.Env
 	home string
+	// family is made from the files of the last Scan, when first needed.
+	family atomic.Pointer[func() *family]
 }
 
 // New returns the provider for $CODEX_HOME, or else ~/.codex.

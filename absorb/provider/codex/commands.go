@@ -2,15 +2,16 @@ package codex
 
 import (
 	"bytes"
+	"cmp"
 	"net/url"
-	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -26,6 +27,9 @@ func (c *conversation) takeCommand(r *record) {
 	c.describeCommand(&ran, r.command, resolve(c.dir, localPath(r.cwd.text())))
 	if !r.source.is("user_shell") {
 		c.takeOutcome(r, ran)
+		return
+	}
+	if ran.Subject == "" {
 		return
 	}
 	c.unechoed = append(c.unechoed[max(0, len(c.unechoed)-maxAwaited):], strings.TrimSpace(ran.Subject))
@@ -59,9 +63,6 @@ func (c *conversation) takeOutcome(r *record, ran session.Call) {
 }
 
 func (c *conversation) addShellRun(ran session.Call) {
-	if ran.Input.Size() == 0 {
-		ran.Input = session.Inline(objectOf("cmd", ran.Subject))
-	}
 	c.Shell = append(c.Shell, session.ShellRun{After: c.count(), Call: ran})
 }
 
@@ -75,7 +76,8 @@ func (c *conversation) takeShellEcho(text string) {
 	_, result, _ := strings.Cut(text, "\n<result>\n")
 	result = result[:max(0, strings.LastIndex(result, "\n</result>"))]
 	heading, output, _ := strings.Cut(result, outputMark)
-	ran := session.Call{Name: commandTool, Kind: session.CommandTool, Status: session.Succeeded, Subject: command, Output: session.Inline(output)}
+	ran := provider.ShellCall("", commandTool, command)
+	ran.Output = session.Inline(output)
 	if ran.Exit, _ = strconv.Atoi(between(heading, "Exit code: ", "\n")); ran.Exit != 0 {
 		ran.Status = session.Failed
 	}
@@ -141,7 +143,7 @@ func localPath(location string) string {
 		return location
 	}
 	if unescaped, err := url.PathUnescape(name); err == nil {
-		name = strings.ToValidUTF8(unescaped, "\ufffd")
+		name = jsonl.Valid(unescaped)
 	}
 	if name != "" && hasDrive(name[1:]) {
 		return strings.ReplaceAll(name[1:], "/", `\`)
@@ -153,15 +155,10 @@ func hasDrive(name string) bool {
 	return len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
 }
 
-// resolve makes a path absolute. The transcript may be from another system.
+// resolve makes a path absolute, and takes no path to mean dir itself.
 func resolve(dir, name string) string {
-	switch {
-	case name == "":
-		return dir
-	case dir == "", path.IsAbs(name), filepath.IsAbs(name), hasDrive(name):
+	if hasDrive(name) { // which is absolute on any system that reads the transcript
 		return name
-	case path.IsAbs(dir):
-		return path.Join(dir, name)
 	}
-	return filepath.Join(dir, name)
+	return cmp.Or(provider.Resolve(dir, name), dir)
 }

@@ -265,7 +265,7 @@ func (c *conversation) rollBack(prompts int64) {
 func (c *conversation) truncate(kept int) {
 	c.Turns = c.Turns[:kept]
 	c.marks = dropWhileLast(c.marks, func(m mark) bool { return m.turn >= kept })
-	c.spawns = dropWhileLast(c.spawns, func(s spawn) bool { return s.turn >= kept })
+	c.spawns = slices.DeleteFunc(c.spawns, func(s spawn) bool { return s.turn >= kept })
 	c.Absorbed = dropWhileLast(c.Absorbed, func(a session.Absorbed) bool { return a.After > c.count() })
 	for i := len(c.Shell) - 1; i >= 0 && c.Shell[i].After > c.count(); i-- {
 		c.Shell[i].After = c.count()

@@ -39,9 +39,10 @@ func (p *Provider) Header(ref provider.Ref) (session.Header, error) {
 // the part.
 func (c *conversation) readStart(p *part) (whole bool) {
 	whole = true
+	prompted := false
 	c.read(p, p.body, func(offset int64) bool {
-		first := firstPrompt(c.Turns)
-		settled := first != nil && (first.Number < len(c.Turns) || c.Model != "" && c.lone != fromModel)
+		prompted = prompted || c.last().IsPrompt()
+		settled := prompted && (!c.last().IsPrompt() || c.Model != "" && c.lone != fromModel)
 		whole = !settled && offset < maxWindow
 		return !whole
 	})

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -16,6 +15,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -73,9 +73,9 @@ func (p *Provider) modelProvider() (string, error) {
 		Profiles map[string]settings `toml:"profiles"`
 	}
 	path := filepath.Join(p.home, "config.toml")
-	data, err := os.ReadFile(path)
+	data, err := jsonl.ReadFile(path)
 	if err == nil {
-		err = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &config)
+		err = toml.Unmarshal(data, &config)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("cannot read Codex's model provider from %s: %w. Repair the file and try again", path, err)

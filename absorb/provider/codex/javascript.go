@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -143,7 +144,7 @@ func unescape(literal string) string {
 	for {
 		plain, escape, found := strings.Cut(literal, `\`)
 		if text = append(text, plain...); !found || escape == "" {
-			return strings.ToValidUTF8(string(text), "\ufffd")
+			return jsonl.Valid(string(text))
 		}
 		if char, _, rest, err := strconv.UnquoteChar(literal[len(plain):], '"'); err == nil {
 			text, literal = utf8.AppendRune(text, char), rest

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -110,8 +109,8 @@ func (c *conversation) takeUserRole(r *record) {
 			c.Cwd = cmp.Or(c.Cwd, between(text, "<cwd>", "</cwd>"), between(text, "Current working directory: ", "\n"))
 			c.dir = cmp.Or(c.dir, c.Cwd)
 		case tag == "codex_internal_context":
-			if goal, err := strconv.Unquote(between(text, "\nUser set the goal: ", "\n")); err == nil {
-				texts = append(texts, "/goal "+strings.ToValidUTF8(goal, "\ufffd"))
+			if goal := between(text, "\nUser set the goal: ", "\n"); goal != "" {
+				texts = append(texts, "/goal "+cmp.Or(value(goal).text(), goal))
 			}
 		case !known && !injected(text, tag):
 			texts = append(texts, text)

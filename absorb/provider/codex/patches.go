@@ -1,8 +1,10 @@
 package codex
 
 import (
+	"bytes"
 	"strings"
 
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -43,6 +45,25 @@ func describePatch(call *session.Call, patch, dir string) {
 	}
 }
 
+// patchHeadings returns the lines of a patch that name files, without decoding the rest.
+func patchHeadings(patch value) string {
+	const heading = "*** "
+	written, headings := patch.word(), []byte(`"`)
+	for at := 0; ; at += len(heading) {
+		skipped := bytes.Index(written[at:], []byte(heading))
+		if skipped < 0 {
+			return value(append(headings, '"')).text()
+		}
+		if at += skipped; at > 0 && written[at-1] == 'n' && isEscaped(written, at-1) {
+			end := at
+			for end < len(written) && (written[end-1] != 'n' || !isEscaped(written, end-1) || end == at) {
+				end++
+			}
+			headings = append(headings, written[at:end]...)
+		}
+	}
+}
+
 // fileChange is one file's entry in the event that ends a patch.
 type fileChange struct{ kind, body, movedTo value }
 
@@ -71,7 +92,7 @@ func (c *conversation) takeFileChange(r *record) {
 		ran.Output = c.part.prose.Payload(r.line, r.stdout)
 	}
 	for name, entry := range r.changes.fields {
-		change := session.Change{Path: resolve(c.dir, strings.ToValidUTF8(string(name), "\ufffd")), Operation: session.Modified}
+		change := session.Change{Path: resolve(c.dir, jsonl.Valid(string(name))), Operation: session.Modified}
 		switch file := readFileChange(entry); {
 		case file.kind.is("add"):
 			change.Operation = session.Added

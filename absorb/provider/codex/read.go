@@ -57,18 +57,9 @@ func (p *Provider) describe(s *session.Session, current *part) {
 		s.UpdatedAt = s.CreatedAt
 	}
 	s.Title = current.title()
-	if first := firstPrompt(s.Turns); first != nil {
-		s.Title, s.HasPrompt = session.TitleFrom(first.Text), true
+	if first := slices.IndexFunc(s.Turns, func(t session.Turn) bool { return t.IsPrompt() }); first >= 0 {
+		s.Title, s.HasPrompt = session.TitleFrom(s.Turns[first].Text), true
 	}
-}
-
-func firstPrompt(turns []session.Turn) *session.Turn {
-	for i := range turns {
-		if turns[i].IsPrompt() {
-			return &turns[i]
-		}
-	}
-	return nil
 }
 
 // read takes in a part's records from an offset, until its end or until enough

@@ -60,7 +60,7 @@ func (r *record) decodeObject(d *jx.Decoder, depth int) error {
 	for err == nil && fields.Next() {
 		key := fields.Key()
 		switch field := r.field(key, depth); {
-		case field == &r.output && r.jumpOverOutput(key):
+		case (field == &r.input || field == &r.output) && r.jumpOver(key, field):
 			return errEnough
 		case field != nil:
 			if *field, err = next(d); err == nil && r.isEnough(field, depth) {
@@ -99,28 +99,30 @@ func (r *record) isEnough(field *value, depth int) bool {
 	return false
 }
 
-// jumpOverOutput takes a tool's output without scanning it, if all that is
-// needed came before. Blocks are taken with the rest of the line behind them.
-func (r *record) jumpOverOutput(key []byte) bool {
-	isResult := r.callID != nil && bytes.HasSuffix(r.types[1].word(), []byte("_call_output"))
-	isCommand := r.command != nil && r.cwd != nil && r.source != nil && r.status != nil && r.id != nil
-	at := cap(r.line.Data) - cap(key)
-	if !r.hasEnvelope() || !isResult && !isCommand || at < 0 || at >= len(r.line.Data) || &r.line.Data[at] != &key[0] {
+// jumpOver takes a tool's input or output without scanning it, if all else that
+// is needed came before. Blocks are taken with the rest of the line behind them.
+func (r *record) jumpOver(key []byte, field *value) bool {
+	isResult := field == &r.output && r.callID != nil && bytes.HasSuffix(r.types[1].word(), []byte("_call_output"))
+	isCommand := field == &r.output && r.command != nil && r.cwd != nil && r.source != nil && r.status != nil && r.id != nil
+	isInput := field == &r.input && r.callID != nil && r.name != nil && r.types[1].is("custom_tool_call")
+	at := cap(r.line.Data) - cap(key) // unless the key had escapes, and so was copied
+	if !r.hasEnvelope() || !isResult && !isCommand && !isInput || at < 0 || at >= len(r.line.Data) || &r.line.Data[at] != &key[0] {
 		return false
 	}
 	rest := valueAfter(r.line.Data[at+len(key)+len(`"`):])
-	if rest.isArray() && isResult {
-		r.output = rest
+	if isResult && rest.isArray() {
+		*field = rest
 		return true
 	}
-	output, ok := leadingString(rest)
-	if !ok || rest[0] != '"' {
+	text, ok := leadingString(rest)
+	if !ok {
 		return false
 	}
-	if _, code, found := bytes.Cut(rest[len(output):], []byte(`"exit_code"`)); found {
-		r.exitCode = leadingNumber(valueAfter(code))
+	if *field = text; isCommand {
+		if _, code, found := bytes.Cut(rest[len(text):], []byte(`"exit_code"`)); found {
+			r.exitCode = leadingNumber(valueAfter(code))
+		}
 	}
-	r.output = output
 	return true
 }
 

@@ -1,7 +1,7 @@
 package codex
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,8 +41,6 @@ func (p *Provider) Rename(ctx context.Context, id, title string) error {
 	if err != nil {
 		return err
 	}
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
 	requests, inErr := cmd.StdinPipe()
 	replies, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -59,7 +57,7 @@ func (p *Provider) Rename(ctx context.Context, id, title string) error {
 	_ = requests.Close() // which ends the server
 	_ = cmd.Wait()       // its reply is all that counts
 	if err != nil {
-		return failure(ctx, "rename the session", err, stderr.String())
+		return fmt.Errorf("codex could not rename the session: %w", cmp.Or(ctx.Err(), err))
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
@@ -76,7 +77,8 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 	all, err := p.rollouts()
 	errs := []error{err}
 	places := make(map[string]int, len(all))
-	current := all[:0]
+	p.family.Store(new(sync.OnceValue(func() *family { return newFamily(all) })))
+	current := make([]rollout, 0, len(all))
 	for _, r := range all {
 		if place, seen := places[r.thread]; !seen {
 			places[r.thread] = len(current)

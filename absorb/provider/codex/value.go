@@ -95,18 +95,26 @@ func next(d *jx.Decoder) (value, error) {
 // leadingString returns the string that data starts with, if it is whole. It
 // looks only for the closing quote, which is many times faster than validating.
 func leadingString(data []byte) (v value, ok bool) {
-	for end := 1; end < len(data); {
+	for end := 1; end < len(data) && data[0] == '"'; {
 		quote := bytes.IndexByte(data[end:], '"')
 		if quote < 0 {
 			break
 		}
 		end += quote + 1
-		if backslashes := end - 1 - len(bytes.TrimRight(data[:end-1], `\`)); backslashes%2 == 0 {
+		if !isEscaped(data, end-1) {
 			after := bytes.TrimLeft(data[end:], " ")
 			return data[:end], len(after) > 0 && (after[0] == ',' || after[0] == '}')
 		}
 	}
 	return nil, false
+}
+
+// isEscaped reports whether an odd number of backslashes precedes data[at].
+func isEscaped(data []byte, at int) (escaped bool) {
+	for ; at > 0 && data[at-1] == '\\'; at-- {
+		escaped = !escaped
+	}
+	return escaped
 }
 
 func parseTime(v value) time.Time {
