@@ -35,7 +35,7 @@ func (q quoter) said(turn int, text string, limit int) Quote {
 // the last, and then the others in order. People state the point after a pasted
 // log as often as before it.
 func shorten(text string, limit int, cued func(string) bool) string {
-	if whole := plain.Line(text, limit+1); utf8.RuneCountInString(whole) <= limit {
+	if whole := plain.Line(text, limit+2); utf8.RuneCountInString(whole) <= limit {
 		return whole
 	}
 	parts := sentences(text)
