@@ -28,7 +28,7 @@ func (a *app) commands() []*cli.Command {
 		a.switchCommand(),
 		a.exportCommand(),
 
-		// web
+		a.webCommand(),
 
 		a.initCommand(),
 		a.dbCommand(),

@@ -1,0 +1,81 @@
+// Builds elements. A string always becomes a text node, never markup.
+
+/**
+ * @param {string} spec a tag with its classes, as in "a.row"
+ * @param {Record<string, unknown> | null} [attributes] a function is a listener, and false or undefined is left out
+ * @param {...Child} children
+ */
+export function h(spec, attributes, ...children) {
+  const [tag, ...classes] = spec.split(".");
+  const node = document.createElement(tag);
+  if (classes.length) node.className = classes.join(" ");
+  return fill(assign(node, attributes ?? {}), children);
+}
+
+/** @param {string} tag @param {Record<string, unknown>} attributes @param {...Child} children */
+export function svg(tag, attributes, ...children) {
+  return fill(assign(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
+}
+
+/** @template {HTMLElement | SVGElement} T @param {T} node @param {Record<string, unknown>} attributes */
+function assign(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, /** @type {EventListener} */ (value));
+    else if (name.startsWith("--")) node.style.setProperty(name, String(value));
+    else if (value !== false && value !== undefined) node.setAttribute(name, String(value));
+  }
+  return node;
+}
+
+/** Replaces a node's children. @template {Element} T @param {T} node @param {...Child} children */
+export function fill(node, ...children) {
+  /** @param {Child} child */
+  const add = (child) => {
+    if (Array.isArray(child)) child.forEach(add);
+    else if (child instanceof Node) node.append(child);
+    else if (child || child === 0) node.append(String(child));
+  };
+  node.replaceChildren();
+  add(children);
+  return node;
+}
+
+/** Like fill, but the focus stays on the element with the same data-id. @param {Element} node @param {...Child} children */
+export function refill(node, ...children) {
+  const id = node.contains(document.activeElement) && document.activeElement?.getAttribute("data-id");
+  fill(node, children);
+  if (id) all(`[data-id="${CSS.escape(id)}"]`, node)[0]?.focus({ preventScroll: true });
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Gives a node one child for each item. The child of an unchanged item is left
+ * alone, with whatever the reader has unfolded, selected or typed in it.
+ * @template T @param {Element} node @param {T[]} items @param {(item: T) => HTMLElement} draw gives its element a data-id
+ */
+export function reconcile(node, items, draw) {
+  const focused = node.contains(document.activeElement) && document.activeElement?.closest("[data-id]")?.getAttribute("data-id");
+  const old = new Map([...node.children].map((child) => [drawnFrom.get(child), child]));
+  const children = items.map((item) => {
+    const source = JSON.stringify(item);
+    const child = old.get(source) ?? draw(item);
+    old.delete(source);
+    drawnFrom.set(child, source);
+    return child;
+  });
+  old.forEach((child) => child.remove());
+  let next = node.firstChild;
+  for (const child of children) {
+    if (child === next) next = child.nextSibling;
+    else node.insertBefore(child, next);
+  }
+  if (focused && !node.contains(document.activeElement)) all(`[data-id="${CSS.escape(focused)}"]`, node)[0]?.focus({ preventScroll: true });
+}
+
+/** @param {string} selector @param {ParentNode} [within] */
+export const all = (selector, within = document) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+
+/** Returns an element of index.html. @param {string} selector */
+export const fixed = (selector) => all(selector)[0];

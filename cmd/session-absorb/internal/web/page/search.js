@@ -1,0 +1,66 @@
+// Search: titles as one types, and the transcripts after a short pause.
+
+import { ask, messageOf } from "./api.js";
+import { board } from "./board.js";
+import { h, refill } from "./dom.js";
+import { alias, baseName, count, empty, linkTo } from "./parts.js";
+import { sessionRow } from "./row.js";
+import { age } from "./time.js";
+
+const PAUSE = 180;
+const TITLES = 8;
+
+/** @returns {View} */
+export function searchView() {
+  const titles = h("div");
+  const turns = h("div.results", { "aria-live": "polite" });
+  let asked = "";
+  let timer = 0;
+  let search = new AbortController();
+
+  /** @param {string} query @param {AbortSignal} signal */
+  async function run(query, signal) {
+    const result = await ask("search?" + new URLSearchParams({ q: query }), { signal }).then(hitList, (error) => empty("Cannot search for that", messageOf(error)));
+    if (signal.aborted) return;
+    turns.ariaBusy = null;
+    refill(turns, result);
+  }
+
+  return {
+    node: h("div.column.narrow", null, titles, turns, h("a", { href: "#/", hidden: true, "data-key": "Escape" })),
+    draw(params) {
+      const query = (params.get("q") ?? "").trim();
+      refill(titles, titleList(query));
+      if (query === asked) return;
+      asked = query;
+      search.abort();
+      search = new AbortController();
+      turns.ariaBusy = "true";
+      if (!turns.firstChild) refill(turns, empty("Searching…", "The first search reads every transcript. Later ones use an index."));
+      clearTimeout(timer);
+      timer = setTimeout(run, PAUSE, query, search.signal);
+    },
+  };
+}
+
+/** @param {string} query */
+function titleList(query) {
+  const words = query.toLowerCase().split(/\s+/);
+  const rows = board.sessions.filter((row) => {
+    const text = [row.name, row.title, row.project, row.branch].join("\n").toLowerCase();
+    return words.every((word) => text.includes(word) || (word.length >= 4 && row.session_id.toLowerCase().startsWith(word)));
+  });
+  return rows.length > 0 && h("section.card", null,
+    h("header", null, h("h2", null, "Sessions"), h("span.faint", null, rows.length > TITLES ? `the latest ${TITLES} of ${rows.length}` : "by alias, title, folder or branch")),
+    rows.slice(0, TITLES).map((row) => sessionRow(row, baseName(row.project))));
+}
+
+/** @param {Hit[]} hits */
+function hitList(hits) {
+  if (hits.length === 0) return empty("No transcript mentions that", "Try fewer words, a file's name, or a piece of an error message.");
+  return h("section.card", null,
+    h("header", null, h("h2", null, "In the transcripts"), h("span.faint", null, count(hits.length, "turn") + ", best first")),
+    hits.map((hit) => h("a.hit", { href: linkTo(hit, hit.turn), "data-stop": true, "data-id": linkTo(hit, hit.turn) },
+      h("div", null, alias(hit.source, hit.name), h("span.title", null, hit.title), h("span.faint", null, `t${hit.turn} · ${hit.tool ?? hit.role}`), age(hit.time)),
+      h("p", { dir: "auto" }, hit.parts.map((part, i) => (i % 2 ? h("mark", null, part) : part))))));
+}
