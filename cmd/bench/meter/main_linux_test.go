@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestCostStatusAndOrphans(t *testing.T) {
+	cost, pid := filepath.Join(t.TempDir(), "cost"), filepath.Join(t.TempDir(), "pid")
+	status, err := run([]string{cost, "sh", "-c", `sleep 60 & echo $! >"$0"; dd if=/dev/zero of=/dev/null bs=64M count=1 2>/dev/null; exit 3`, pid})
+	if status != 3 || err != nil {
+		t.Fatalf("status %d, %v", status, err)
+	}
+	figures, _ := os.ReadFile(cost)
+	var cpu, wall, memory int64
+	if _, err := fmt.Sscan(string(figures), &cpu, &wall, &memory); err != nil || cpu <= 0 || wall <= 0 || memory < 64<<20 || memory > 128<<20 {
+		t.Errorf("wrote %q", figures)
+	}
+	orphan, _ := os.ReadFile(pid)
+	if _, err := os.Stat("/proc/" + strings.TrimSpace(string(orphan))); err == nil {
+		t.Errorf("process %s still runs", orphan)
+	}
+}
