@@ -34,6 +34,9 @@ func (c *Chat) route(words []string) (request, error) {
 		prose = []string{"list"}
 	}
 	routed, err := c.routeProse(strings.ToLower(prose[0]), prose, flags)
+	if hasFlag(flags, "--no-launch") {
+		routed.args = slices.DeleteFunc(routed.args, func(arg string) bool { return arg == "--launch" })
+	}
 	routed.args = append(routed.args, flags...)
 	return routed, err
 }
@@ -49,7 +52,16 @@ func (c *Chat) routeProse(verb string, prose, flags []string) (request, error) {
 			rest = append(slices.Clone(rest), "--chat-menu")
 		}
 		return plainly(append([]string{verb}, rest...)...)
-	case "init", "search", "blame", "inbox", "handoff", "transfer", "sync", "switch", "fork-myself":
+	case "search": // words that were quoted together are a phrase
+		args := []string{verb}
+		for _, word := range rest {
+			if strings.Contains(word, " ") && !strings.Contains(word, `"`) {
+				word = `"` + word + `"`
+			}
+			args = append(args, word)
+		}
+		return plainly(args...)
+	case "init", "blame", "inbox", "handoff", "transfer", "sync", "switch", "fork-myself":
 		return plainly(append([]string{verb}, rest...)...)
 	case "db", "doctor": // but "db migration" is a description
 		if len(rest) == 0 {
@@ -139,7 +151,7 @@ func (c *Chat) isName(word string, alone bool) bool {
 
 func (c *Chat) isAction(word string) bool {
 	_, err := c.lib.Provider(session.Source(word))
-	return err == nil || slices.Contains([]string{"digest", "show", "resume", "fork", "launch", "brief", "ask", "handoff", "other", "more"}, strings.ToLower(word))
+	return err == nil || slices.Contains([]string{"digest", "show", "resume", "fork", "launch", "brief", "ask", "handoff", "other"}, strings.ToLower(word))
 }
 
 // act reads "[ACTION [WORDS]]" for a named session.
@@ -150,25 +162,25 @@ func (c *Chat) act(name string, words []string) (request, error) {
 	action, question := strings.ToLower(words[0]), withProse(words, "--question")[1:]
 	var args []string
 	switch target, err := c.lib.Provider(session.Source(action)); {
-	case action == "digest" || action == "show" || action == "resume":
-		args = append([]string{action, name}, words[1:]...)
 	case action == "ask" || action == "brief" || action == "launch":
 		args = append([]string{action, name}, question...)
 	case action == "fork":
 		args = append([]string{"launch", name, "--mode", "native"}, question...)
 	case action == "handoff":
 		args = append([]string{action, "--session", name}, question...)
-	case action == "more":
-		return request{}, fmt.Errorf("the further actions are: %[1]s ask QUESTION, %[1]s brief, %[1]s handoff, %[1]s show, %[1]s resume", name)
+	case len(words) > 1: // "TMS01 show me why it failed"
+		args = []string{"ask", name, "--question", strings.Join(words, " ")}
+	case action == "digest" || action == "show" || action == "resume":
+		args = []string{action, name}
 	case action == "other":
 		if target, err = c.otherCLI(name); err != nil {
 			return request{}, err
 		}
 		fallthrough
-	case err == nil && (len(words) == 1 || action == "other"):
-		args = append([]string{"handoff", "--session", name, "--target-cli", string(target.CLI().Source), "--launch"}, question...)
-	default: // "TMS01 why did the test fail?"
-		args = []string{"ask", name, "--question", strings.Join(words, " ")}
+	case err == nil:
+		args = []string{"handoff", "--session", name, "--target-cli", string(target.CLI().Source), "--launch"}
+	default:
+		return request{}, fmt.Errorf("%q is not an action. Use digest, fork, other, ask QUESTION, brief, handoff, show or resume", words[0])
 	}
 	return request{args: args}, nil
 }
