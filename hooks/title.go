@@ -13,23 +13,26 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// maxLooks is how many prompts wait for a title. A CLI names a session after its
-// first prompt or, as in a headless run, never.
-const maxLooks = 4
+// A CLI names a session after one of its first prompts or, as in a headless run,
+// never. So a title is looked for on each of those, and seldom after that.
+const (
+	firstPrompts = 4
+	thenEvery    = 8
+)
 
 // titleMemo lets most prompts end without opening a database.
 type titleMemo struct {
-	Shown string // the title that the CLI tells hooks
-	Known string // the title that the library had
-	Looks int
+	Tagged  bool
+	Prompts int    // counted until it is tagged
+	Shown   string // the title that the CLI tells hooks
+	Known   string // the title that the library had
 }
 
 // retitle puts the alias in front of the session's title, but only once it has
 // one: a title set earlier stops the CLI from generating its own. It returns the
 // new title if the CLI takes it from a hook's reply.
-func (h *hook) retitle() (string, error) {
-	_, renames := h.cli.(provider.Renamer)
-	if !renames && !h.TakesTitle {
+func (h *hook) retitle() (title string, err error) {
+	if _, renames := h.cli.(provider.Renamer); !renames && !h.TakesTitle {
 		return "", nil
 	}
 	path := filepath.Join(h.lib.Env.CacheDir(), "titles", url.QueryEscape(string(h.key.Source)+"-"+h.key.ID))
@@ -38,33 +41,43 @@ func (h *hook) retitle() (string, error) {
 		_ = json.Unmarshal(data, &memo)
 	}
 	// "init" may have given the session another code or title since.
-	outdated := h.TakesTitle && newer(filepath.Join(h.lib.Env.DataDir(), "store.db"), path)
-	if memo.Looks >= maxLooks && memo.Shown == h.Title && !outdated {
+	changed := memo.Shown != h.Title || h.TakesTitle && newer(filepath.Join(h.lib.Env.DataDir(), "store.db"), path)
+	if memo.Tagged && !changed {
 		return "", nil
 	}
-
-	e, err := h.lib.Entry(h.key)
-	if err != nil && !errors.Is(err, absorb.ErrNotFound) {
-		return "", err
-	}
-	next, title := titleMemo{Shown: h.Title, Known: e.Title, Looks: memo.Looks + 1}, ""
-	if e.Alias != "" && (e.Named || h.Title != "") {
-		next.Looks = maxLooks
-		if h.TakesTitle {
-			title = h.taggedTitle(e, memo)
-			next.Shown = title
-		} else if !e.Tagged {
-			if err := h.lib.Env.Detach(h.lib.Env.Executable, absorb.RetitleCommand, "--source", string(h.key.Source), "--", h.key.ID); err != nil {
-				return "", err
-			}
+	if memo.Prompts++; changed || memo.Prompts <= firstPrompts || memo.Prompts%thenEvery == 0 {
+		if title, err = h.tag(&memo); err != nil {
+			return "", err
 		}
 	}
-	if title == h.Title {
-		title = ""
-	}
-	data, _ := json.Marshal(next)
+	data, _ := json.Marshal(memo)
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
 	return title, os.WriteFile(path, data, 0o600)
+}
+
+func (h *hook) tag(memo *titleMemo) (title string, err error) {
+	alias, err := h.lib.Register(h.key, h.lib.Env.Dir) // in case the start was missed
+	if err != nil {
+		return "", err
+	}
+	e, err := h.lib.Entry(h.key)
+	if errors.Is(err, absorb.ErrNotFound) { // a fork has a title before it has a transcript
+		e.Alias, e.HasPrompt = alias, true
+	} else if err != nil {
+		return "", err
+	}
+	last := *memo
+	memo.Tagged, memo.Shown, memo.Known = e.Named || h.Title != "", h.Title, e.Title
+	switch {
+	case !memo.Tagged:
+	case h.TakesTitle:
+		if memo.Shown = h.taggedTitle(e, last); memo.Shown != h.Title {
+			return memo.Shown, nil
+		}
+	case !e.Tagged:
+		return "", h.lib.Env.Detach(h.lib.Env.Executable, absorb.RetitleCommand, "--source", string(h.key.Source), "--", h.key.ID)
+	}
+	return "", nil
 }
 
 // taggedTitle prefers whichever title changed last: the CLI's, by a rename, or

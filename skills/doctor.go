@@ -2,8 +2,8 @@ package skills
 
 import (
 	"bytes"
+	"fmt"
 	"os"
-	"slices"
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/plain"
@@ -13,9 +13,7 @@ import (
 
 const (
 	reinstall = `Run "session-absorb install"`
-	// Of each CLI, this many of the newest transcripts are read whole.
-	sampled    = 5
-	maxSampled = 32 << 20
+	maxDetail = 600
 )
 
 // Check is one thing that Diagnose looked at.
@@ -34,7 +32,8 @@ type doctor struct {
 	checks []Check
 }
 
-// Diagnose checks the program, its data and each CLI. It changes nothing.
+// Diagnose checks the program, its data and each CLI. It changes nothing. With
+// MCP, a server that is not registered is a fault.
 func Diagnose(lib *absorb.Library, options Options) ([]Check, error) {
 	d := &doctor{job: newJob(lib, options)}
 	clis, err := d.chosen()
@@ -51,6 +50,7 @@ func Diagnose(lib *absorb.Library, options Options) ([]Check, error) {
 		} else {
 			d.checkSkills(cli)
 			d.checkHooks(cli)
+			d.checkServer(cli)
 		}
 		d.checkTranscripts(cli)
 	}
@@ -63,7 +63,7 @@ func (d *doctor) check(name, well string, problems []provider.Problem) {
 		d.checks = append(d.checks, Check{CLI: d.cli, Name: name, OK: true, Detail: well})
 	}
 	for _, problem := range problems {
-		d.checks = append(d.checks, Check{CLI: d.cli, Name: name, Detail: d.lib.Line(problem.Cause, 600), Fix: problem.Fix})
+		d.checks = append(d.checks, Check{CLI: d.cli, Name: name, Detail: d.lib.Line(problem.Cause, maxDetail), Fix: problem.Fix})
 	}
 }
 
@@ -95,7 +95,6 @@ func (d *doctor) checkStore() {
 func (d *doctor) checkSkills(cli provider.Configurable) {
 	var problems []provider.Problem
 	files, yours, missing := skillFiles(cli, d.program), 0, 0
-	count := len(files)
 	if pluggable, ok := cli.(provider.Pluggable); ok && exists(pluggable.Plugin(d.program).Path) {
 		files = append(files, pluggable.Plugin(d.program))
 	}
@@ -114,9 +113,9 @@ func (d *doctor) checkSkills(cli provider.Configurable) {
 	if missing > 0 {
 		problems = append(problems, d.problem(reinstall, "missing from %s: %s", d.env.Tilde(cli.ConfigDir()), plain.Count(missing, "skill")))
 	}
-	well := plain.Count(count-yours, "skill") + " up to date"
+	well := fmt.Sprintf("%d up to date", len(files)-yours)
 	if yours > 0 {
-		well += ", and " + plain.Count(yours, "other") + " that you wrote or edited"
+		well += fmt.Sprintf(", and %d that you wrote or edited", yours)
 	}
 	d.check("skills", well, problems)
 }
@@ -151,36 +150,17 @@ func (d *doctor) checkHooks(cli provider.Configurable) {
 	d.check("hooks", "in "+shown, problems)
 }
 
-func (d *doctor) checkTranscripts(p provider.Provider) {
-	fix := "If " + p.CLI().Name + " was updated lately, its format may be newer than this session-absorb: upgrade that too. Other sessions are not affected"
-	var problems []provider.Problem
-	refs, err := p.Scan()
-	if err != nil {
-		problems = append(problems, d.problem(fix, "%v", err))
+func (d *doctor) checkServer(cli provider.Configurable) {
+	entry := d.mcpEntry(cli)
+	data, _ := os.ReadFile(entry.Path)
+	registered, _ := settings.HasTable(data, entry.Table, entry.Name)
+	if doc, err := settings.ParseJSON(data, true); err == nil {
+		registered = doc.Len("/"+entry.Table+"/"+entry.Name) > 0
 	}
-	total := len(refs)
-	if total == 0 && err == nil {
-		return
+	switch {
+	case registered:
+		d.check("MCP server", "in "+d.env.Tilde(entry.Path), nil)
+	case d.MCP:
+		d.check("MCP server", "", []provider.Problem{d.problem(`Run "session-absorb install --mcp"`, "it is not in %s", d.env.Tilde(entry.Path))})
 	}
-	refs = slices.DeleteFunc(refs, func(ref provider.Ref) bool { return ref.Size > maxSampled })
-	slices.SortFunc(refs, func(a, b provider.Ref) int { return b.ModTime.Compare(a.ModTime) })
-	refs = refs[:min(len(refs), sampled)]
-	for _, ref := range refs {
-		if fault := readFault(p, ref); fault != "" {
-			problems = append(problems, d.problem(fix, "a transcript cannot be read in full: %s", fault))
-		}
-	}
-	d.check("transcripts", plain.Count(total, "session")+" found, and the newest "+plain.Count(len(refs), "transcript")+" read", problems)
-}
-
-func readFault(p provider.Provider, ref provider.Ref) string {
-	s, err := p.Read(ref)
-	if err != nil {
-		return err.Error()
-	}
-	defer s.Close()
-	if len(s.Turns) == 0 && len(s.Shell) == 0 && len(s.Warnings) > 0 {
-		return s.Warnings[0]
-	}
-	return ""
 }

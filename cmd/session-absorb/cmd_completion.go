@@ -109,7 +109,7 @@ func (a *app) candidates(commands []*cli.Command, before []string, typed string)
 		return found
 	}
 	placeholders := strings.Fields(command.ArgsUsage)
-	if strings.Contains(command.ArgsUsage, "…") {
+	if strings.Contains(command.ArgsUsage, "...") {
 		position = min(position, len(placeholders)-1)
 	}
 	if position >= len(placeholders) {

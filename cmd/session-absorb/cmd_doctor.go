@@ -14,8 +14,9 @@ import (
 
 func (a *app) doctorCommand() *cli.Command {
 	return &cli.Command{
-		Name: "doctor", Usage: "check the installation, and say how to fix what is wrong", ArgsUsage: "[CLI…]",
+		Name: "doctor", Usage: "check the installation, and say how to fix what is wrong", ArgsUsage: "[CLI...]",
 		Description: example("sa doctor"),
+		Flags:       []cli.Flag{switchFlag("mcp", "also expect the MCP server to be registered")},
 		Action: func(c *cli.Context) error {
 			options := a.options(c)
 			options.DryRun = true

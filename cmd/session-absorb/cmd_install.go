@@ -14,7 +14,7 @@ import (
 
 func (a *app) installCommand() *cli.Command {
 	return &cli.Command{
-		Name: "install", Usage: "put sa in ~/.local/bin, and the skills and hooks in each CLI", ArgsUsage: "[CLI…]",
+		Name: "install", Usage: "put sa in ~/.local/bin, and the skills and hooks in each CLI", ArgsUsage: "[CLI...]",
 		Description: example("session-absorb install", "sa install codex --mcp --dry-run"),
 		Flags: []cli.Flag{
 			switchFlag("force", "also replace skills that you edited, after backing them up"),

@@ -9,7 +9,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"sa": main})
+	testscript.Main(m, map[string]func(){"sa": main, "session-absorb": main})
 }
 
 // TestScripts runs each scenario in a home folder of its own, $WORK/home. Its

@@ -1,0 +1,73 @@
+package opencode
+
+import (
+	_ "embed"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"session-absorb/absorb/provider"
+)
+
+var _ interface {
+	provider.Configurable
+	provider.Pluggable
+	provider.HookSpeaker
+} = (*Provider)(nil)
+
+//go:embed setup_plugin.js
+var pluginSource string
+
+// ConfigDir implements provider.Configurable.
+func (p *Provider) ConfigDir() string {
+	return filepath.Join(p.env.Folder("XDG_CONFIG_HOME", ".config"), "opencode")
+}
+
+// SkillFile implements provider.Configurable. The command has no shell block:
+// its arguments would reach one unescaped, with no approval.
+func (p *Provider) SkillFile(skill provider.Skill) provider.File {
+	dir := p.ConfigDir()
+	return provider.File{
+		Path: filepath.Join(dir, "commands", skill.Name+".md"),
+		Text: provider.MarkdownSkill(skill.Body+"\nThe user's words:\n", [2]string{"description", skill.Description}),
+		Rivals: []string{
+			filepath.Join(dir, "command", skill.Name+".md"),
+			filepath.Join(dir, "skills", skill.Name, provider.SkillFileName),
+			provider.SharedSkill(p.env.Home, skill.Name),
+		},
+	}
+}
+
+// MCPEntry implements provider.Configurable.
+func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
+	path := filepath.Join(p.ConfigDir(), "opencode.json")
+	if _, err := os.Stat(path); err != nil {
+		if _, err := os.Stat(path + "c"); err == nil {
+			path += "c"
+		}
+	}
+	return provider.Entry{Path: path, Format: provider.JSONC, Table: "mcp", Name: name, Value: struct {
+		Type    string   `json:"type"`
+		Command []string `json:"command"`
+	}{"local", argv}}
+}
+
+// Plugin implements provider.Pluggable.
+func (p *Provider) Plugin(program string) provider.File {
+	quoted, _ := json.Marshal(program)
+	return provider.File{
+		Path: filepath.Join(p.ConfigDir(), "plugins", "session-absorb.js"),
+		Text: "// " + provider.Mark + "\n" + strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource),
+	}
+}
+
+// ParseHook implements provider.HookSpeaker, for the calls of our plugin.
+func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
+	return provider.ParseStandardHook(payload)
+}
+
+// EncodeReply implements provider.HookSpeaker.
+func (*Provider) EncodeReply(event provider.Event, reply provider.HookReply) []byte {
+	return provider.EncodeStandardReply(provider.StandardHookName(event), reply)
+}

@@ -1,0 +1,81 @@
+package skills
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const claudeTranscripts = ".claude/projects/shop/"
+
+func (h *home) faults(options Options) (found []string) {
+	h.Helper()
+	h.dryRun = true
+	checks, err := Diagnose(h.open(), options)
+	h.must(err)
+	for _, check := range checks {
+		if !check.OK {
+			found = append(found, fmt.Sprintf("%s %s: %s. FIX %s", check.CLI, check.Name, check.Detail, check.Fix))
+		}
+	}
+	return found
+}
+
+func healthy(t *testing.T) *home {
+	h := newHome(t, ".gemini/", "",
+		claudeTranscripts+"11111111-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"type":"user","uuid":"u","cwd":"/shop","message":{"role":"user","content":"Hello"}}`+"\n",
+		claudeTranscripts+"22222222-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"type":"user","uuid":"u","cwd":"/shop","isMeta":true,"message":{"role":"user","content":"opened and closed"}}`+"\n")
+	h.install(Options{})
+	return h
+}
+
+func TestDoctorFindsNothingWrongAndChangesNothing(t *testing.T) {
+	h := healthy(t)
+	h.replace(handoffSkill, "Leave this", "Kindly leave this")
+	h.unchangedBy(true, func() {
+		if faults := h.faults(Options{}); faults != nil {
+			t.Errorf("%q", faults)
+		}
+	})
+	if faults := h.faults(Options{MCP: true}); len(faults) != 2 || !strings.Contains(faults[0], "install --mcp") {
+		t.Errorf("%q", faults)
+	}
+}
+
+func TestDoctorNamesCauseAndFix(t *testing.T) {
+	for _, c := range []struct {
+		cause, fix string
+		spoil      func(*home)
+	}{
+		{"the UserPromptSubmit hook is missing from ~/.claude/settings.json", "install", func(h *home) { h.replace(claudeSettings, "UserPromptSubmit", "Stop") }},
+		{"hook in ~/.claude/settings.json is stale", "install", func(h *home) { h.replace(claudeSettings, "/.local/bin/", "/old/") }},
+		{"settings.json cannot be parsed", "Correct", func(h *home) { h.write(claudeSettings, "{") }},
+		{"disableAllHooks", "Remove", func(h *home) { h.replace(claudeSettings, "{", `{"disableAllHooks":true,`) }},
+		{"not trusted", "trust them", func(h *home) { h.write(".codex/", ""); h.install(Options{}) }},
+		{"absorb/SKILL.md is stale", "install", func(h *home) { h.age(absorbSkill) }},
+		{"missing from ~/.claude: 1 skill", "install", func(h *home) { h.must(os.Remove(h.path(absorbSkill))) }},
+		{"not the same build", "install", func(h *home) { h.release("two") }},
+		{"~/.local/bin is not on PATH", "~/.zprofile", func(h *home) { h.env.Vars = append(h.env.Vars, "PATH=/nowhere", "SHELL=/bin/zsh") }},
+		{`"sa" is shadowed: it runs ~/sbin/sa`, "fish_add_path", func(h *home) {
+			h.write("sbin/sa", "")
+			h.must(os.Chmod(h.path("sbin/sa"), 0o755))
+			h.env.Vars = append(h.env.Vars, "PATH="+h.path("sbin")+":"+h.path(".local/bin")+"/", "SHELL=/bin/fish")
+		}},
+		{"33333333-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl holds no messages", "upgrade", func(h *home) {
+			h.write(claudeTranscripts+"33333333-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"kind":"utterance/v9","says":"Hello"}`+"\n")
+		}},
+		{"store.db is damaged", "saved", func(h *home) { h.write(".local/share/session-absorb/store.db", strings.Repeat("junk", 1000)) }},
+	} {
+		h := healthy(t)
+		c.spoil(h)
+		faults := h.faults(Options{})
+		if len(faults) != 1 || !slices.ContainsFunc(faults, func(fault string) bool {
+			cause, fix, _ := strings.Cut(fault, "FIX")
+			return strings.Contains(cause, c.cause) && strings.Contains(fix, c.fix)
+		}) {
+			t.Errorf("want %q and %q, got %q", c.cause, c.fix, faults)
+		}
+	}
+}
