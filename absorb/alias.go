@@ -1,6 +1,7 @@
 package absorb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -83,7 +84,7 @@ func (l *Library) Name(e Entry, code, title string) (Entry, error) {
 		return e, err
 	}
 	if e, err = l.Entry(e.Key); err == nil && code+title != "" {
-		l.RetitleLater(e.Key)
+		l.RetitleLater(e.Key, "")
 	}
 	return e, err
 }
@@ -92,16 +93,16 @@ func (l *Library) Name(e Entry, code, title string) (Entry, error) {
 const RetitleCommand = "retitle"
 
 // RetitleLater runs Retitle in a detached process, if the session's CLI needs it.
-func (l *Library) RetitleLater(key session.Key) {
+func (l *Library) RetitleLater(key session.Key, title string) {
 	p, _ := l.Provider(key.Source)
 	if _, renames := p.(provider.Renamer); renames && l.Env.Executable != "" {
-		l.warn(l.detachedEnv().Detach(l.Env.Executable, RetitleCommand, "--source", string(key.Source), "--", key.ID))
+		l.warn(l.detachedEnv().Detach(l.Env.Executable, RetitleCommand, "--source", string(key.Source), "--title="+title, "--", key.ID))
 	}
 }
 
-// Retitle puts a session's alias in front of the title that its CLI shows. It
-// starts the CLI, so run it in a detached process.
-func (l *Library) Retitle(ctx context.Context, key session.Key) error {
+// Retitle puts a session's alias in front of a title, by default its own, and has
+// its CLI show that. It starts the CLI, so run it in a detached process.
+func (l *Library) Retitle(ctx context.Context, key session.Key, title string) error {
 	e, err := l.Entry(key)
 	if err != nil {
 		return err
@@ -110,5 +111,6 @@ func (l *Library) Retitle(ctx context.Context, key session.Key) error {
 	if !ok {
 		return nil
 	}
+	e.Title = cmp.Or(title, e.Title)
 	return renamer.Rename(ctx, e.ID, e.TaggedTitle())
 }

@@ -127,7 +127,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 	done := Transferred{Key: session.Key{Source: options.To, ID: imported.ID}, Cwd: options.Cwd, Path: imported.Path,
 		From: Origin{e.Key, e.Alias}, DryRun: l.DryRun(), Report: report}
 	if options.To != Markdown {
-		err = l.adopt(&done, imported.NeedsRename)
+		err = l.adopt(&done, fitted.Title, imported.NeedsRename)
 	}
 	return done, err
 }
@@ -157,7 +157,7 @@ func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) 
 
 // adopt gives a new session its alias, and says how to resume it. The session
 // stands even if the store cannot be written.
-func (l *Library) adopt(done *Transferred, needsRename bool) (err error) {
+func (l *Library) adopt(done *Transferred, title string, needsRename bool) (err error) {
 	if !done.DryRun {
 		record := l.newRecord(done.Key, done.Cwd)
 		record.Origin = done.From.Key
@@ -165,7 +165,7 @@ func (l *Library) adopt(done *Transferred, needsRename bool) (err error) {
 			l.Warnf("the new session has no alias: %v", err)
 		}
 		if needsRename {
-			l.RetitleLater(done.Key)
+			l.RetitleLater(done.Key, title)
 		}
 	}
 	done.Plan, err = l.ResumePlan(Entry{Header: session.Header{Key: done.Key, Cwd: done.Cwd, Path: done.Path}, Alias: done.Alias})

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"mvdan.cc/sh/v3/expand"
@@ -126,7 +127,9 @@ func (e Env) Command(ctx context.Context, argv ...string) (*exec.Cmd, error) {
 	cmd := exec.CommandContext(ctx, path, argv[1:]...)
 	cmd.Dir = e.Dir
 	cmd.Env = append(append([]string{}, e.Vars...), "PWD="+e.Dir)
-	cmd.WaitDelay = time.Second // a grandchild may hold the pipes open
+	// An npm launcher passes SIGTERM on, but SIGKILL would orphan the real program.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = time.Second // then it is killed, even if a grandchild holds its pipes
 	return cmd, nil
 }
 

@@ -1,13 +1,19 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"session-absorb/cmd/session-absorb/internal/sample"
 )
 
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
@@ -22,6 +28,32 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 		if strconv.Itoa(got) != args[0] {
 			ts.Fatalf("exit status %d, want %s", got, args[0])
 		}
+	},
+	// sample lays out the sample sessions and gives them their aliases. In
+	// ~/src/tallybird, $CLAUDE is TALL02 and $CODEX is TALL01.
+	"sample": func(ts *testscript.TestScript, _ bool, _ []string) {
+		home := ts.Getenv("HOME")
+		ts.Check(sample.Write(home, time.Now()))
+		ts.Setenv("CLAUDE", "7a11b1d0-5c1e-4f6a-9d20-3fa91c2e0001")
+		ts.Setenv("CODEX", "019e82f1-4a10-7c30-b803-25309161a002")
+		ts.Check(ts.Exec("sa", "db", "--json"))
+	},
+	// session ID FOLDER AGE PROMPT writes a Claude Code session of one prompt and
+	// its reply, or adds them to it.
+	"session": func(ts *testscript.TestScript, _ bool, args []string) {
+		age, err := time.ParseDuration(args[2])
+		ts.Check(err)
+		ts.Check(os.MkdirAll(ts.MkAbs(args[1]), 0o755))
+		ts.Check(addExchange(ts.Getenv("HOME"), args[0], ts.MkAbs(args[1]), time.Now().Add(-age), args[3]))
+	},
+	// await FILE waits for a program in another terminal to write a file.
+	"await": func(ts *testscript.TestScript, _ bool, args []string) {
+		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+			if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+				return
+			}
+		}
+		ts.Fatalf("%s never appeared", args[0])
 	},
 	// expand FILE… replaces the $VARIABLES in files.
 	"expand": func(ts *testscript.TestScript, _ bool, args []string) {
@@ -39,4 +71,24 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 			ts.Check(os.WriteFile(filepath.Join(work, "bin", name), []byte(script), 0o755))
 		}
 	},
+}
+
+func addExchange(home, id, cwd string, at time.Time, prompt string) error {
+	path := filepath.Join(home, ".claude", "projects", "-any", id+".jsonl")
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	quote := func(text string) []byte {
+		quoted, _ := json.Marshal(text)
+		return quoted
+	}
+	common := fmt.Sprintf(`"sessionId":%s,"cwd":%s,"timestamp":%s`, quote(id), quote(cwd), quote(at.UTC().Format(time.RFC3339Nano)))
+	_, err = fmt.Fprintf(file, `{"type":"user","uuid":"u%d","parentUuid":"lost%[1]d",%[2]s,"message":{"role":"user","content":%[3]s}}
+{"type":"assistant","uuid":"a%[1]d","parentUuid":"u%[1]d",%[2]s,"message":{"id":"m%[1]d","role":"assistant","stop_reason":"end_turn","content":[{"type":"text","text":"Done."}]}}
+`, at.UnixNano(), common, quote(prompt))
+	return cmp.Or(err, file.Close(), os.Chtimes(path, at, at))
 }

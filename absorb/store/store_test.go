@@ -1,0 +1,143 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"session-absorb/absorb/session"
+)
+
+var (
+	sent  = time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
+	one   = session.Key{Source: "claude", ID: "one"}
+	other = session.Key{Source: "codex", ID: "other"}
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func open(t *testing.T, dir string) *Store {
+	s := must(Open(dir))
+	t.Cleanup(s.Close)
+	return s
+}
+
+func version1Handoff() Handoff {
+	return Handoff{
+		ID: 1, CreatedAt: sent, Source: one.Source, SessionID: one.ID, Cwd: "/home/dev/trade-mirror-sync", Title: "Orders ½",
+		Target:     Target{CLI: other.Source, Cwd: "/home/dev", Session: other.ID},
+		Notes:      Notes{Done: []string{"API"}, Pending: []string{"a\nb", "🎉"}, Blocked: []string{"key"}, Derived: []string{"pending"}},
+		RequireAck: true, BriefPath: "/home/dev/brief.md", Ack: &Ack{Key: other, At: sent.Add(time.Hour), Note: "on it"},
+	}
+}
+
+// testdata/store-v1.db uses every table of format 1. It never changes.
+func TestFormat1OpensWhole(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "store.db"), must(os.ReadFile("testdata/store-v1.db")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, dir)
+	byOldCode, _, _ := s.ByAlias("tms01")
+	menu, _, _ := s.LastMenu("caller")
+	mark, _, _ := s.Mark("caller", one)
+	for _, c := range []struct{ got, want any }{
+		{byOldCode, Record{Key: one, Alias: "AUTH", Cwd: "/home/dev/trade-mirror-sync", Title: "Login"}},
+		{must(s.Records(other))[other], Record{Key: other, Alias: "TMS02", Cwd: "/home/dev/trade-mirror-sync", Origin: one}},
+		{must(s.Handoffs()), []Handoff{version1Handoff()}},
+		{must(s.Brief(1)), "# The brief\n"},
+		{menu, Menu{1, []session.Key{other, one}}},
+		{mark, Mark{"turn", 7, 9}},
+		{must(s.Import("earlier", nil, nil)).Ran, false},
+		{must(s.Assign(Record{Key: session.Key{ID: "new"}, Cwd: "trade mirror sync"})), []string{"TMS03"}},
+	} {
+		if !reflect.DeepEqual(c.got, c.want) {
+			t.Errorf("got %+v, want %+v", c.got, c.want)
+		}
+	}
+}
+
+func TestAStoreThatCannotBeReadIsLeftAsItIs(t *testing.T) {
+	good := must(os.ReadFile("testdata/store-v1.db"))
+	newer := bytes.Clone(good)
+	newer[63] = 99 // the last byte of user_version
+	for want, content := range map[string][]byte{"is damaged": bytes.Repeat([]byte("junk"), 2000), "newer session-absorb": newer} {
+		path := filepath.Join(t.TempDir(), "store.db")
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Open(filepath.Dir(path)); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(must(os.ReadFile(path)), content) {
+			t.Errorf("got %v, want %q and no change", err, want)
+		}
+	}
+}
+
+func TestOpeningANewStoreAtOnceGivesDistinctAliases(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	var group sync.WaitGroup
+	for i := range 32 {
+		group.Go(func() {
+			s := must(Open(dir))
+			defer s.Close()
+			must(s.Assign(Record{Key: session.Key{ID: fmt.Sprint(i)}, Cwd: "shop"}, Record{Key: one, Cwd: "shop"}))
+		})
+	}
+	group.Wait()
+	if all := must(open(t, dir).All()); len(all) != 33 || all[32].Alias != "SHOP33" {
+		t.Errorf("%+v", all)
+	}
+	if runtime.GOOS != "windows" && (must(os.Stat(dir)).Mode().Perm() != 0o700 || must(os.Stat(filepath.Join(dir, "store.db"))).Mode().Perm() != 0o600) {
+		t.Error("the store is not private")
+	}
+}
+
+func TestTheCounterStepsOverAChosenCode(t *testing.T) {
+	s := open(t, t.TempDir())
+	must(s.Name(Record{Key: one, Alias: "shop01"}))
+	if aliases := must(s.Assign(Record{Key: other, Cwd: "shop"})); aliases[0] != "SHOP02" {
+		t.Error(aliases)
+	}
+}
+
+func TestOnlyAHandoffThatNeedsAnAckWaitsForEver(t *testing.T) {
+	s := open(t, t.TempDir())
+	must(s.AddHandoff(Handoff{CreatedAt: sent}, ""))
+	kept := must(s.AddHandoff(Handoff{CreatedAt: sent, RequireAck: true}, ""))
+	if open := must(s.OpenHandoffs(sent.Add(Lifetime-time.Second), one)); len(open) != 2 {
+		t.Errorf("%+v", open)
+	}
+	if open := must(s.OpenHandoffs(sent.Add(Lifetime), one)); len(open) != 1 || open[0].ID != kept || len(must(s.Handoffs())) != 2 {
+		t.Errorf("%+v", open)
+	}
+}
+
+func TestADryRunCreatesNothing(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "new")
+	s := must(OpenReadOnly(dir))
+	defer s.Close()
+	_, err := s.Assign(Record{Key: one})
+	if _, missing := os.Stat(dir); !errors.Is(err, ErrReadOnly) || missing == nil || len(must(s.All())) != 0 {
+		t.Error(err, missing)
+	}
+}
+
+func TestLetters(t *testing.T) {
+	for folder, want := range map[string]string{"/a/trade-mirror-sync": "TMS", "/a/tallybird/": "TALL", `C:\src\école`: "ECOL", "/项目": "S", "a.b_c d-e": "ABCD", "": "S"} {
+		if got := Letters(folder); got != want {
+			t.Errorf("%q: got %q, want %q", folder, got, want)
+		}
+	}
+}

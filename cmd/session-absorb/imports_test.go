@@ -1,0 +1,65 @@
+package main
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers run from the top down. A package imports only from its own and below.
+var layers = [][]string{
+	{"cmd/..."},
+	{"skills/...", "hooks/..."},
+	{"handoff"},
+	{"absorb"},
+	{"absorb/digest", "absorb/transfer", "absorb/index", "absorb/launch"},
+	{"absorb/catalog", "absorb/store"},
+	{"absorb/provider/..."},
+	{"absorb/changes", "absorb/repo", "rank"},
+	{"absorb/host", "absorb/plain", "absorb/redact/...", "absorb/shell", "absorb/sqlite", "absorb/session"},
+}
+
+func layerOf(pkg string) int {
+	return slices.IndexFunc(layers, func(layer []string) bool {
+		return slices.ContainsFunc(layer, func(pattern string) bool {
+			tree, isTree := strings.CutSuffix(pattern, "...")
+			return pkg == pattern || isTree && strings.HasPrefix(pkg+"/", tree)
+		})
+	})
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	const root = "../.."
+	vendors := []string{"absorb/provider/claude", "absorb/provider/codex", "absorb/provider/gemini", "absorb/provider/opencode"}
+	imports := 0
+	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.Contains(path[len(root):], string(filepath.Separator)+".") {
+			return err
+		}
+		pkg := filepath.ToSlash(filepath.Dir(path[len(root)+1:]))
+		if layerOf(pkg) < 0 {
+			t.Errorf("%s is in no layer", pkg)
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), "session-absorb/")
+			if !ours {
+				continue
+			}
+			if imports++; layerOf(imported) < layerOf(pkg) || slices.Contains(vendors, imported) && pkg != "absorb/provider/all" {
+				t.Errorf("%s must not import %s", path, imported)
+			}
+		}
+		return nil
+	})
+	if err != nil || imports == 0 {
+		t.Fatalf("checked %d imports: %v", imports, err)
+	}
+}
