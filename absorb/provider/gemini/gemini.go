@@ -7,6 +7,7 @@ package gemini
 
 import (
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"session-absorb/absorb/host"
@@ -57,20 +58,25 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 }
 
 // Start implements provider.Launcher.
-func (*Provider) Start(prompt string) []string { return withPrompt(prompt, program) }
+func (*Provider) Start(prompt string) []string {
+	if prompt == "" {
+		return []string{program}
+	}
+	// Joined to its flag, a prompt that starts with a dash is not an option.
+	return []string{program, "--prompt-interactive=" + prompt}
+}
 
 // Resume implements provider.Launcher.
 func (*Provider) Resume(h session.Header) []string { return []string{program, "--resume", h.ID} }
 
 // Fork implements provider.Launcher.
+//
+// The interface sends a first prompt before it has loaded the history, and then
+// loses the reply. So the prompt is answered headless, and that fork is resumed.
+// Windows has no shell that takes arguments safely, and opens without the prompt.
 func (*Provider) Fork(h session.Header, prompt string) []string {
-	return withPrompt(prompt, program, "--session-file", h.Path)
-}
-
-func withPrompt(prompt string, argv ...string) []string {
-	if prompt == "" {
-		return argv
+	if prompt == "" || runtime.GOOS == "windows" {
+		return []string{program, "--session-file", h.Path}
 	}
-	// Joined to its flag, a prompt that starts with a dash is not an option.
-	return append(argv, "--prompt-interactive="+prompt)
+	return []string{"sh", "-c", `"$0" --session-file "$1" --prompt="$2" && exec "$0" --resume latest`, program, h.Path, prompt}
 }

@@ -20,6 +20,8 @@ const (
 	firstWindow = 16 << 10
 	lastWindow  = 4 << 20
 	growth      = 4
+	// A document cannot be read from its end, so more of them are read whole.
+	smallDocument = 256 << 10
 )
 
 // Header implements provider.Provider.
@@ -42,7 +44,7 @@ func skim(path string) (*log, error) {
 	size := file.Size()
 	var head *log
 	for window := int64(firstWindow); ; window *= growth {
-		if size <= 2*window {
+		if size <= 2*window || isDocument(path) && size <= smallDocument {
 			return load(file, size), nil
 		}
 		if head = load(file, window); window >= lastWindow || head.firstPrompt() != nil {

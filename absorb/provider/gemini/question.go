@@ -41,21 +41,15 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 	}
 	// A question that opened with a slash would be run as a command.
 	out, err := provider.Run(ctx, env, "Question: "+question, program, "--skip-trust", "--session-file", h.Path, "--output-format", "json")
-	var reply struct {
-		Response string
-		Error    struct{ Message string }
-	}
-	_ = json.Unmarshal(out[max(bytes.IndexByte(out, '{'), 0):], &reply)
-	switch answer := strings.TrimSpace(reply.Response); {
-	case reply.Error.Message != "" && ctx.Err() == nil:
-		return "", fmt.Errorf("%s failed: %s", program, apiMessage(reply.Error.Message))
-	case err != nil:
+	if err != nil {
 		return "", err
-	case answer == "":
-		return "", fmt.Errorf("%s gave no answer", program)
-	default:
+	}
+	var reply struct{ Response string }
+	_ = json.Unmarshal(out[max(bytes.IndexByte(out, '{'), 0):], &reply)
+	if answer := strings.TrimSpace(reply.Response); answer != "" {
 		return answer, nil
 	}
+	return "", fmt.Errorf("%s gave no answer", program)
 }
 
 // furnish gives a new home the user's sign-in, and no tools, hooks or servers.

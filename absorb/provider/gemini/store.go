@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -25,41 +27,26 @@ const (
 )
 
 // Scan implements provider.Provider. A subagent is read as part of its parent.
-func (p *Provider) Scan() ([]provider.Ref, error) { return p.find("") }
+func (p *Provider) Scan() ([]provider.Ref, error) {
+	return p.find(func(string) bool { return true })
+}
 
 // Locate implements provider.Provider.
 func (p *Provider) Locate(id string) (provider.Ref, bool) {
-	if id == "" {
-		return provider.Ref{}, false
-	}
-	// A file that was copied in by hand need not be named after its session.
-	suffixes := []string{"-" + id[:min(len(id), shortID)]}
-	if isUUID(id) {
-		suffixes = append(suffixes, misnamed)
-	}
-	for _, suffix := range suffixes {
-		refs, _ := p.find(suffix)
-		for _, ref := range refs {
-			if ref.ID == id {
-				return ref, true
-			}
+	refs, _ := p.find(func(stem string) bool {
+		// A file that was copied in by hand need not be named after its session.
+		last := lastWord(stem)
+		return strings.HasSuffix(stem, "-"+id[:min(len(id), shortID)]) || len(last) != shortID || strings.Trim(last, "0123456789abcdef") != ""
+	})
+	for _, ref := range refs {
+		if ref.ID == id {
+			return ref, true
 		}
 	}
 	return provider.Ref{}, false
 }
 
-// misnamed asks find for the files whose names do not end as the CLI ends them.
-const misnamed = "?"
-
-func isUUID(id string) bool { return len(id) == 36 && strings.Count(id, "-") == 4 }
-
-func hasSuffix(stem, suffix string) bool {
-	if suffix != misnamed {
-		return strings.HasSuffix(stem, suffix)
-	}
-	last := stem[strings.LastIndexByte(stem, '-')+1:]
-	return len(last) != shortID || strings.Trim(last, "0123456789abcdef") != ""
-}
+func lastWord(stem string) string { return stem[strings.LastIndexByte(stem, '-')+1:] }
 
 // projectFolders lists the folders that hold a project's chats.
 func (p *Provider) projectFolders() (folders []string, err error) {
@@ -86,23 +73,25 @@ func list(folder string) ([]os.DirEntry, error) {
 	return entries, err
 }
 
-// find returns the sessions whose file names end in suffix and an extension.
-func (p *Provider) find(suffix string) ([]provider.Ref, error) {
+// find returns the sessions in the files whose names, without extension, are wanted.
+func (p *Provider) find(wanted func(stem string) bool) ([]provider.Ref, error) {
 	folders, err := p.projectFolders()
 	errs := []error{err}
 	var refs []provider.Ref
-	places := map[string]int{}
+	places, failures := map[string]int{}, map[string]error{}
 	for _, folder := range folders {
 		chats := filepath.Join(folder, "chats")
 		entries, err := list(chats)
 		errs = append(errs, err)
 		for _, entry := range entries {
 			stem, isChat := strings.CutSuffix(strings.TrimSuffix(entry.Name(), "l"), ".json")
-			if !isChat || !strings.HasPrefix(stem, filePrefix) || !hasSuffix(stem, suffix) {
+			if !isChat || !strings.HasPrefix(stem, filePrefix) || !wanted(stem) {
 				continue
 			}
 			ref, err := identify(chats + string(filepath.Separator) + entry.Name())
-			errs = append(errs, err)
+			if err != nil {
+				failures[lastWord(stem)] = err
+			}
 			if ref.ID == "" {
 				continue
 			}
@@ -113,6 +102,13 @@ func (p *Provider) find(suffix string) ([]provider.Ref, error) {
 				refs[place] = ref
 			}
 		}
+	}
+	// When a prompt overtakes a resume, the CLI leaves a stub beside the real file.
+	for _, ref := range refs {
+		delete(failures, ref.ID[:min(len(ref.ID), shortID)])
+	}
+	for _, name := range slices.Sorted(maps.Keys(failures)) {
+		errs = append(errs, failures[name])
 	}
 	return refs, errors.Join(errs...)
 }
@@ -141,7 +137,7 @@ func identify(path string) (provider.Ref, error) {
 		}
 	}
 	if id == "" || strings.HasPrefix(id, "-") { // it would be an option of the resume command
-		return provider.Ref{}, fmt.Errorf("%s is not a Gemini CLI session: it has no valid sessionId", path)
+		return provider.Ref{}, fmt.Errorf("%s is not a Gemini CLI session: it has no valid sessionId. Move it out of that folder", path)
 	}
 	return provider.Ref{Key: session.Key{Source: Source, ID: id}, Path: path, Size: info.Size(), ModTime: info.ModTime()}, nil
 }

@@ -78,9 +78,14 @@ func (*Provider) Start(prompt string) []string { return withPrompt(prompt, progr
 // Resume implements provider.Launcher.
 func (*Provider) Resume(h session.Header) []string { return []string{program, "--session", h.ID} }
 
-// Fork implements provider.Launcher.
+// Fork implements provider.Launcher. The full interface would send the prompt
+// to a new, empty session, so a fork with a prompt opens in the minimal one.
 func (*Provider) Fork(h session.Header, prompt string) []string {
-	return withPrompt(prompt, program, "--session", h.ID, "--fork")
+	argv := []string{program, "--session", h.ID, "--fork"}
+	if prompt != "" {
+		argv = append(argv, "--mini")
+	}
+	return withPrompt(prompt, argv...)
 }
 
 func withPrompt(prompt string, argv ...string) []string {
