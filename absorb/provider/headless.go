@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"syscall"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/plain"
@@ -17,10 +18,17 @@ func Run(ctx context.Context, env host.Env, input string, argv ...string) ([]byt
 	if err != nil {
 		return nil, err
 	}
+	// Killed outright, a CLI leaves its lock files and sockets behind.
+	cmd.Cancel = func() error {
+		if cmd.Process.Signal(syscall.SIGTERM) != nil {
+			return cmd.Process.Kill()
+		}
+		return nil
+	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
 	switch err := cmd.Run(); {
-	case err == nil, cmd.ProcessState != nil && cmd.ProcessState.Success():
+	case err == nil, ctx.Err() == nil && cmd.ProcessState != nil && cmd.ProcessState.Success():
 		return stdout.Bytes(), nil
 	case ctx.Err() != nil:
 		return stdout.Bytes(), fmt.Errorf("%s was stopped: %w", argv[0], ctx.Err())

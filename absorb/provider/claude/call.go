@@ -84,6 +84,10 @@ func (c *conversation) addCall(r *record, b *block) {
 	case session.SubagentTool:
 		c.note(call.ID).brief = r.firstString(b.value, []string{"prompt"})
 	}
+	c.appendCall(call)
+}
+
+func (c *conversation) appendCall(call session.Call) {
 	turn := &c.turns[len(c.turns)-1]
 	c.calls[call.ID] = callPlace{int32(len(c.turns) - 1), int32(len(turn.Calls))}
 	turn.Calls = append(turn.Calls, call)

@@ -3,9 +3,8 @@ package claude
 import (
 	"bytes"
 	"fmt"
-	"strings"
+	"unicode/utf8"
 
-	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -18,6 +17,8 @@ type conversation struct {
 	places []place // one for each turn
 	asides []aside
 	calls  map[string]callPlace
+	// background holds the ids of calls that run on, by the id of their task.
+	background map[string]string
 	// notes holds, by call id, what only a few calls need later on.
 	notes map[string]*callNote
 	tasks taskList
@@ -42,21 +43,17 @@ type place struct {
 	superseded bool
 }
 
-// aside is a "!" command or an absorbed digest.
-type aside struct {
-	node     int32
-	after    int // turns so far
-	shell    *session.Call
-	absorbed string
-}
+// bytesPerTurn is a guess that spares a long session most of the cost of growing.
+const bytesPerTurn = 4 << 10
 
-type boundary struct {
-	node      int32
-	keepsFrom int32
-}
-
-func newConversation(t *transcript) *conversation {
-	return &conversation{transcript: t, tree: newTree(), calls: map[string]callPlace{}, notes: map[string]*callNote{}}
+// newConversation makes room for size bytes of records.
+func newConversation(t *transcript, size int64) *conversation {
+	turns := int(min(max(size, 0)/bytesPerTurn, 1<<15))
+	return &conversation{
+		transcript: t, tree: newTree(turns * 3 / 2),
+		turns: make([]session.Turn, 0, turns), places: make([]place, 0, turns), calls: make(map[string]callPlace, turns/2),
+		background: map[string]string{}, notes: map[string]*callNote{},
+	}
 }
 
 func (c *conversation) add(r *record, said speech) {
@@ -80,7 +77,12 @@ func (c *conversation) add(r *record, said speech) {
 	case attachmentRecord:
 		c.addHookOutput(r, node)
 	case systemRecord:
-		c.addBoundary(r, node)
+		switch string(r.subtype) {
+		case "compact_boundary":
+			c.addBoundary(r, node)
+		case "local_command":
+			c.addForkedSkill(r, node)
+		}
 	}
 	c.addSpeech(r, said, node)
 }
@@ -113,8 +115,8 @@ func (c *conversation) addNode(r *record, said speech) int32 {
 
 func (c *conversation) addTurn(r *record, node int32, turn session.Turn) {
 	c.finishReply()
-	turn.ID, turn.Time = valid(r.uuid), r.time
-	if turn.ID == "" {
+	turn.ID, turn.Time = string(r.uuid), r.time
+	if turn.ID == "" || !utf8.ValidString(turn.ID) {
 		turn.ID = fmt.Sprint("byte-", r.line.Offset)
 	}
 	c.turns = append(c.turns, turn)
@@ -185,64 +187,4 @@ func (c *conversation) images(r *record, blocks []block) []session.Image {
 		}
 	}
 	return images
-}
-
-func (c *conversation) addBoundary(r *record, node int32) {
-	if string(r.subtype) != "compact_boundary" {
-		return
-	}
-	c.boundary = boundary{node: node}
-	for _, uuid := range r.preserved {
-		if kept, found := c.tree.find([]byte(uuid)); found && (c.boundary.keepsFrom == root || kept < c.boundary.keepsFrom) {
-			c.boundary.keepsFrom = kept
-		}
-	}
-}
-
-func (c *conversation) addSummary(r *record, text string, node int32) {
-	c.reachesBack = true
-	c.addTurn(r, node, session.Turn{Role: session.Summary, Text: text})
-	last := &c.places[len(c.places)-1]
-	last.keepsFrom, last.resumable = c.boundary.keepsFrom, false
-	if r.summarizesEnd {
-		// The summarized turns fall off the chain, but nobody took them back.
-		first := node
-		if c.boundary.node != root {
-			first = c.boundary.node
-		}
-		c.tree.nodes[first].parent = first - 1
-		c.tree.nodes[node].parent = node - 1
-	}
-	c.boundary = boundary{}
-}
-
-func (c *conversation) addShellCommand(r *record, command string, node int32) {
-	call := provider.ShellCall(valid(r.uuid), "Bash", command)
-	call.Status = session.Unanswered
-	c.asides = append(c.asides, aside{node: node, after: len(c.turns), shell: &call})
-}
-
-func (c *conversation) addShellOutput(text string, node int32) {
-	streams := appendText(nil, strings.TrimSpace(tagged(text, "bash-stdout")))
-	streams = appendText(streams, strings.TrimSpace(tagged(text, "bash-stderr")))
-	output := unescape(strings.Join(streams, "\n"))
-	if last := len(c.asides) - 1; last >= 0 && c.asides[last].shell != nil && c.asides[last].shell.Status == session.Unanswered {
-		call := c.asides[last].shell
-		call.Status, call.Output = session.Succeeded, session.Inline(output)
-	}
-	c.addAbsorbed(output, node)
-}
-
-func (c *conversation) addHookOutput(r *record, node int32) {
-	if kind := string(r.attachment.kind); kind == "hook_additional_context" || kind == "hook_success" {
-		for _, b := range blocksOf(r.attachment.content) {
-			c.addAbsorbed(r.unquote(b.value), node)
-		}
-	}
-}
-
-func (c *conversation) addAbsorbed(text string, node int32) {
-	if session.IsAbsorbed(text) {
-		c.asides = append(c.asides, aside{node: node, after: len(c.turns), absorbed: text})
-	}
 }

@@ -18,7 +18,7 @@ const (
 	// The CLI looks for titles in the last 64 KiB, and so keeps them there.
 	titleWindow = 64 << 10
 	// headTitleWindow catches a title that an older version wrote only once.
-	headTitleWindow = 16 << 10
+	headTitleWindow = 12 << 10
 	// maxSearch is how far from each end the first and last message are sought.
 	maxSearch = 8 << 20
 )
@@ -33,72 +33,82 @@ func (p *Provider) Header(ref provider.Ref) (session.Header, error) {
 		s, _ := read(ref, &sideFiles{main: file, headerOnly: true}, cursor{}, 1)
 		return s.Header, s.Close()
 	}
-	ends := ends{facts: headerFacts{ref: ref}, seen: map[string]bool{}}
-	ends.readHead(file)
-	ends.readTail(file)
-	return ends.facts.header(func(uuid string) bool { return ends.seen[uuid] }), file.Close()
+	e := ends{file: file, facts: headerFacts{ref: ref}, seen: map[string]bool{}}
+	e.readHead()
+	e.readLastMessages()
+	e.readLastTitles()
+	return e.facts.header(func(uuid string) bool { return e.seen[uuid] }), file.Close()
 }
 
 // ends reads a header off the two ends of a transcript.
 type ends struct {
+	file   *jsonl.File
 	facts  headerFacts
 	record record
 	seen   map[string]bool // uuids
 }
 
-// observe decodes a line, unless only titles are wanted and it holds none.
-func (e *ends) observe(facts *headerFacts, line jsonl.Line, titlesOnly bool) {
-	if titlesOnly && !mayBeTitle(line.Data) {
-		return
-	}
-	if r := &e.record; !r.decode(line) && !r.isSidechain {
+func (e *ends) observe(facts *headerFacts, line jsonl.Line) {
+	r := &e.record
+	if r.decode(line); !r.isSidechain {
 		e.seen[string(r.uuid)] = true
 		facts.observe(r, r.speech())
 	}
 }
 
-func mayBeTitle(line []byte) bool {
-	return len(line) < 4096 && (bytes.Contains(line, []byte(`Title"`)) || bytes.Contains(line, []byte(`Uuid"`)) && bytes.Contains(line[:min(len(line), 24)], []byte(`"summary"`)))
+// observeTitle spares other records the cost of decoding.
+func (e *ends) observeTitle(line jsonl.Line) {
+	start := line.Data[:min(len(line.Data), 32)]
+	if bytes.Contains(start, []byte("itle")) || bytes.Contains(start, []byte(`"summary"`)) {
+		e.observe(&e.facts, line)
+	}
 }
 
-func (e *ends) readHead(file *jsonl.File) {
-	f := &e.facts
-	for line := range file.Lines(0, file.Size()) {
-		found := f.firstPrompt != "" && f.hasReply
-		e.observe(f, line, found)
-		if end := line.Offset + int64(len(line.Data)); end > maxSearch && f.hasPrompt || line.Offset > maxSearch || found && end > headTitleWindow {
+func (e *ends) readHead() {
+	for line := range e.file.Lines(0, maxSearch+jsonl.MaxRecord) {
+		if e.facts.firstPrompt == "" || !e.facts.hasReply {
+			e.observe(&e.facts, line)
+		} else if e.observeTitle(line); line.Offset > headTitleWindow {
+			return
+		}
+		if line.Offset > maxSearch {
 			return
 		}
 	}
 }
 
-// readTail goes backwards, so the first value of each fact is the one that stands.
-func (e *ends) readTail(file *jsonl.File) {
+// readLastMessages goes backwards, so the first value of each fact stands.
+func (e *ends) readLastMessages() {
 	var last headerFacts
-	for line := range file.Backward() {
-		found := last.stop != "" && last.model != "" && !last.updated.IsZero()
-		one := headerFacts{hasReply: true, cwd: e.facts.cwd}
-		e.observe(&one, line, found)
+	for line := range e.file.Backward() {
+		one := headerFacts{cwd: e.facts.cwd}
+		e.observe(&one, line)
 		last.fillFrom(&one)
-		e.facts.legacyTitles = append(e.facts.legacyTitles, one.legacyTitles...)
-		if distance := file.Size() - line.Offset; distance > maxSearch && last.stop != "" || distance > maxSearch+jsonl.MaxRecord ||
-			found && (distance > titleWindow || last.customTitle != "") {
+		isReply := e.record.kind == assistantRecord && !e.record.isSidechain && !e.record.message.isSynthetic()
+		if isReply || e.file.Size()-line.Offset-int64(len(line.Data)) > maxSearch {
 			break
 		}
 	}
-	if last.customTitle == "" {
-		last.customTitle = storedTitle(e.facts.ref.Path)
-	}
-	last.fillFrom(&e.facts)
 	f := &e.facts
-	f.branch, f.model, f.updated, f.stop, f.stopDetail = last.branch, last.model, last.updated, last.stop, last.stopDetail
-	f.customTitle, f.generatedTitle, f.hasPrompt = last.customTitle, last.generatedTitle, last.hasPrompt
+	last.fillFrom(f)
+	f.branch, f.model, f.updated, f.hasPrompt = last.branch, last.model, last.updated, last.hasPrompt
+	f.stop, f.stopDetail = last.stop, last.stopDetail
+}
+
+func (e *ends) readLastTitles() {
+	early := e.facts.customTitle
+	e.facts.customTitle = ""
+	for line := range e.file.Lines(e.file.Size()-titleWindow, e.file.Size()) {
+		e.observeTitle(line)
+	}
+	if e.facts.customTitle == "" {
+		e.facts.customTitle = cmp.Or(storedTitle(e.file.Path()), early)
+	}
 }
 
 // fillFrom takes from earlier records what the later ones did not say.
 func (f *headerFacts) fillFrom(earlier *headerFacts) {
 	f.branch, f.model = cmp.Or(f.branch, earlier.branch), cmp.Or(f.model, earlier.model)
-	f.customTitle, f.generatedTitle = cmp.Or(f.customTitle, earlier.customTitle), cmp.Or(f.generatedTitle, earlier.generatedTitle)
 	f.hasPrompt = f.hasPrompt || earlier.hasPrompt
 	if f.updated.IsZero() {
 		f.updated = earlier.updated
@@ -110,6 +120,10 @@ func (f *headerFacts) fillFrom(earlier *headerFacts) {
 
 // storedTitle reads the copy that the CLI keeps of a rename.
 func storedTitle(transcript string) string {
-	title, _ := member(jx.DecodeBytes(readSideFile(filepath.Join(sideFolder(transcript), "custom-title.json"))), "customTitle")
+	data := readSideFile(filepath.Join(sideFolder(transcript), "custom-title.json"))
+	if data == nil {
+		return ""
+	}
+	title, _ := member(jx.DecodeBytes(data), "customTitle")
 	return valid(title)
 }

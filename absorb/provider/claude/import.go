@@ -31,7 +31,7 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 		folder = filepath.Join(p.projects(), slug(cwd))
 	}
 	path := filepath.Join(folder, id+extension)
-	err := create(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd) })
+	err := create(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.env.Now()) })
 	if err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot write the Claude Code session: %w", err)
 	}

@@ -29,6 +29,9 @@ func withPrompt(prompt string, argv ...string) []string {
 	if prompt == "" {
 		return argv
 	}
+	if !strings.Contains(prompt, " ") {
+		prompt += " " // even after "--", a word such as "update" runs a subcommand
+	}
 	return append(argv, "--", prompt)
 }
 

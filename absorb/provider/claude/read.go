@@ -52,7 +52,7 @@ func (p *Provider) ReadTail(ref provider.Ref, checkpoint session.Checkpoint) (*s
 func read(ref provider.Ref, side *sideFiles, from cursor, firstTurn int) (_ *session.Session, reachesBack bool) {
 	side.cwd = from.Cwd
 	main := side.open(side.main)
-	c := newConversation(main)
+	c := newConversation(main, main.file.Size()-from.Offset)
 	c.tasks = from.Tasks
 	facts := headerFacts{ref: ref}
 	main.each(from.Offset, func(r *record) {

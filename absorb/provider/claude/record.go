@@ -69,7 +69,8 @@ type record struct {
 	apiError   []byte
 	apiStatus  int64
 
-	denial, ended []byte             // why a call did not run, or not to its end
+	denial, ended []byte // why a call did not run, or not to its end
+	feedback      []byte
 	outcome       func() *jx.Decoder // the structured form of a tool result, or nil
 
 	subtype    []byte
@@ -192,6 +193,8 @@ func (r *record) decodeField(d *jx.Decoder, key []byte) (err error) {
 		r.apiStatus, err = jsonl.Int(d)
 	case "toolDenialKind":
 		r.denial, err = jsonl.Bytes(d)
+	case "userFeedback":
+		r.feedback, err = jsonl.Bytes(d)
 	case "toolCallEnded":
 		r.ended, err = jsonl.Bytes(d)
 	case "subtype":

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,7 @@ const exitPrefix = "Exit code "
 
 // findCall joins by id over the whole file, since results fall off the chain.
 func (c *conversation) findCall(id []byte) *session.Call {
-	at, found := c.calls[string(id)]
+	at, found := c.calls[valid(id)]
 	if !found {
 		c.reachesBack = true
 		return nil
@@ -52,16 +53,14 @@ func (c *conversation) addResult(r *record, b *block, call *session.Call) {
 	}
 	switch {
 	case b.isError:
-		r.judgeFailure(call, jsonl.Text(b.value))
+		r.judgeFailure(call, failureText(b.value))
 	case call.Kind == session.EditTool:
 		if call.Changes != nil && (bytes.Contains(head, []byte("File created")) || call.Name == "Write" && r.decodeOutcome().created) {
 			call.Changes[0].Operation = session.Added
 		}
 	case call.Kind == session.CommandTool:
-		if bytes.Contains(head, []byte("in background")) || bytes.Contains(head, []byte("backgrounded")) {
-			if r.decodeOutcome().inBackground {
-				call.Status = session.Unanswered // until its notification
-			}
+		if bytes.Contains(r.line.Data, []byte("backgroundTaskId")) {
+			c.runInBackground(call, r.decodeOutcome().backgroundID)
 		}
 	case call.Kind == session.QuestionTool:
 		if choices := r.decodeOutcome().choices; choices != nil {
@@ -72,10 +71,21 @@ func (c *conversation) addResult(r *record, b *block, call *session.Call) {
 	case call.Kind == session.SubagentTool || call.Name == "Skill":
 		outcome := r.decodeOutcome()
 		c.note(call.ID).agentID = outcome.agentID
-		if outcome.inBackground {
-			call.Status, call.Output = session.Unanswered, session.Payload{} // a launch notice
+		if outcome.isAsync {
+			c.runInBackground(call, outcome.agentID)
+			call.Output = session.Payload{} // it only tells the model to wait
 		}
 	}
+}
+
+// failureText leaves out the output that follows an exit code, which can be long.
+func failureText(raw []byte) string {
+	if rest, found := bytes.CutPrefix(raw, []byte(`"`+exitPrefix)); found && !bytes.Contains(rest[:min(len(rest), 64)], []byte("[Request")) {
+		if number, _, found := bytes.Cut(rest, []byte(`\n`)); found {
+			return exitPrefix + string(number)
+		}
+	}
+	return jsonl.Text(raw)
 }
 
 func (r *record) judgeFailure(call *session.Call, text string) {
@@ -87,7 +97,7 @@ func (r *record) judgeFailure(call *session.Call, text string) {
 		call.Status = session.Aborted
 	case len(r.denial) > 0, call.Exit == 0 && isRefusal(text):
 		call.Status = session.Refused
-		if feedback := feedbackIn(text); feedback != "" {
+		if feedback := cmp.Or(valid(r.feedback), feedbackIn(text)); feedback != "" {
 			call.EditDetail().Feedback = feedback
 		}
 	}
@@ -149,9 +159,9 @@ func decodeOutput(raw []byte) string {
 
 // outcome is what the structured copy of a result adds to its text.
 type outcome struct {
-	created, inBackground bool
-	agentID, taskID       string
-	choices               []session.Choice
+	created, isAsync              bool
+	agentID, taskID, backgroundID string
+	choices                       []session.Choice
 }
 
 // decodeOutcome can be called once for a record. It returns what precedes any damage.
@@ -167,10 +177,9 @@ func (r *record) decodeOutcome() (o outcome) {
 			value, err = jsonl.Bytes(d)
 			o.created = string(value) == "create"
 		case "isAsync":
-			o.inBackground, err = jsonl.Bool(d)
+			o.isAsync, err = jsonl.Bool(d)
 		case "backgroundTaskId":
-			value, err = jsonl.Bytes(d)
-			o.inBackground = len(value) > 0
+			o.backgroundID, err = jsonl.String(d)
 		case "agentId":
 			o.agentID, err = jsonl.String(d)
 		case "task":
@@ -209,43 +218,4 @@ func (r *record) answer(raw []byte) string {
 		choices = appendText(choices, r.unquote(b.value))
 	}
 	return strings.Join(choices, ", ")
-}
-
-// addNotification gives a call that ran in the background its real result.
-func (c *conversation) addNotification(text string) {
-	head, _, _ := strings.Cut(text, "<result>")
-	id, status := tagged(head, "tool-use-id"), tagged(head, "status")
-	if id == "" || status == "" {
-		return
-	}
-	call := c.findCall([]byte(id))
-	if call == nil {
-		return
-	}
-	switch status {
-	case "completed":
-		call.Status = session.Succeeded
-	case "failed":
-		call.Status = session.Failed
-	case "killed", "stopped":
-		call.Status = session.Aborted
-	default:
-		return
-	}
-	result := tagged(text, "result")
-	if result == "" {
-		result = tagged(head, "summary")
-	}
-	call.Output = session.Inline(unescape(result))
-	if at := strings.LastIndex(result, "exit code "); at >= 0 && call.Kind == session.CommandTool {
-		call.Exit, _ = strconv.Atoi(strings.TrimRight(result[at+len("exit code "):], ")"))
-	}
-}
-
-// unescape undoes the escaping of text in the CLI's own elements.
-func unescape(text string) string {
-	if !strings.Contains(text, "&") {
-		return text
-	}
-	return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(text)
 }

@@ -16,7 +16,7 @@ func (c *conversation) settle(s *session.Session, first int) (resume cursor, res
 	for resumeAt >= 0 && (!c.places[resumeAt].resumable || !fates[c.places[resumeAt].node].onChain) {
 		resumeAt--
 	}
-	live, nodes := c.turns[:0], []int32(nil)
+	live, nodes := c.turns[:0], make([]int32, 0, len(c.turns))
 	before := make([]int, len(c.turns)+1) // how many live turns precede each turn
 	rewinds := map[int32]int{}
 	for i, turn := range c.turns {

@@ -163,23 +163,6 @@ func withoutInjections(text string) string {
 	return strings.TrimSpace(text)
 }
 
-// unwrapSummary drops what the CLI tells the model before and after a summary.
-func unwrapSummary(text string) string {
-	paragraphs := strings.Split(withoutInjections(text), "\n\n")
-	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool {
-		return hasAnyPrefix(paragraph, "If you need specific details from before compaction",
-			"The messages after this summary are", "Recent messages are preserved verbatim",
-			"Continue the conversation from where it left off", "Please continue the conversation from where we left")
-	})
-	text = joinTexts(paragraphs)
-	if strings.HasPrefix(text, "This session is being continued from a previous conversation") {
-		if _, rest, found := strings.Cut(text, "\n"); found {
-			text = rest
-		}
-	}
-	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), "Summary:"))
-}
-
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -33,7 +33,7 @@ func (s *sideFiles) addInline(main *transcript, r *record) {
 	}
 	c := agents.inline[string(r.parent)]
 	if c == nil && said.kind == prompt {
-		c = newConversation(main)
+		c = newConversation(main, 0)
 		agents.byBrief[said.text] = append(agents.byBrief[said.text], c)
 	}
 	if c != nil && len(r.uuid) > 0 {
@@ -87,7 +87,7 @@ func (s *sideFiles) findSubagent(callID string, note *callNote) *conversation {
 	for _, folder := range folders {
 		file, err := jsonl.Open(filepath.Join(folder, agentPrefix+id+extension))
 		if err == nil {
-			c := newConversation(s.open(file))
+			c := newConversation(s.open(file), file.Size())
 			c.each(0, func(r *record) { c.add(r, r.speech()) })
 			return c
 		}

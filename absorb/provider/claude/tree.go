@@ -30,8 +30,11 @@ const (
 // root is the parent of a conversation's first record.
 const root = 0
 
-func newTree() tree {
-	return tree{nodes: make([]node, 1), seed: maphash.MakeSeed(), places: map[uint64]int32{}, awaited: map[uint64]bool{}}
+func newTree(records int) tree {
+	return tree{
+		nodes: make([]node, 1, records+1), seed: maphash.MakeSeed(),
+		places: make(map[uint64]int32, records), awaited: map[uint64]bool{},
+	}
 }
 
 func (t *tree) last() int32 { return int32(len(t.nodes) - 1) }
@@ -62,6 +65,8 @@ func (t *tree) add(uuid []byte, parent int32, role nodeRole) int32 {
 	t.nodes = append(t.nodes, node{parent, role})
 	return place
 }
+
+func (t *tree) followPrevious(place int32) { t.nodes[place].parent = place - 1 }
 
 // fate is what became of a record.
 type fate struct {

@@ -1,7 +1,9 @@
 package claude
 
 import (
+	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -13,7 +15,8 @@ import (
 	"session-absorb/absorb/session"
 )
 
-const flushSize = 64 << 10
+// maxTitle is in characters. A title may be a whole first prompt.
+const maxTitle = 200
 
 // writer writes compact JSON: the CLI's picker reads it by pattern, not by parsing.
 type writer struct {
@@ -23,44 +26,41 @@ type writer struct {
 	time            time.Time
 }
 
-func writeSession(ctx context.Context, file io.Writer, s *session.Session, id, cwd string) error {
+func writeSession(ctx context.Context, file io.Writer, s *session.Session, id, cwd string, now time.Time) error {
 	w := writer{id: id, cwd: cwd, branch: s.Branch, time: s.CreatedAt}
-	var pending []byte
+	if w.time.IsZero() {
+		w.time = now
+	}
+	out := bufio.NewWriterSize(file, 64<<10)
 	line := func(fields func()) {
 		w.Reset()
 		w.ObjStart()
 		fields()
 		w.ObjEnd()
-		pending = append(append(pending, w.Bytes()...), '\n')
+		_, _ = out.Write(w.Bytes()) // Flush reports the first failure
+		_ = out.WriteByte('\n')
 	}
 	for i := range s.Turns {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		turn := &s.Turns[i]
-		if turn.Time.After(w.time) { // the CLI takes the newest record for the leaf
+		if turn.Time.After(w.time) { // times never run backwards in a transcript
 			w.time = turn.Time
 		}
 		line(func() { w.turn(turn) })
 		for j := range turn.Calls {
 			line(func() { w.result(&turn.Calls[j]) })
 		}
-		if len(pending) >= flushSize {
-			if _, err := file.Write(pending); err != nil {
-				return err
-			}
-			pending = pending[:0]
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 	}
 	if s.Title != "" {
 		line(func() {
 			w.str("type", "custom-title")
-			w.str("customTitle", s.Title)
+			w.str("customTitle", fmt.Sprintf("%.*s", maxTitle, s.Title))
 			w.str("sessionId", id)
 		})
 	}
-	_, err := file.Write(pending)
-	return err
+	return out.Flush()
 }
 
 func (w *writer) str(key, value string) {

@@ -1,0 +1,71 @@
+package claude
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/session"
+)
+
+// runInBackground leaves a call unanswered until its task's notification.
+func (c *conversation) runInBackground(call *session.Call, taskID string) {
+	if taskID != "" {
+		call.Status, c.background[taskID] = session.Unanswered, call.ID
+	}
+}
+
+// addForkedSkill records a skill that the user ran as a subagent. The model made
+// no call, so one is made up to hold the subagent's work.
+func (c *conversation) addForkedSkill(r *record, node int32) {
+	launch := []byte(tagged(r.unquote(r.content), "forked-skill-launch"))
+	agentID, skill := r.firstString(launch, []string{"agentId"}), r.firstString(launch, []string{"skillName"})
+	if agentID == "" {
+		return
+	}
+	var input jx.Encoder
+	input.Obj(func(e *jx.Encoder) { e.Field("skill", func(e *jx.Encoder) { e.Str(skill) }) })
+	c.addTurn(r, node, session.Turn{Role: session.Assistant})
+	call := session.Call{
+		ID: agentPrefix + agentID, Name: "Skill", Kind: session.SubagentTool, Status: session.Unanswered,
+		Subject: skill, Input: session.Inline(input.String()),
+	}
+	c.appendCall(call)
+	c.note(call.ID).agentID, c.background[agentID] = agentID, call.ID
+}
+
+// addNotification gives a call that ran in the background its real result.
+func (c *conversation) addNotification(text string) {
+	head, _, _ := strings.Cut(text, "<result>")
+	var status session.Status
+	switch tagged(head, "status") {
+	case "completed":
+		status = session.Succeeded
+	case "failed":
+		status = session.Failed
+	case "killed", "stopped":
+		status = session.Aborted
+	default:
+		return // news of a task that goes on
+	}
+	call := c.findCall([]byte(cmp.Or(c.background[tagged(head, "task-id")], tagged(head, "tool-use-id"))))
+	if call == nil {
+		return
+	}
+	result := unescape(cmp.Or(tagged(text, "result"), tagged(head, "summary")))
+	call.Status, call.Output = status, session.Inline(result)
+	const exitLead = "exit code "
+	if at := strings.LastIndex(result, exitLead); at >= 0 && call.Kind == session.CommandTool {
+		call.Exit, _ = strconv.Atoi(strings.TrimRight(result[at+len(exitLead):], ")"))
+	}
+}
+
+// unescape undoes the escaping of text in the CLI's own elements.
+func unescape(text string) string {
+	if !strings.Contains(text, "&") {
+		return text
+	}
+	return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(text)
+}

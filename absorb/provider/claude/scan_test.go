@@ -1,0 +1,78 @@
+package claude
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/providertest"
+)
+
+func TestOnlyTranscriptsAreSessions(t *testing.T) {
+	st := newStore(t)
+	want := st.ref(user("a", "one"))
+	for _, name := range []string{"agent-x.jsonl", "notes.md", "-rf.jsonl", "._a.jsonl", "a/b.jsonl", "../stray.jsonl"} {
+		st.write(name, user("a", "one"))
+	}
+	refs, err := st.Scan()
+	must(t, err)
+	equal(t, "sessions", refs, []provider.Ref{want})
+}
+
+func TestTheNewestCopyOfASessionCounts(t *testing.T) {
+	for _, folder := range []string{"-a", "-z"} {
+		st := newStore(t)
+		old := st.ref(user("a", "old")).Path
+		must(t, os.Chtimes(old, time.Time{}, time.Now().Add(-time.Hour)))
+		newest := st.write("../"+folder+"/"+scriptID+extension, user("a", "new"))
+		refs, err := st.Scan()
+		must(t, err)
+		located, _ := st.Locate(scriptID)
+		equal(t, "Scan", refs, []provider.Ref{located})
+		equal(t, "path", located.Path, newest)
+	}
+}
+
+func TestFolderComesFromTheRecords(t *testing.T) {
+	st := newStore(t)
+	for id, cwd := range map[string]string{"one": "/p/a_b", "two": "/p/a-b"} {
+		st.write("../-p-a-b/"+id+extension, user("a", "go", object{"cwd": cwd}))
+		equal(t, "cwd", providertest.Read(t, st.Provider, id).Cwd, cwd)
+	}
+}
+
+func TestConfigDirMovesTheStore(t *testing.T) {
+	config := filepath.Join(providertest.Home(t, sampleHome), ".claude")
+	refs, err := New(host.At(t.TempDir(), "CLAUDE_CONFIG_DIR="+config+"/")).Scan()
+	must(t, err)
+	equal(t, "sessions", len(refs), 8)
+}
+
+func TestFiles(t *testing.T) {
+	st := newStore(t)
+	ref := st.ref(user("a", "one"))
+	st.write(scriptID+"/custom-title.json", "{}")
+	equal(t, "files", st.Files(ref), []string{ref.Path})
+	want := []string{ref.Path, st.write(scriptID + "/subagents/agent-x.jsonl"), st.write(scriptID + "/tool-results/x.txt")}
+	equal(t, "files", st.Files(ref), want)
+
+	st = newStore(t)
+	st.write("agent-x.jsonl")
+	equal(t, "files when subagents lie among the sessions", st.Files(st.ref(user("a", "one"))), nil)
+}
+
+func TestCaller(t *testing.T) {
+	for variable, want := range map[string]string{"CLAUDE_CODE_SESSION_ID=abc": "abc", "CLAUDECODE=1": ""} {
+		env := host.At(t.TempDir(), variable)
+		p := New(env)
+		if id, inside := p.Caller(); id != want || !inside {
+			t.Errorf("with %s, Caller = %q, %v", variable, id, inside)
+		}
+		if _, inside := New(env.Without(p.CLI().SessionVars...)).Caller(); inside {
+			t.Errorf("%s is not among the session's variables", variable)
+		}
+	}
+}
