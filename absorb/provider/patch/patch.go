@@ -24,6 +24,9 @@ type edit struct {
 	FreeText  string `json:"input"`
 	Patch     string `json:"patch"`
 	PatchText string `json:"patchText"`
+	// Codex may hand a patch to the shell, in a script or as the last of its words.
+	Script  string          `json:"cmd"`
+	Command json.RawMessage `json:"command"`
 }
 
 // Of returns the diff that the JSON input of an edit call asks for, or "" if it
@@ -38,8 +41,16 @@ func Of(input string) string {
 	for _, part := range append(e.Edits, e) {
 		writeReplacement(&out, cmp.Or(part.Old, part.OldCamel), cmp.Or(part.New, part.NewCamel, part.Content, part.Cell))
 	}
-	writeEnvelope(&out, cmp.Or(e.PatchText, e.Patch, e.FreeText))
+	writeEnvelope(&out, cmp.Or(e.PatchText, e.Patch, e.FreeText, e.Script, lastWord(e.Command)))
 	return strings.TrimPrefix(out.String(), "@\n")
+}
+
+func lastWord(command json.RawMessage) (word string) {
+	var words []string
+	if json.Unmarshal(command, &word) != nil && json.Unmarshal(command, &words) == nil && len(words) > 0 {
+		return words[len(words)-1]
+	}
+	return word
 }
 
 func writeReplacement(out *strings.Builder, before, after string) {

@@ -23,6 +23,7 @@ interface Overlap { path: string; sessions: Key[] }
 interface Hit extends Key { name: string; title: string; turn: number; role: string; tool?: string; time: string; parts: string[] }
 
 interface Quote { turn: number; text: string; note?: string }
+interface Task { text: string; status: string }
 interface Check { command: string; turn: number; result: string; errors?: string[]; edits_after: number; passed_later_at?: number }
 interface ChangedFile {
   path: string; change: string; from?: string; edits: number; turn: number
@@ -32,7 +33,7 @@ interface ChangedFile {
 interface Digest {
   turns: number; goal: string; goal_turn: number; latest_request?: Quote; last_words?: Quote
   rules: Quote[] | null; requests: Quote[] | null; findings: Quote[] | null; background: Quote[] | null; dropped: Quote[] | null
-  files: ChangedFile[] | null; checks: Check[] | null; tasks: { text: string; status: string }[] | null
+  files: ChangedFile[] | null; checks: Check[] | null; tasks: Task[] | null
 }
 
 interface Overview {
@@ -43,7 +44,7 @@ interface Overview {
 interface Tool {
   name: string; kind: string; status: string; subject: string; exit?: number
   input: string; output: string; diff?: string; feedback?: string
-  changes?: { path: string }[]; choices?: { question: string; answer: string }[]
+  changes?: { path: string }[]; tasks?: Task[]; choices?: { question: string; answer: string }[]
 }
 
 interface Turn { turn: number; role: string; time: string; text: string; tools: Tool[]; mid_turn?: boolean; images?: number; note?: boolean; cut?: boolean }

@@ -39,6 +39,8 @@ type turn struct {
 type tool struct {
 	absorb.Tool
 	Diff string `json:"diff,omitempty"`
+	// Tasks is the whole list after a call that changed it.
+	Tasks []session.Task `json:"tasks,omitempty"`
 }
 
 // turns returns the first page of the parameter "range", which is written as
@@ -77,7 +79,11 @@ func present(lib *absorb.Library, t *session.Turn, textLimit, toolLimit int) tur
 			// Masked first: a diff may keep only some lines of a key.
 			diff = lib.Clean(patch.Of(lib.Masker.JSON(call.Input.Text())))
 		}
-		shown.Tools = append(shown.Tools, tool{presented, plain.Ends(diff, toolLimit)})
+		var tasks []session.Task
+		for _, task := range call.Details().Tasks {
+			tasks = append(tasks, session.Task{Text: lib.Line(task.Text, 200), Status: task.Status})
+		}
+		shown.Tools = append(shown.Tools, tool{presented, plain.Ends(diff, toolLimit), tasks})
 		shown.Cut = shown.Cut || max(call.Input.Size(), call.Output.Size(), len(diff)) > toolLimit
 	}
 	return shown

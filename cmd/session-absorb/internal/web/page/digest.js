@@ -2,29 +2,24 @@
 
 import { overlapsOf } from "./board.js";
 import { h } from "./dom.js";
-import { count, linkTo, mention } from "./parts.js";
+import { count, fold, linkTo, mark, mention } from "./parts.js";
 import { inline } from "./prose.js";
 
-/** @type {Record<string, string>} */
-const MARKS = { added: "A", modified: "M", deleted: "D", renamed: "R", pass: "✓", fail: "✕", unfinished: "…", completed: "✓", in_progress: "▸", pending: "○" };
 /** A longer section is folded after this many lines. */
 const LINES = 8;
-const MOST = 300;
 
 /** @param {Overview} overview @param {Set<string>} unfolded the titles of the sections that the reader has unfolded */
 export function digestSections({ session, digest, folder }, unfolded) {
   /** @param {string} kind @param {number} turn @param {...Child} content */
   const line = (kind, turn, ...content) => h("li", null,
-    kind && h("span.mark." + kind, { title: kind.replace("_", " ") }, MARKS[kind]), h("div", { dir: "auto" }, content),
+    kind && mark(kind), h("div", { dir: "auto" }, content),
     turn > 0 && h("a.number", { href: linkTo(session, turn) }, "t" + turn));
 
   /** @template T @param {string} title @param {T[] | null} items @param {(item: T) => Child} draw @param {number} [shown] */
   function section(title, items, draw, shown = LINES) {
     if (!items?.length) return null;
-    const toggle = (/** @type {ToggleEvent} */ event) => (event.newState === "open" ? unfolded.add(title) : unfolded.delete(title));
     return h("section", null, h("h3", null, title, items.length > 1 && h("span", null, items.length)), h("ul", null, items.slice(0, shown).map(draw)),
-      items.length > shown && h("details", { toggle, open: unfolded.has(title) },
-        h("summary", null, `${Math.min(items.length, MOST) - shown} more`), h("ul", null, items.slice(shown, MOST).map(draw))));
+      items.length > shown && fold("details", title, unfolded, `${items.length - shown} more`, () => h("ul", null, items.slice(shown).map(draw))));
   }
 
   /** @param {Quote} q */
@@ -38,10 +33,10 @@ export function digestSections({ session, digest, folder }, unfolded) {
   const shared = overlapsOf(session);
   /** @param {ChangedFile} file */
   function fileLine(file) {
-    const others = shared.find((o) => o.path === file.path || o.path === `${folder}/${file.path}` || o.path === `${folder}\\${file.path}`)?.sessions.filter((key) => key.session_id !== session.session_id);
+    const others = shared.find((o) => ["", folder + "/", folder + "\\"].some((start) => o.path === start + file.path))?.sessions.filter((key) => key.session_id !== session.session_id);
     const facts = [file.from && "from " + file.from, file.transient && "created, then removed", file.edits > 1 && count(file.edits, "edit"),
       file.commit && "in commit " + file.commit, file.uncommitted && "uncommitted", file.since].filter(Boolean);
-    return line(file.change, file.turn, h("code", null, file.path), facts.length > 0 && h("small.beside", null, facts.join(" · ")),
+    return line(file.change, file.turn, h("code", null, file.path.split(/(?<=[\\/])/).map((part) => [part, h("wbr")])), facts.length > 0 && h("small.beside", null, facts.join(" · ")),
       others && h("small.also", null, "also changed by ", others.map((key) => [mention(key), " "])));
   }
 

@@ -27,52 +27,61 @@ function assign(node, attributes) {
   return node;
 }
 
+/** @param {Child} child @returns {Node[]} */
+function nodesOf(child) {
+  if (Array.isArray(child)) return child.flatMap(nodesOf);
+  if (child instanceof Node) return [child];
+  return child || child === 0 ? [new Text(String(child))] : [];
+}
+
 /** Replaces a node's children. @template {Element} T @param {T} node @param {...Child} children */
 export function fill(node, ...children) {
-  /** @param {Child} child */
-  const add = (child) => {
-    if (Array.isArray(child)) child.forEach(add);
-    else if (child instanceof Node) node.append(child);
-    else if (child || child === 0) node.append(String(child));
-  };
   node.replaceChildren();
-  add(children);
+  for (const child of nodesOf(children)) node.append(child);
   return node;
 }
 
-/** Like fill, but the focus stays on the element with the same data-id. @param {Element} node @param {...Child} children */
+/** Like fill, but a child that looks the same stays, with any text selected in it. @param {Element} node @param {...Child} children */
 export function refill(node, ...children) {
-  const id = node.contains(document.activeElement) && document.activeElement?.getAttribute("data-id");
-  fill(node, children);
-  if (id) all(`[data-id="${CSS.escape(id)}"]`, node)[0]?.focus({ preventScroll: true });
+  const old = [...node.childNodes];
+  arrange(node, nodesOf(children).map((child, i) => (child.isEqualNode(old[i] ?? null) ? old[i] : child)));
 }
 
 /** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
 
 /**
- * Gives a node one child for each item. The child of an unchanged item is left
- * alone, with whatever the reader has unfolded, selected or typed in it.
- * @template T @param {Element} node @param {T[]} items @param {(item: T) => HTMLElement} draw gives its element a data-id
+ * Gives a node one child for each item. The child of an unchanged item stays,
+ * with whatever the reader has unfolded or typed in it.
+ * @template T @param {Element} node @param {T[]} items @param {(item: T) => HTMLElement} draw
  */
 export function reconcile(node, items, draw) {
-  const focused = node.contains(document.activeElement) && document.activeElement?.closest("[data-id]")?.getAttribute("data-id");
   const old = new Map([...node.children].map((child) => [drawnFrom.get(child), child]));
-  const children = items.map((item) => {
+  arrange(node, items.map((item) => {
     const source = JSON.stringify(item);
     const child = old.get(source) ?? draw(item);
-    old.delete(source);
     drawnFrom.set(child, source);
     return child;
-  });
-  old.forEach((child) => child.remove());
+  }));
+}
+
+/** Moves as few children as it can. A focus that is lost goes to the element with the same data-id. @param {Element} node @param {Node[]} children */
+function arrange(node, children) {
+  const focused = node.contains(document.activeElement) && document.activeElement?.closest("[data-id]")?.getAttribute("data-id");
+  const wanted = new Set(children);
+  for (const child of [...node.childNodes]) {
+    if (!wanted.has(child)) child.remove();
+  }
   let next = node.firstChild;
   for (const child of children) {
     if (child === next) next = child.nextSibling;
     else node.insertBefore(child, next);
   }
-  if (focused && !node.contains(document.activeElement)) all(`[data-id="${CSS.escape(focused)}"]`, node)[0]?.focus({ preventScroll: true });
+  if (focused && !node.contains(document.activeElement)) focusOn(focused, node);
 }
+
+/** @param {string} id @param {ParentNode} [within] */
+export const focusOn = (id, within) => all(`[data-id="${CSS.escape(id)}"]`, within)[0]?.focus({ preventScroll: true });
 
 /** @param {string} selector @param {ParentNode} [within] */
 export const all = (selector, within = document) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);

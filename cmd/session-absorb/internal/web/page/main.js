@@ -1,7 +1,7 @@
 // Chooses the view for the address, and keeps the bar up to date.
 
 import { board, watch } from "./board.js";
-import { all, fill, fixed } from "./dom.js";
+import { all, fill, fixed, focusOn } from "./dom.js";
 import { inboxView } from "./inbox.js";
 import { listenForKeys } from "./keys.js";
 import { searchView } from "./search.js";
@@ -32,7 +32,7 @@ function draw() {
   shown.view.draw(params);
   if (moved) {
     scrollTo(0, returned?.top ?? 0);
-    if (returned?.focus && document.activeElement !== query) all(`[data-id="${CSS.escape(returned.focus)}"]`)[0]?.focus({ preventScroll: true });
+    if (returned?.focus && document.activeElement !== query) focusOn(returned.focus);
   }
   if (name !== "session") list = { ...shown, hash: location.hash || "#/", top: scrollY };
   if (document.activeElement !== query) query.value = name === "search" ? (params.get("q") ?? "") : "";
@@ -47,6 +47,16 @@ function drawBar(name) {
   const working = board.sessions.filter((row) => row.state === "working").length;
   document.title = (working ? `${working} working · ` : "") + "session-absorb";
 }
+
+/** A click is lost if its row is replaced while the button is down. */
+let released = Promise.resolve();
+addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, 1000);
+  });
+});
+const redraw = () => released.then(draw);
 
 function navigated() {
   if (list && shown?.view === list.view) Object.assign(list, { top: scrollY, focus: document.activeElement?.getAttribute("data-id") });
@@ -73,5 +83,5 @@ keys.addEventListener("click", () => keys.close());
 history.scrollRestoration = "manual";
 addEventListener("hashchange", navigated);
 listenForKeys();
-setInterval(updateAges, MINUTE / 2);
-watch(draw, (trouble) => (fill(fixed("#trouble"), trouble).hidden = !trouble));
+setInterval(() => shown && !document.hidden && redraw().then(updateAges), MINUTE / 2);
+watch(redraw, (trouble) => (fill(fixed("#trouble"), trouble).hidden = !trouble));

@@ -2,7 +2,7 @@
 
 import { pathOf } from "./api.js";
 import { cliOf, rowOf } from "./board.js";
-import { fixed, h } from "./dom.js";
+import { fill, fixed, h } from "./dom.js";
 
 /** @param {number} n @param {string} noun */
 export const count = (n, noun) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
@@ -58,8 +58,29 @@ export function stateOf(row) {
 /** @param {string} state */
 export const dot = (state) => h("span.dot." + state, { role: "img", "aria-label": STATES[state] });
 
+/** @type {Record<string, string>} */
+const MARKS = { added: "A", modified: "M", deleted: "D", renamed: "R", pass: "✓", fail: "✕", unfinished: "…", completed: "✓", in_progress: "▸", pending: "○" };
+
+/** Shows what became of a file, a check or a task. @param {string} kind */
+export const mark = (kind) => h("span.mark." + kind, { title: kind.replace("_", " ") }, MARKS[kind]);
+
 /** @param {string} title @param {...Child} advice */
 export const empty = (title, ...advice) => h("div.empty", null, h("h2", null, title), advice.map((line) => h("p", null, line)));
+
+/**
+ * Makes a details element, and its body once that is unfolded.
+ * @param {string} spec @param {string} id @param {Set<string>} unfolded the ids that stay open when they are drawn again
+ * @param {Child} summary @param {() => Child} body
+ */
+export function fold(spec, id, unfolded, summary, body) {
+  const inside = h("div", null, unfolded.has(id) && body());
+  const details = h(spec, { open: unfolded.has(id), toggle }, h("summary", null, summary), inside);
+  function toggle() {
+    if (!details.hasAttribute("open")) unfolded.delete(id);
+    else if (unfolded.add(id) && !inside.firstChild) fill(inside, body());
+  }
+  return details;
+}
 
 let toastTimer = 0;
 

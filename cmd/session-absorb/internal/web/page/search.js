@@ -1,14 +1,16 @@
 // Search: titles as one types, and the transcripts after a short pause.
 
-import { ask, messageOf } from "./api.js";
+import { ask, messageOf, pathOf } from "./api.js";
 import { board } from "./board.js";
 import { h, refill } from "./dom.js";
-import { alias, baseName, count, empty, linkTo } from "./parts.js";
+import { alias, baseName, count, empty, fold, linkTo } from "./parts.js";
 import { sessionRow } from "./row.js";
 import { age } from "./time.js";
 
 const PAUSE = 180;
 const TITLES = 8;
+/** A session's further hits are folded. */
+const HITS = 3;
 
 /** @returns {View} */
 export function searchView() {
@@ -58,9 +60,19 @@ function titleList(query) {
 /** @param {Hit[]} hits */
 function hitList(hits) {
   if (hits.length === 0) return empty("No transcript mentions that", "Try fewer words, a file's name, or a piece of an error message.");
-  return h("section.card", null,
-    h("header", null, h("h2", null, "In the transcripts"), h("span.faint", null, count(hits.length, "turn") + ", best first")),
-    hits.map((hit) => h("a.hit", { href: linkTo(hit, hit.turn), "data-stop": true, "data-id": linkTo(hit, hit.turn) },
-      h("div", null, alias(hit.source, hit.name), h("span.title", null, hit.title), h("span.faint", null, `t${hit.turn} · ${hit.tool ?? hit.role}`), age(hit.time)),
-      h("p", { dir: "auto" }, hit.parts.map((part, i) => (i % 2 ? h("mark", null, part) : part))))));
+  const sessions = [...Map.groupBy(hits, pathOf).values()];
+  return [
+    h("p.faint.tally", null, `${count(hits.length, "turn")} in ${count(sessions.length, "session")}, the best first`),
+    sessions.map((own) => h("section.card", null,
+      h("header", null, alias(own[0].source, own[0].name), h("h2.title", null, own[0].title), age(own[0].time)),
+      own.slice(0, HITS).map(hitRow),
+      own.length > HITS && fold("details.rest", "", new Set(), count(own.length - HITS, "more turn"), () => own.slice(HITS).map(hitRow)))),
+  ];
+}
+
+/** @param {Hit} hit */
+function hitRow(hit) {
+  return h("a.hit", { href: linkTo(hit, hit.turn), "data-stop": true, "data-id": linkTo(hit, hit.turn) },
+    h("span.faint.title", null, `t${hit.turn} ${hit.tool ?? hit.role}`),
+    h("p", { dir: "auto" }, hit.parts.map((part, i) => (i % 2 ? h("mark", null, part) : part))));
 }

@@ -4,7 +4,7 @@ import { ask, messageOf, pathOf } from "./api.js";
 import { board, cliOf, parentOf } from "./board.js";
 import { digestSections } from "./digest.js";
 import { fill, h, refill } from "./dom.js";
-import { alias, command, copy, count, empty, mention, stateOf, STATES } from "./parts.js";
+import { alias, command, copy, count, empty, fold, mention, stateOf, STATES } from "./parts.js";
 import { age } from "./time.js";
 import { transcript } from "./transcript.js";
 
@@ -27,9 +27,7 @@ export function sessionView(path, back) {
   async function load() {
     /** @type {Overview} */
     const overview = await ask("sessions/" + path);
-    const top = side.scrollTop;
     refill(side, backLink(back()), heading(overview), commands(overview, unfolded), digestSections(overview, unfolded));
-    side.scrollTop = top;
     if (!turns) {
       turns = transcript(path, { agent: cliOf(overview.session.source).name, folder: overview.cwd });
       fill(node, side, turns.node);
@@ -80,15 +78,14 @@ function heading({ session, digest, folder, model, status, warnings }) {
       relatives("Forked as", board.sessions.filter((row) => row.parent_id === session.session_id)),
       relatives("Moved to", board.sessions.filter((row) => row.origin?.session_id === session.session_id))),
     h("p.status." + state, null, status),
-    warnings.map((warning) => h("p.status.limit", null, warning)));
+    warnings.map((warning) => h("p.status.warning", null, warning)));
 }
 
 /** @param {Overview} overview @param {Set<string>} unfolded */
 function commands({ commands, markdown }, unfolded) {
   const lines = commands.map(({ label, line }, i) => [h("dt", null, label), h("dd", null, command(line, KEYS[i]))]);
-  const toggle = (/** @type {ToggleEvent} */ event) => (event.newState === "open" ? unfolded.add("commands") : unfolded.delete("commands"));
   return h("section.commands", null,
-    h("h3", null, "Commands", h("button", { click: () => copy(markdown, "the digest as Markdown"), "data-id": "markdown" }, "Copy the digest")),
+    h("h3", null, "Commands", h("button", { value: markdown, click: () => copy(markdown, "the digest as Markdown"), "data-id": "markdown" }, "Copy the digest")),
     h("dl", null, lines.slice(0, KEYS.length)),
-    h("details", { toggle, open: unfolded.has("commands") }, h("summary", null, "Fork, hand off or move"), h("dl", null, lines.slice(KEYS.length))));
+    fold("details", "commands", unfolded, "Fork, hand off or move", () => h("dl", null, lines.slice(KEYS.length))));
 }

@@ -4,8 +4,11 @@ import { board, overlapsOf, rowOf } from "./board.js";
 import { h, refill } from "./dom.js";
 import { baseName, command, count, dot, empty, hue, linkWith, mention, stateOf, STATES } from "./parts.js";
 import { sessionRow } from "./row.js";
+import { DAY } from "./time.js";
 
-const ROWS_OF_EACH = 6;
+/** Projects share about a screenful of rows, and each has at least FEWEST. */
+const ROWS = 20;
+const FEWEST = 3;
 const ROWS_OF_ONE = 200;
 const PROJECTS = 25;
 const FILES = 3;
@@ -42,18 +45,18 @@ function noSessions() {
 /** @param {Row} row @param {string} show */
 const fits = (row, show) => (show === "shared" ? overlapsOf(row).length > 0 : stateOf(row) === show);
 
-/** @param {Row} row */
-const isLive = (row) => row.state !== "idle";
+/** Reports a session that is open, or that stopped on a limit or an error in the last day. @param {Row} row */
+const isPinned = (row) => row.state !== "idle" || (stateOf(row) !== "idle" && Date.now() - row.updated < DAY);
 
-/** Groups rows with the open sessions, and their projects, first. @param {Row[]} rows */
-const byProject = (rows) => [...Map.groupBy([...rows.filter(isLive), ...rows.filter((row) => !isLive(row))], (row) => row.project)];
+/** Groups rows with the pinned sessions, and their projects, first. @param {Row[]} rows */
+const byProject = (rows) => [...Map.groupBy([...rows.filter(isPinned), ...rows.filter((row) => !isPinned(row))], (row) => row.project)];
 
 /** @param {string | null} chosen */
 function projectList(chosen) {
   /** @param {string | null} project @param {Row[]} rows */
   const link = (project, rows) => h("a", { href: linkWith({ project: project ?? "", rows: "", projects: "" }), title: project ?? false, "aria-current": project === chosen, "data-id": "project/" + project },
     h("span.name", null, project === null ? "All projects" : baseName(project)),
-    project !== null && isLive(rows[0]) && dot(rows.some((row) => row.state === "working") ? "working" : "waiting"),
+    project !== null && [...new Set(rows.filter(isPinned).map(stateOf))].map(dot),
     h("span.number", null, rows.length.toLocaleString()));
   return [link(null, board.sessions), byProject(board.sessions).map(([project, rows]) => project && link(project, rows))];
 }
@@ -91,10 +94,10 @@ function sharedFiles(rows, whole) {
 function groups(rows, params) {
   const projects = byProject(rows);
   const limit = Number(params.get("projects")) || PROJECTS;
-  const rowLimit = Number(params.get("rows")) || (projects.length === 1 ? ROWS_OF_ONE : ROWS_OF_EACH);
+  const rowLimit = Number(params.get("rows")) || (projects.length === 1 ? ROWS_OF_ONE : Math.max(FEWEST, Math.floor(ROWS / projects.length)));
   return [
     projects.slice(0, limit).map(([project, own]) => {
-      const shown = own.filter((row, i) => i < rowLimit || isLive(row));
+      const shown = own.filter((row, i) => i < rowLimit || isPinned(row));
       const more = projects.length === 1 || !project ? { rows: rowLimit + ROWS_OF_ONE } : { project };
       return h("section.card", null,
         h("header", null, h("h2", null, baseName(project)), h("span.faint", null, project)),

@@ -57,10 +57,10 @@ const startOf = (row) => (row.created > 0 ? Math.min(row.created, row.updated) :
 /** @param {Row} row @param {number} now */
 const endOf = (row, now) => (row.state === "working" ? now : row.updated);
 
-/** Returns the shortest span that holds the last dozen sessions. @param {number} end */
+/** Returns the shortest span that holds most of the last dozen sessions. @param {number} end */
 function fittingSpan(end) {
   const recent = board.sessions.slice(0, 12).filter((row) => end - row.updated < 7 * DAY);
-  const oldest = Math.min(end, ...recent.map((row) => row.updated));
+  const oldest = recent[Math.ceil(recent.length * 0.75) - 1]?.updated ?? end;
   return SPANS.find(({ length }) => end - length < oldest) ?? SPANS[2];
 }
 
@@ -106,7 +106,7 @@ function chart(rows, period, now) {
       y.set(row, (lanes.length + 0.5) * LANE);
       lanes.push(h("a.lane." + stateOf(row), { href: linkTo(row), title: `${row.title}\n${moment(startOf(row))} to ${moment(row.updated)}`, "data-stop": true, "data-id": pathOf(row) },
         h("span.label", null, dot(stateOf(row)), alias(row.source, row.name), h("span.title", null, row.title)),
-        h("span.track", null, h("span.run", { ...hue(row.source), "--from": percent(startOf(row)), "--to": percent(endOf(row, now)) }))));
+        h("span.track", null, h(startOf(row) < period.start ? "span.run.continued" : "span.run", { ...hue(row.source), "--from": percent(startOf(row)), "--to": percent(endOf(row, now)) }))));
     }
   }
 

@@ -11,6 +11,8 @@ const PAGE = 60;
 const MOST = 10 * PAGE;
 /** How many turns are shown before the one that a link names. */
 const LEAD = 5;
+/** How many of that turn's calls are unfolded. */
+const UNFOLDED = 3;
 
 /** @param {string} path the session's @param {{agent: string, folder: string}} speaker */
 export function transcript(path, speaker) {
@@ -77,10 +79,12 @@ export function transcript(path, speaker) {
     if (number > total) toast(`There is no turn ${number}: the session has ${count(total, "turn")}.`);
     const target = element(number);
     for (const turn of all(".linked", list)) turn.classList.remove("linked");
-    target?.classList.add("linked");
-    target?.focus({ preventScroll: true });
-    if (target) target.scrollIntoView({ block: "start" });
-    else if (scroll) after.scrollIntoView({ block: "end" });
+    if (!target) return void (scroll && after.scrollIntoView({ block: "end" }));
+    // What the link is about may be in a call, as a changed file's diff is.
+    for (const details of all("details", target).slice(0, UNFOLDED)) details.toggleAttribute("open", true);
+    target.classList.add("linked");
+    target.focus({ preventScroll: true });
+    target.scrollIntoView({ block: "start" });
   });
 
   /** Takes in a change of the transcript, which may also have been rewound. */

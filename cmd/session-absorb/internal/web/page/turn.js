@@ -1,7 +1,7 @@
 // One turn of a transcript, with its tool calls folded.
 
-import { all, fill, h } from "./dom.js";
-import { count } from "./parts.js";
+import { all, h } from "./dom.js";
+import { count, fold, mark } from "./parts.js";
 import { diff, prose } from "./prose.js";
 import { clock, day, moment } from "./time.js";
 
@@ -30,8 +30,9 @@ export function turnElement(turn, setting) {
     h("div.body", null,
       h("header", null, h("b", null, speaker), time > 0 && h("time", null, `${day(time)}, ${clock(time)}`),
         turn.mid_turn && h("span.tag", null, "typed mid-turn"), turn.images ? h("span.tag", null, count(turn.images, "image")) : ""),
-      folded ? fold("details.long", `${turn.turn}`, setting, h("span", null, text.slice(0, 400)), body) : text && body(),
-      turn.tools.map((tool, i) => fold("details.tool." + tool.status, `${turn.turn}.${i}`, setting, toolLine(tool, setting), () => toolBody(tool))),
+      folded ? fold("details.long", `${turn.turn}`, setting.unfolded, h("span", null, text.slice(0, 400)), body) : text && body(),
+      turn.tools.map((tool, i) => fold("details.tool." + tool.status, `${turn.turn}.${i}`, setting.unfolded, toolLine(tool, setting), () => toolBody(tool))),
+      !text && turn.tools.length === 0 && !turn.images && h("i.faint", null, "No text, as when the agent only thinks"),
       turn.cut && h("button.whole", { click: () => setting.showWhole(turn.turn) }, "Show the text that was cut")),
     h("span", { hidden: true, "data-key": "o", click: () => toggleAll(node) }));
   return node;
@@ -44,21 +45,18 @@ function toggleAll(node) {
   for (const details of folds) details.toggleAttribute("open", open);
 }
 
-/** Makes its body only once it is unfolded. @param {string} spec @param {string} id @param {Setting} setting @param {Child} summary @param {() => Child} body */
-function fold(spec, id, { unfolded }, summary, body) {
-  const inside = h("div", null, unfolded.has(id) && body());
-  const details = h(spec, { open: unfolded.has(id), toggle }, h("summary", null, summary), inside);
-  function toggle() {
-    if (!details.hasAttribute("open")) return unfolded.delete(id);
-    unfolded.add(id);
-    return inside.firstChild ?? fill(inside, body());
-  }
-  return details;
+/** @param {Tool} tool */
+function subjectOf({ changes, subject, choices, tasks, input }) {
+  if (changes) return changes.map((change) => change.path).join(", ");
+  if (choices) return choices.map(({ question, answer }) => `${question} → ${answer}`).join("; ");
+  if (subject || !tasks) return subject || readable(input);
+  const current = tasks.find((task) => task.status === "in_progress");
+  return `${tasks.filter((task) => task.status === "completed").length} of ${tasks.length} done` + (current ? ", now: " + current.text : "");
 }
 
 /** @param {Tool} tool @param {Setting} setting */
 function toolLine(tool, { folder }) {
-  const subject = tool.changes?.map((change) => change.path).join(", ") || tool.subject || (tool.input === "{}" ? "" : tool.input);
+  const subject = subjectOf(tool);
   const [added, removed] = [/^\+/gm, /^-/gm].map((mark) => tool.diff?.match(mark)?.length ?? 0);
   return [
     h("b", null, tool.name),
@@ -74,7 +72,9 @@ function toolBody(tool) {
   const input = tool.kind === "command" && tool.subject ? "$ " + tool.subject : readable(tool.input);
   const isDiff = /^@@ -\d+(,\d+)? \+\d+/m.test(tool.output);
   return [
-    tool.diff ? diff(tool.diff) : input && h("pre.input", null, input),
+    tool.diff && diff(tool.diff),
+    tool.tasks && h("div", null, tool.tasks.map((task) => h("p", null, mark(task.status), " ", task.text))),
+    !tool.diff && !tool.tasks && input && h("pre.input", null, input),
     tool.choices?.map(({ question, answer }) => h("p", null, question, " ", h("b", null, answer))),
     tool.feedback && h("p", null, "You said: ", h("q", null, tool.feedback)),
     tool.output.trim() && (isDiff ? diff(tool.output) : h("pre.output", null, tool.output)),
