@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -23,9 +24,36 @@ const (
 // titleMemo lets most prompts end without opening a database.
 type titleMemo struct {
 	Tagged  bool
+	Renamed bool   // by "init", since the last look
 	Prompts int    // counted until it is tagged
 	Shown   string // the title that the CLI tells hooks
 	Known   string // the title that the library had
+}
+
+func memoPath(env host.Env, key session.Key) string {
+	return filepath.Join(env.CacheDir(), "titles", url.QueryEscape(string(key.Source)+"-"+key.ID))
+}
+
+// readMemo takes a missing or damaged memo for an empty one, which costs one look.
+func readMemo(env host.Env, key session.Key) (memo titleMemo) {
+	if data, err := os.ReadFile(memoPath(env, key)); err == nil {
+		_ = json.Unmarshal(data, &memo)
+	}
+	return memo
+}
+
+func (m titleMemo) save(env host.Env, key session.Key) error {
+	data, _ := json.Marshal(m)
+	_ = os.MkdirAll(filepath.Dir(memoPath(env, key)), 0o700)
+	return os.WriteFile(memoPath(env, key), data, 0o600)
+}
+
+// Renamed has a session's next prompt put its new code or title in the CLI's title.
+func Renamed(env host.Env, key session.Key) {
+	if memo := readMemo(env, key); memo.Prompts > 0 {
+		memo.Renamed = true
+		_ = memo.save(env, key) // where nothing can be saved, no name was either
+	}
 }
 
 // retitle puts the alias in front of the session's title, but only once it has
@@ -35,13 +63,8 @@ func (h *hook) retitle() (title string, err error) {
 	if _, renames := h.cli.(provider.Renamer); !renames && !h.TakesTitle {
 		return "", nil
 	}
-	path := filepath.Join(h.lib.Env.CacheDir(), "titles", url.QueryEscape(string(h.key.Source)+"-"+h.key.ID))
-	var memo titleMemo
-	if data, err := os.ReadFile(path); err == nil {
-		_ = json.Unmarshal(data, &memo)
-	}
-	// "init" may have given the session another code or title since.
-	changed := memo.Shown != h.Title || h.TakesTitle && newer(filepath.Join(h.lib.Env.DataDir(), "store.db"), path)
+	memo := readMemo(h.lib.Env, h.key)
+	changed := memo.Renamed || memo.Shown != h.Title
 	if memo.Tagged && !changed {
 		return "", nil
 	}
@@ -50,9 +73,7 @@ func (h *hook) retitle() (title string, err error) {
 			return "", err
 		}
 	}
-	data, _ := json.Marshal(memo)
-	_ = os.MkdirAll(filepath.Dir(path), 0o700)
-	return title, os.WriteFile(path, data, 0o600)
+	return title, memo.save(h.lib.Env, h.key)
 }
 
 func (h *hook) tag(memo *titleMemo) (title string, err error) {
@@ -67,7 +88,7 @@ func (h *hook) tag(memo *titleMemo) (title string, err error) {
 		return "", err
 	}
 	last := *memo
-	memo.Tagged, memo.Shown, memo.Known = e.Named || h.Title != "", h.Title, e.Title
+	*memo = titleMemo{Tagged: e.Named || h.Title != "", Prompts: last.Prompts, Shown: h.Title, Known: e.Title}
 	switch {
 	case !memo.Tagged:
 	case h.TakesTitle:
@@ -103,10 +124,4 @@ func (h *hook) untag(title string) (string, session.Key) {
 		}
 	}
 	return title, session.Key{}
-}
-
-func newer(path, than string) bool {
-	first, err := os.Stat(path)
-	second, otherErr := os.Stat(than)
-	return err == nil && otherErr == nil && first.ModTime().After(second.ModTime())
 }

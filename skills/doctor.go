@@ -99,12 +99,12 @@ func (d *doctor) checkSkills(cli provider.Configurable) {
 		files = append(files, pluggable.Plugin(d.program))
 	}
 	for _, file := range files {
-		switch found, err := inspect(file); {
+		switch found, err := d.inspect(file); {
 		case err != nil:
 			problems = append(problems, d.problem("Make it a file that you can read", "%v", err))
 		case found == stale:
 			problems = append(problems, d.problem(reinstall, "%s is stale: another release or location of session-absorb wrote it", d.env.Tilde(file.Path)))
-		case found == edited || found == foreign || found == absent && rival(file) != "":
+		case found == edited || found == foreign || found == absent && d.rival(file) != "":
 			yours++
 		case found == absent:
 			missing++

@@ -16,6 +16,7 @@ type hookGroup struct {
 }
 
 type hookEntry struct {
+	Label   string `json:"name,omitempty"`
 	Type    string `json:"type"`
 	Command string `json:"command"`
 	Timeout int    `json:"timeout"`
@@ -96,7 +97,7 @@ func (j *job) installHooks(source session.Source, cli provider.Hookable) {
 			if legacy || len(findHooks(doc, hook.Name, isOurHook)) > 0 {
 				change.Action = Updated
 			}
-			if err := mergeHook(doc, hook.Name, hookEntry{"command", j.hookCommand(source, hook.Event), hook.Timeout}); err != nil {
+			if err := mergeHook(doc, hook.Name, hookEntry{hook.Label, "command", j.hookCommand(source, hook.Event), hook.Timeout}); err != nil {
 				return err
 			}
 		}

@@ -39,13 +39,9 @@ func Install(lib *absorb.Library, options Options) (Report, error) {
 func (j *job) install(cli provider.Configurable) {
 	j.cli = cli.CLI().Name
 	files := skillFiles(cli, j.program)
-	replaced := j.retireLegacySkills(cli, files)
+	j.retireLegacySkills(cli, files)
 	for _, file := range files {
-		if j.lib.DryRun() && slices.Contains(replaced, file.Path) {
-			j.record(Change{Action: Added, What: "skill", Path: file.Path}, nil)
-		} else {
-			j.installFile("skill", file)
-		}
+		j.installFile("skill", file)
 	}
 	if hookable, ok := cli.(provider.Hookable); ok {
 		j.installHooks(cli.CLI().Source, hookable)
@@ -65,7 +61,7 @@ func (j *job) install(cli provider.Configurable) {
 
 func (j *job) installFile(what string, file provider.File) {
 	change := Change{Action: Updated, What: what, Path: file.Path}
-	found, err := inspect(file)
+	found, err := j.inspect(file)
 	switch {
 	case err != nil:
 	case found == current:
@@ -76,8 +72,8 @@ func (j *job) installFile(what string, file provider.File) {
 		change.Action, change.Note = Kept, "you have edited it. To replace it, run this again with --force"
 	case found == edited:
 		change.Note, err = j.backUp(file.Path)
-	case found == absent && rival(file) != "":
-		change.Action, change.Path, change.Note = Kept, rival(file), "it has the name of one of ours, which was left out so as not to hide it"
+	case found == absent && j.rival(file) != "":
+		change.Action, change.Path, change.Note = Kept, j.rival(file), "it has the name of one of ours, which was left out so as not to hide it"
 	case found == absent:
 		change.Action = Added
 	}

@@ -33,8 +33,9 @@ type job struct {
 	Options
 	lib     *absorb.Library
 	env     host.Env
-	program string // where the installed executable is
-	cli     string // the name of the CLI being worked on
+	program string   // where the installed executable is
+	cli     string   // the name of the CLI being worked on
+	retired []string // Context Absorb's skills, which a dry run still finds on disk
 	report  Report
 	ledger  ledger
 	saved   []byte // the ledger as it was read

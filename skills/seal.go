@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"session-absorb/absorb/provider"
@@ -29,9 +30,9 @@ func seal(text string) string {
 	return strings.Replace(text, provider.Mark, fmt.Sprintf("%s (%x)", provider.Mark, sum[:6]), 1)
 }
 
-func inspect(file provider.File) (condition, error) {
+func (j *job) inspect(file provider.File) (condition, error) {
 	data, err := os.ReadFile(file.Path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || slices.Contains(j.retired, file.Path) {
 		return absent, nil
 	} else if err != nil {
 		return foreign, err
@@ -53,9 +54,9 @@ func inspect(file provider.File) (condition, error) {
 }
 
 // rival returns the user's own command that file would hide, or "".
-func rival(file provider.File) string {
+func (j *job) rival(file provider.File) string {
 	for _, path := range file.Rivals {
-		if found, _ := inspect(provider.File{Path: path}); found == foreign {
+		if found, _ := j.inspect(provider.File{Path: path}); found == foreign {
 			return path
 		}
 	}

@@ -55,22 +55,22 @@ func (j *job) importLegacyData() {
 
 // hasLegacy reports whether Context Absorb has been installed for a CLI.
 func (j *job) hasLegacy(cli provider.Configurable) bool {
-	if hookable, ok := cli.(provider.Hookable); ok {
-		path, _ := hookable.HookSettings()
-		if text, _ := os.ReadFile(path); isLegacyHook(string(text)) {
-			return true
-		}
+	script := "session-start-hook-" + string(cli.CLI().Source) + ".sh"
+	hookable, ok := cli.(provider.Hookable)
+	if !ok || !isLegacyHook(script) {
+		return false
 	}
-	scripts, _ := filepath.Glob(filepath.Join(j.legacyDir(), "session-start-hook-*.sh"))
-	return len(scripts) > 0 || legacy.HasData(j.legacyDir())
+	path, _ := hookable.HookSettings()
+	text, _ := os.ReadFile(path)
+	return isLegacyHook(string(text)) || exists(filepath.Join(j.legacyDir(), script)) || legacy.HasData(j.legacyDir())
 }
 
 // retireLegacySkills sets aside, once, the skills that have one of our names and
-// call our command but lack our mark. It returns the paths of files that it frees.
-func (j *job) retireLegacySkills(cli provider.Configurable, files []provider.File) (freed []string) {
+// call our command but lack our mark.
+func (j *job) retireLegacySkills(cli provider.Configurable, files []provider.File) {
 	source, failures := cli.CLI().Source, j.report.Count(Failed)
 	if slices.Contains(j.ledger.TakenOver, source) || !j.hasLegacy(cli) {
-		return nil
+		return
 	}
 	for _, file := range files {
 		for _, path := range append([]string{file.Path}, file.Rivals...) {
@@ -78,16 +78,17 @@ func (j *job) retireLegacySkills(cli provider.Configurable, files []provider.Fil
 			if !strings.Contains(string(text), programName) || strings.Contains(string(text), provider.Mark) {
 				continue
 			}
+			whole := path
 			if filepath.Base(path) == provider.SkillFileName {
-				path = filepath.Dir(path) // with its scripts, or as the link that it is
+				whole = filepath.Dir(path) // with its scripts, or as the link that it is
 			}
-			note, err := j.setAside(path)
-			j.record(Change{Action: Removed, What: "Context Absorb's skill", Path: path, Note: note}, err)
-			freed = append(freed, file.Path)
+			note, err := j.setAside(whole)
+			if j.record(Change{Action: Removed, What: "Context Absorb's skill", Path: whole, Note: note}, err); err == nil {
+				j.retired = append(j.retired, path)
+			}
 		}
 	}
 	if j.report.Count(Failed) == failures {
 		j.ledger.TakenOver = append(j.ledger.TakenOver, source)
 	}
-	return freed
 }

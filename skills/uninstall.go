@@ -53,7 +53,7 @@ func (j *job) uninstall(cli provider.Configurable) {
 
 func (j *job) removeFile(what string, file provider.File) {
 	change := Change{Action: Removed, What: what, Path: file.Path}
-	found, err := inspect(file)
+	found, err := j.inspect(file)
 	switch {
 	case found == absent || found == foreign:
 		return

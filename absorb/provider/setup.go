@@ -88,7 +88,8 @@ type Hookable interface {
 type Hook struct {
 	Event   Event
 	Name    string
-	Timeout int // in the CLI's unit
+	Timeout int    // in the CLI's unit
+	Label   string // shown in place of the command line, where the CLI takes one
 }
 
 // HookAuditor knows why a CLI would skip hooks that are in its settings.

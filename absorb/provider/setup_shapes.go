@@ -107,7 +107,7 @@ func StandardHookName(event Event) string {
 func StandardHooks() []Hook {
 	var hooks []Hook
 	for _, event := range []Event{SessionStart, Prompt} {
-		hooks = append(hooks, Hook{event, StandardHookName(event), int(event.Timeout().Seconds())})
+		hooks = append(hooks, Hook{Event: event, Name: StandardHookName(event), Timeout: int(event.Timeout().Seconds())})
 	}
 	return hooks
 }

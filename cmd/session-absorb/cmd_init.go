@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
+	"session-absorb/hooks"
 )
 
 func (a *app) initCommand() *cli.Command {
@@ -27,6 +28,9 @@ func (a *app) initCommand() *cli.Command {
 			}
 			if err != nil {
 				return err
+			}
+			if c.IsSet("code") || c.IsSet("title") {
+				hooks.Renamed(a.env, e.Key)
 			}
 			return a.emit(e, func() string {
 				cli := a.lib.CLI(e.Source)

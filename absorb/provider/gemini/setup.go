@@ -40,7 +40,8 @@ func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
 // HookSettings implements provider.Hookable. No hook sees a command as typed.
 func (p *Provider) HookSettings() (string, []provider.Hook) {
 	const event = provider.SessionStart
-	return filepath.Join(p.root, "settings.json"), []provider.Hook{{Event: event, Name: "SessionStart", Timeout: int(event.Timeout().Milliseconds())}}
+	hook := provider.Hook{Event: event, Name: "SessionStart", Timeout: int(event.Timeout().Milliseconds()), Label: "session-absorb"}
+	return filepath.Join(p.root, "settings.json"), []provider.Hook{hook}
 }
 
 // ParseHook implements provider.HookSpeaker.

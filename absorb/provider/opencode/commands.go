@@ -49,6 +49,9 @@ func (p *Provider) commandsOf(cwd string) func(prompt string) string {
 		if len(prompt) < minFixedText {
 			return prompt
 		}
+		if typed, ok := oursAsTyped(prompt); ok {
+			return typed
+		}
 		if typed, ok := skillAsTyped(prompt); ok {
 			return typed
 		}

@@ -20,9 +20,7 @@ var _ interface {
 var pluginSource string
 
 // ConfigDir implements provider.Configurable.
-func (p *Provider) ConfigDir() string {
-	return filepath.Join(p.env.Folder("XDG_CONFIG_HOME", ".config"), "opencode")
-}
+func (p *Provider) ConfigDir() string { return p.configDir }
 
 // SkillFile implements provider.Configurable. The command has no shell block:
 // its arguments would reach one unescaped, with no approval.
@@ -30,13 +28,30 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	dir := p.ConfigDir()
 	return provider.File{
 		Path: filepath.Join(dir, "commands", skill.Name+".md"),
-		Text: provider.MarkdownSkill(skill.Body+"\nThe user's words:\n", [2]string{"description", skill.Description}),
+		Text: provider.MarkdownSkill("# /"+skill.Name+ourHeading+skill.Body+ourWords+"\n", [2]string{"description", skill.Description}),
 		Rivals: []string{
 			filepath.Join(dir, "command", skill.Name+".md"),
 			filepath.Join(dir, "skills", skill.Name, provider.SkillFileName),
+			filepath.Join(p.env.Home, ".claude", "skills", skill.Name, provider.SkillFileName),
 			provider.SharedSkill(p.env.Home, skill.Name),
 		},
 	}
+}
+
+// A command is stored as it was expanded. These never change, so that ours are
+// known in a transcript after an upgrade or an uninstall too.
+const (
+	ourHeading = ", a command of session-absorb\n\n"
+	ourWords   = "\nThe user's words:"
+)
+
+func oursAsTyped(prompt string) (string, bool) {
+	heading, body, found := strings.Cut(prompt, ourHeading)
+	_, words, ends := strings.Cut(body, ourWords)
+	if !found || !ends || !strings.HasPrefix(heading, "# /") || strings.Contains(heading, "\n") {
+		return "", false
+	}
+	return strings.TrimSpace(heading[len("# "):] + " " + strings.TrimSpace(words)), true
 }
 
 // MCPEntry implements provider.Configurable.
