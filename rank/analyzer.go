@@ -1,57 +1,61 @@
 package rank
 
-import "strings"
+import "hash/maphash"
 
 // Analyzer lists the terms of texts for an index. It remembers words, so reuse
 // it. The zero value is ready; it is not safe for concurrent use.
 type Analyzer struct {
-	words map[string]analysis
-	ids   map[string]int32
-	lists []int32 // the term ids of each word, end to end
-	terms []string
-	seen  []uint32 // for each term, the last text that held it
-	text  uint32
+	// words is a cache, in which a word has one of two neighbouring places. Indexing
+	// waits mostly on memory, and a map would take five loads for this one.
+	words  []knownWord
+	seed   maphash.Seed
+	missed int
+	text   uint32 // counts the texts
 }
 
-// analysis is a range of Analyzer.lists.
-type analysis struct{ from, to int32 }
+// knownWord fills one cache line.
+type knownWord struct {
+	hash  uint64
+	seen  uint32 // the last text that held it
+	size  uint8
+	terms [51]byte
+}
 
-// AppendTerms appends each distinct term of text to list, with a space after it.
-// Terms hold no ASCII but lower-case letters and digits.
+const fewestWords, mostWords = 1 << 10, 1 << 18
+
+// AppendTerms appends the terms of text to list, with a space after each. Most
+// repeats are left out. Terms hold no ASCII but lower-case letters and digits.
 func (a *Analyzer) AppendTerms(list []byte, text string) []byte {
+	if a.words == nil || a.missed > len(a.words) && len(a.words) < mostWords {
+		*a = Analyzer{words: make([]knownWord, max(4*len(a.words), fewestWords)), seed: maphash.MakeSeed()}
+	}
 	a.text++
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
-		known, ok := a.words[text[start:end]]
-		if !ok {
-			known = a.learn(text[start:end])
-		}
-		for _, id := range a.lists[known.from:known.to] {
-			if a.seen[id] != a.text {
-				a.seen[id] = a.text
-				list = append(append(list, a.terms[id]...), ' ')
+		hash := maphash.String(a.seed, text[start:end])
+		place := hash & uint64(len(a.words)-1)
+		known := &a.words[place]
+		if known.hash != hash {
+			if other := &a.words[place^1]; other.hash == hash || other.seen < known.seen {
+				known = other
 			}
+		}
+		if known.hash != hash {
+			list = a.learn(list, text[start:end], hash, known)
+		} else if known.seen != a.text {
+			known.seen, list = a.text, append(list, known.terms[:known.size]...)
 		}
 	}
 	return list
 }
 
-func (a *Analyzer) learn(word string) analysis {
-	if a.words == nil || len(a.words) > maxKnown || len(a.lists) > 8*maxKnown {
-		*a = Analyzer{words: map[string]analysis{}, ids: map[string]int32{}, text: 1}
-	}
-	from := len(a.lists)
+func (a *Analyzer) learn(list []byte, word string, hash uint64, place *knownWord) []byte {
+	a.missed++
+	from := len(list)
 	for _, t := range tokens(word) {
-		id, ok := a.ids[t.term]
-		if !ok {
-			term := strings.Clone(t.term)
-			id = int32(len(a.terms))
-			a.ids[term], a.terms, a.seen = id, append(a.terms, term), append(a.seen, 0)
-		}
-		a.lists = append(a.lists, id)
+		list = append(append(list, t.term...), ' ')
 	}
-	known := analysis{int32(from), int32(len(a.lists))}
-	if len(word) <= maxWord {
-		a.words[strings.Clone(word)] = known
+	if terms := list[from:]; len(terms) <= len(place.terms) {
+		place.hash, place.seen, place.size = hash, a.text, uint8(copy(place.terms[:], terms))
 	}
-	return known
+	return list
 }
