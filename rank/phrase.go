@@ -21,12 +21,15 @@ func flattenMapped(text string, mapped bool) (string, []int32) {
 	var offsets []int32
 	for at, r := range text {
 		switch {
+		case r > ' ' && r < utf8.RuneSelf:
+			if 'A' <= r && r <= 'Z' {
+				r += 'a' - 'A'
+			}
+			flat = append(flat, byte(r))
 		case unicode.IsSpace(r):
 			if len(flat) == 0 || flat[len(flat)-1] != ' ' {
 				flat = append(flat, ' ')
 			}
-		case r < utf8.RuneSelf:
-			flat = append(flat, byte(unicode.ToLower(r)))
 		case r == '’':
 			flat = append(flat, '\'')
 		case scriptOf(r) == spaced:

@@ -50,7 +50,9 @@ type Query struct {
 	// implies lists for each term those that come with it: "github" is also "git" and "hub".
 	implies []TermSet
 	phrases []string
-	periods []period
+	// verbatim is the whole of a query of several words, flattened.
+	verbatim string
+	periods  []period
 
 	sieve sieve
 	known map[string][]occurrence // by word
@@ -76,6 +78,9 @@ func Parse(text string, now time.Time) (*Query, error) {
 	}
 	if len(q.terms) == 0 {
 		q.subject = q.addAll(loose)
+	}
+	if flat := flatten(text); strings.Count(flat, " ") >= 3 {
+		q.verbatim = flat
 	}
 	q.sieve = newSieve(q.terms)
 	return q, nil

@@ -112,6 +112,13 @@ func TestWhatWasSaidOutranksToolOutput(t *testing.T) {
 	)), "0:0", "0:1")
 }
 
+func TestWhatWasSaidOutranksEvenAVerbatimEcho(t *testing.T) {
+	wantOrder(t, search(t, "lease expires clock drift", of(
+		Passage{Text: "The lease expires because of clock drift."},
+		Passage{Kind: ToolCall, Text: strings.Repeat("lease expires clock drift\n", 40)},
+	)), "0:0", "0:1")
+}
+
 func TestAnErrorOnlyInToolOutputIsFound(t *testing.T) {
 	got := search(t, "ECONNRESET while reading upstream", of(
 		Passage{Text: "I am reading the logs."},
@@ -200,6 +207,21 @@ func TestAReplyIsCreditedWithItsQuestion(t *testing.T) {
 	if slices.Index(got, "0:5") > min(slices.Index(got, "0:0"), slices.Index(got, "0:9")) || len(got) != 4 {
 		t.Errorf("got %v, want 0:5 before the other turns about a port", got)
 	}
+}
+
+func TestAnAnswerOutranksItsQuestion(t *testing.T) {
+	wantOrder(t, search(t, "why does the lease expire", said("The lease expires as the clock of the worker drifts.", chatter, "Why does the lease expire?")), "0:0", "0:2")
+}
+
+func TestAPastedErrorFindsItsSource(t *testing.T) {
+	wantOrder(t, search(t, "pattern ui: no matching files found", of(
+		Passage{Kind: ToolCall, Text: "main.go:43: pattern ui: no matching files found"},
+		Passage{Text: "The files of the ui are generated, and I found none matching."},
+	)), "0:0", "0:1")
+}
+
+func TestAStrayWordInToolOutputIsNoHit(t *testing.T) {
+	wantOrder(t, search(t, "kafka consumer offsets", of(Passage{Kind: ToolCall, Text: "node_modules/stream-consumers"})))
 }
 
 func TestWordsTogetherOutrankWordsApart(t *testing.T) {

@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // BM25's parameters. A long turn is mostly a thorough one, so length counts for
@@ -13,6 +14,8 @@ const (
 	// Lengths are compared with these, in bytes, so that no text is measured in advance.
 	usualSaid = 400
 	usualTool = 2000
+	// Below this share of the usual length, a text gains nothing by being short: it says little.
+	shortest = 0.5
 )
 
 const (
@@ -26,6 +29,13 @@ const (
 	laterWeight = 0.05
 	// minCoverage is the share of the subject that a session must mention.
 	minCoverage = 0.3
+	// minToolCoverage is the share that a tool call must hold by itself, since
+	// nearly any word stands somewhere in a session's tool output.
+	minToolCoverage = 0.5
+	// askingWeight is the worth of a short turn that ends in a question, beside one that answers.
+	askingWeight = 0.8
+	// verbatimWeight is the worth of a text that holds a long query word for word, as with a pasted error.
+	verbatimWeight = 1.8
 )
 
 // neighbourCredit is the worth of a term that stands one, two or three turns
@@ -95,13 +105,18 @@ func (s *scorer) scoreSession(session Session, length float64) (score float64) {
 			}
 		}
 	}
-	if found := s.sum(present & s.subject); found < minCoverage*(s.sum(s.subject)-s.sum(s.guessed&^present)*0.75) {
+	if !s.covers(present, minCoverage) {
 		return 0
 	}
 	for term := range present.all() {
 		score += s.weight[term] * saturate(counts[term], length)
 	}
 	return score
+}
+
+// covers reports whether terms make up a share of the subject. Phrases always do.
+func (s *scorer) covers(terms TermSet, share float64) bool {
+	return s.quoted != 0 && s.Admits(terms) || s.sum(terms&s.subject) >= share*(s.sum(s.subject)-s.sum(s.guessed&^terms)*0.75)
 }
 
 func (s *scorer) sum(terms TermSet) (total float64) {
@@ -118,7 +133,7 @@ func (s *scorer) candidates() (said, tools []candidate) {
 		}
 		timely := 1 + dateWeight*s.nearness(session.First, session.Last)
 		for j, match := range session.Matches {
-			if !s.Admits(match.Terms) {
+			if !s.Admits(match.Terms) || match.Tool && !s.covers(match.Terms, minToolCoverage) {
 				continue
 			}
 			c := candidate{session: int32(i), match: int32(j)}
@@ -177,10 +192,18 @@ func (s *scorer) score(c candidate, passage Passage) float64 {
 	length := float64(len(passage.Text)) / usualSaid
 	if passage.Kind == ToolCall {
 		length = float64(len(passage.Text)) / usualTool
+		for term := range terms.all() {
+			counts[term] = 1 // a log repeats itself without meaning more
+		}
 	}
 	score := s.context(c, terms) + proximityWeight*s.proximity(found)
 	for term := range terms.all() {
-		score += s.weight[term] * saturate(counts[term], length)
+		score += s.weight[term] * saturate(counts[term], max(length, shortest))
+	}
+	if passage.Kind == Statement && length <= 1 && (strings.HasSuffix(passage.Text, "?") || strings.HasSuffix(passage.Text, "？")) {
+		score *= askingWeight
+	} else if s.verbatim != "" && terms&s.subject == s.subject && indexPhrase(flatten(passage.Text), s.verbatim, 0) >= 0 {
+		score *= verbatimWeight
 	}
 	return score * kindWeight[passage.Kind] * (1 + dateWeight*s.nearness(passage.Time, passage.Time)) * (1 + laterWeight*s.lateness(c))
 }
