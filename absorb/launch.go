@@ -2,6 +2,7 @@ package absorb
 
 import (
 	"fmt"
+	"strings"
 
 	"session-absorb/absorb/launch"
 	"session-absorb/absorb/provider"
@@ -15,7 +16,11 @@ func (l *Library) ResumePlan(e Entry) (launch.Plan, error) {
 
 // ForkPlan says how to open the CLI's own fork of a session. The prompt may be empty.
 func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
-	return l.plan(e.Source, e.Cwd, e.Name()+" fork", func(cli provider.Launcher) []string { return cli.Fork(e.Header, prompt) })
+	plan, err := l.plan(e.Source, e.Cwd, e.Name()+" fork", func(cli provider.Launcher) []string { return cli.Fork(e.Header, prompt) })
+	if err == nil && !strings.Contains(strings.Join(plan.Argv, " "), prompt) {
+		l.Warnf("%s cannot open a fork with a question on this system. Type it in the new session", l.CLI(e.Source).Name)
+	}
+	return plan, err
 }
 
 // StartPlan says how to open a new session of a CLI in dir.

@@ -28,6 +28,8 @@ type CLI struct {
 	SkillPrefix string
 	// SessionVars are the variables that tie a child process to a session.
 	SessionVars []string
+	// MCPSessionKey is where in an MCP call's metadata the CLI names the session.
+	MCPSessionKey string
 }
 
 // Ref is a session found on disk and not yet opened.

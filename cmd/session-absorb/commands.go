@@ -35,7 +35,7 @@ func (a *app) commands() []*cli.Command {
 		a.indexCommand(),
 		a.demoCommand(),
 
-		// mcp
+		a.mcpCommand(),
 
 		a.retitleCommand(),
 

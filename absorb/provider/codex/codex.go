@@ -49,6 +49,7 @@ func (*Provider) CLI() provider.CLI {
 	return provider.CLI{
 		Source: Source, Name: "Codex", Program: program,
 		Emoji: "🟢", Glyph: "◇X", Color: 51, SkillPrefix: "$",
+		MCPSessionKey: "threadId",
 		SessionVars: []string{
 			threadVar, "CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_TOOL_CALL_ID",
 			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED",

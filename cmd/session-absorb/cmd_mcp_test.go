@@ -1,0 +1,69 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/redact/redacttest"
+	"session-absorb/cmd/session-absorb/internal/mcp"
+	"session-absorb/cmd/session-absorb/internal/sample"
+)
+
+func TestMCPTools(t *testing.T) {
+	env := host.At(t.TempDir())
+	env.Dir = sample.Project(env.Home)
+	if err := sample.Write(env.Home, time.Now()); err != nil {
+		t.Fatal(err)
+	}
+	if err := addExchange(env.Home, "long", "/elsewhere", time.Now(), redacttest.Planted()+strings.Repeat("\nmäny words", 9000)); err != nil {
+		t.Fatal(err)
+	}
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	status := make(chan int)
+	go func() {
+		status <- run(t.Context(), invocation{env: env, stdin: serverIn, stdout: serverOut, stderr: io.Discard}, []string{"mcp"})
+	}()
+	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	asCodex := sdk.Meta{"threadId": "019e82f1-4a10-7c30-b803-25309161a002"}
+	for _, c := range []struct {
+		tool, input string
+		meta        sdk.Meta
+		want        string
+		failed      bool
+	}{
+		{"list", `{"cwd": "."}`, asCodex, "Time each invoice send — ~/src/tallybird, 1 h ago, idle *self*", false},
+		{"digest", `{}`, asCodex, "ALSO CHANGED BY TALL01 (this session)", false},
+		{"ask", `{"question": "--no-redact lease expires"}`, nil, "lease expires after 30 s", false},
+		{"search", `{"query": "time zone", "source": "codex", "since": "7d"}`, nil, "local midnight", false},
+		{"search", `{"query": "kubernetes"}`, nil, "nothing found", false},
+		{"show", `{"session": "long", "turn": "1"}`, nil, "[Cut here: ", false},
+		{"handoff", `{"pending": ["--launch"], "target_cli": "claude"}`, asCodex, "Handoff 1 is saved", false},
+		{"inbox", `{}`, nil, "- Pending: --launch", false},
+		{"inbox", `{"id": 1}`, nil, "# What to do first", false},
+		{"ack", `{"id": 1, "note": "seen"}`, nil, "is acknowledged", false},
+		{"digest", `{"budget": 1}`, nil, "at least 500", true},
+	} {
+		result, err := client.CallTool(t.Context(), &sdk.CallToolParams{Name: c.tool, Arguments: json.RawMessage(c.input), Meta: c.meta})
+		if err != nil {
+			t.Fatal(c.tool, err)
+		}
+		text := result.Content[0].(*sdk.TextContent).Text
+		if !strings.Contains(text, c.want) || result.IsError != c.failed || len(text) > mcp.MaxReply || len(redacttest.Leaks(text)) > 0 {
+			t.Errorf("%s %s: want %q, got %.2000s", c.tool, c.input, c.want, text)
+		}
+	}
+	_ = client.Close()
+	if got := <-status; got != 0 {
+		t.Errorf("the server exited with %d", got)
+	}
+}
