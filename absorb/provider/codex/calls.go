@@ -60,10 +60,11 @@ func (c *conversation) takeCall(r *record, kind value) {
 	switch string(kind.word()) {
 	case "custom_tool_call":
 		call.Input = c.part.freeText.Payload(r.line, r.input)
-		if call.Name == scriptTool {
+		switch call.Name {
+		case scriptTool:
 			c.openScript(call, r.input.text())
 			return
-		} else if call.Name == patchTool {
+		case patchTool:
 			describePatch(&call, patchHeadings(r.input), c.dir)
 		}
 	case "local_shell_call":

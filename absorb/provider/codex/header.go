@@ -41,8 +41,9 @@ func (c *conversation) readStart(p *part) (whole bool) {
 	whole = true
 	prompted := false
 	c.read(p, p.body, func(offset int64) bool {
-		prompted = prompted || c.last().IsPrompt()
-		settled := prompted && (!c.last().IsPrompt() || c.Model != "" && c.lone != fromModel)
+		// In a legacy file, a first prompt that got no reply may yet be rolled back.
+		prompted = prompted && len(c.Turns) > 0 || c.last().IsPrompt()
+		settled := prompted && (!c.last().IsPrompt() || p.paginated && c.Model != "" && c.lone != fromModel)
 		whole = !settled && offset < maxWindow
 		return !whole
 	})

@@ -44,6 +44,7 @@ func readScript(source string) intent {
 		case key.is("tools") && separator.is("."):
 			in.tools = append(in.tools, t.text)
 			in.onlyKnownTools = in.onlyKnownTools && (t.is(commandTool) || t.is(patchTool) || t.is(planTool))
+		case t.is("]"):
 			inPlan = false
 		case t.isString && strings.HasPrefix(strings.TrimSpace(t.text), patchStart):
 			in.steps = append(in.steps, step{text: t.text, isPatch: true})

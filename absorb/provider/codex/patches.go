@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -18,27 +19,12 @@ const (
 
 // describePatch lists the files that a patch sets out to change.
 func describePatch(call *session.Call, patch, dir string) {
-	call.Kind = session.EditTool
-	for line := range strings.Lines(patch) {
-		if !strings.HasPrefix(line, "*** ") {
-			continue
+	call.Kind, call.Changes = session.EditTool, provider.PatchChanges(patch)
+	for i := range call.Changes {
+		change := &call.Changes[i]
+		if change.Path = resolve(dir, change.Path); change.From != "" {
+			change.From = resolve(dir, change.From)
 		}
-		_, name, _ := strings.Cut(line, ": ")
-		change := session.Change{Path: strings.Clone(resolve(dir, strings.TrimSpace(name)))}
-		switch last := len(call.Changes) - 1; {
-		case strings.HasPrefix(line, addFile):
-			change.Operation = session.Added
-		case strings.HasPrefix(line, updateFile):
-			change.Operation = session.Modified
-		case strings.HasPrefix(line, deleteFile):
-			change.Operation = session.Deleted
-		case strings.HasPrefix(line, moveTo) && last >= 0:
-			change.Operation, change.From = session.Renamed, call.Changes[last].Path
-			call.Changes = call.Changes[:last]
-		default:
-			continue
-		}
-		call.Changes = append(call.Changes, change)
 	}
 	if len(call.Changes) > 0 {
 		call.Subject = call.Changes[0].Path

@@ -39,7 +39,7 @@ func (p *Provider) read(ref provider.Ref, visited map[string]bool) (*session.Ses
 	c.finish(current)
 	p.readSubagents(c, visited)
 	p.describe(s, current)
-	if len(s.Turns)+len(s.Shell)+len(s.Rewound) == 0 && current.file.Size() > 0 {
+	if len(s.Turns)+len(s.Shell)+len(s.Rewound) == 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s holds no messages that can be read: nothing was said yet, or its format is unknown", ref.Path))
 	}
 	return s, nil
