@@ -129,7 +129,11 @@ func isRefusal(result string) bool {
 // judgeCommand corrects the status of a command, which is "success" whenever
 // the shell could be started.
 func judgeCommand(call *session.Call, start string, value []byte) {
-	value, _, _ = bytes.Cut(value, []byte(`\n</untrusted_context>`))
+	const wrapperEnd = `\n</untrusted_context>`
+	value, wrapped := bytes.CutSuffix(value, []byte(wrapperEnd+`"`))
+	if !wrapped { // a hook's words may follow
+		value, _, _ = bytes.Cut(value, []byte(wrapperEnd))
+	}
 	end := strings.ReplaceAll(string(bytes.TrimSuffix(value[max(len(value)-edge, 0):], []byte(`"`))), `\n`, "\n")
 	_, exit, signalled := cutTrailer(end)
 	start = strings.TrimPrefix(start, `<untrusted_context>\n`)

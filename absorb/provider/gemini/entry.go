@@ -54,6 +54,8 @@ func (e *entry) isTurn() bool {
 	return e.turn.Role == session.Summary || e.turn.Role != "" && (e.turn.Text != "" || len(e.turn.Calls)+len(e.turn.Images) > 0)
 }
 
+func (e *entry) isPrompt() bool { return e.isTurn() && e.turn.IsPrompt() }
+
 func (p *parser) newEntry(m *message) *entry {
 	e := &entry{turn: session.Turn{ID: m.id, Time: m.time}, model: m.model}
 	switch text := first(m.content.texts); m.author {

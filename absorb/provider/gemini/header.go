@@ -14,14 +14,15 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// A header is made from the two ends of a transcript. A window grows only while
-// it lacks what is looked for.
+// A header is made from the two ends of a transcript, each at most maxEnd long,
+// unless the transcript is small. A document cannot be read from its end, so
+// more of them count as small.
 const (
-	firstWindow = 16 << 10
-	lastWindow  = 4 << 20
-	growth      = 4
-	// A document cannot be read from its end, so more of them are read whole.
+	smallLog      = 32 << 10
 	smallDocument = 256 << 10
+	maxEnd        = 4 << 20
+	maxReplies    = 64
+	growth        = 4
 )
 
 // Header implements provider.Provider.
@@ -41,30 +42,53 @@ func skim(path string) (*log, error) {
 		return nil, err
 	}
 	defer file.Close()
-	size := file.Size()
-	var head *log
-	for window := int64(firstWindow); ; window *= growth {
-		if size <= 2*window || isDocument(path) && size <= smallDocument {
-			return load(file, size), nil
-		}
-		if head = load(file, window); window >= lastWindow || head.firstPrompt() != nil {
-			break
-		}
+	switch size := file.Size(); {
+	case size <= smallLog, size <= smallDocument && isDocument(path):
+		return load(file, size), nil
+	case isDocument(path):
+		return skimDocument(file), nil
 	}
-	if isDocument(path) {
-		head.skipToEnd(file.Bytes(nil, size-firstWindow, firstWindow))
-		return head, nil
-	}
-	for window := int64(firstWindow); ; window *= growth {
-		if size <= window {
-			return load(file, size), nil
+	head := newLog(file)
+	head.replay(0, maxEnd, func() bool { return len(head.entries) > 0 && head.entries[len(head.entries)-1].isPrompt() })
+	for replies := 1; ; replies *= growth {
+		from, more := lastReplies(file, replies)
+		if from == 0 {
+			return load(file, file.Size()), nil
 		}
 		tail := newLog(file)
-		tail.replay(size-window, size)
-		if window >= lastWindow || tail.header().Model != "" {
+		// With no model named, the replies were rewound or are a compaction's copies.
+		if tail.replay(from, file.Size(), nil); !more || replies >= maxReplies || tail.header().Model != "" {
 			head.entries = append(head.entries, tail.entries...)
 			head.summary = cmp.Or(tail.summary, head.summary)
 			return head, nil
+		}
+	}
+}
+
+// lastReplies returns the offset of about the last count replies, and whether
+// more could be looked for.
+func lastReplies(file *jsonl.File, count int) (from int64, more bool) {
+	for line := range file.Backward() {
+		if file.Size()-line.Offset > maxEnd {
+			return cmp.Or(from, line.Offset), false
+		}
+		const typeWithin = 160
+		if from = line.Offset; bytes.Contains(line.Data[:min(len(line.Data), typeWithin)], []byte(`"gemini"`)) {
+			if count--; count == 0 {
+				return from, true
+			}
+		}
+	}
+	return 0, false
+}
+
+func skimDocument(file *jsonl.File) *log {
+	for size := int64(smallLog); ; size *= growth {
+		if head := load(file, size); size >= file.Size() {
+			return head
+		} else if size*growth > maxEnd || head.firstPrompt() != nil {
+			head.skipToEnd(file.Bytes(nil, file.Size()-smallLog, smallLog))
+			return head
 		}
 	}
 }
@@ -83,7 +107,7 @@ const unknownStop session.Stop = "unknown"
 
 func (l *log) firstPrompt() *session.Turn {
 	for _, e := range l.entries {
-		if e.isTurn() && e.turn.IsPrompt() {
+		if e.isPrompt() {
 			return &e.turn
 		}
 	}

@@ -44,15 +44,18 @@ func newLog(file *jsonl.File) *log {
 		places: map[string]int{}, calls: map[string]*session.Call{}, copies: map[string]string{}}
 }
 
-// replay applies the lines between two offsets.
-func (l *log) replay(from, to int64) {
+// replay applies the lines between two offsets, or until done says so.
+func (l *log) replay(from, to int64, done func() bool) {
 	var r record
 	for line := range l.file.Lines(from, to) {
 		r = record{}
-		if l.parser.parse(line, &r) == nil {
+		if l.parser.parse(line, &r, len(l.calls) > 0) == nil {
 			l.apply(&r, line.Offset)
 		} else if line.Offset+int64(len(line.Data)) < l.file.Size() { // else the CLI is still writing it
 			l.damaged++
+		}
+		if done != nil && done() {
+			break
 		}
 	}
 	l.settleRewind(false)

@@ -21,11 +21,11 @@ const maxDocument = 512 << 20
 func load(file *jsonl.File, size int64) *log {
 	l := newLog(file)
 	if !isDocument(file.Path()) {
-		l.replay(0, size)
+		l.replay(0, size, nil)
 		return l
 	}
 	var r record
-	if l.parser.parse(file.Document(int(min(size, maxDocument))), &r) != nil {
+	if l.parser.parse(file.Document(int(min(size, maxDocument))), &r, true) != nil {
 		l.damaged++ // the messages before the fault still count
 	}
 	l.apply(&r, 0)
@@ -59,15 +59,15 @@ func (p *Provider) ReadTail(ref provider.Ref, checkpoint session.Checkpoint) (*s
 	offsetText, id, _ := strings.Cut(checkpoint.Cursor, " ")
 	offset, _ := strconv.ParseInt(offsetText, 10, 64)
 	l := newLog(file)
-	l.replay(offset, file.Size())
-	// A message that is older than the prompt replaces one from before it.
+	l.replay(offset, file.Size(), nil)
+	// A message that is no younger than the prompt may replace one from before it.
 	if l.dangling || l.unnamed > 0 || len(l.entries) == 0 || l.entries[0].turn.ID != id || l.entries[0].turn.Role != session.User ||
-		slices.ContainsFunc(l.entries, func(e *entry) bool { return e.isTurn() && e.turn.Time.Before(l.entries[0].turn.Time) }) {
+		slices.ContainsFunc(l.entries[1:], func(e *entry) bool { return e.isTurn() && !e.turn.Time.After(l.entries[0].turn.Time) }) {
 		_ = file.Close()
 		return nil, provider.ErrRewritten
 	}
 	if first := newLog(file); l.projectHash == "" {
-		first.replay(0, idWindow)
+		first.replay(0, idWindow, nil)
 		l.projectHash = first.projectHash
 	}
 	return build(l, p.headerOf(l, ref), checkpoint.Turn-1), nil

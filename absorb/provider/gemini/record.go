@@ -1,6 +1,8 @@
 package gemini
 
 import (
+	"bytes"
+	"errors"
 	"strings"
 	"time"
 
@@ -75,10 +77,10 @@ func newParser(file *jsonl.File) *parser {
 }
 
 // parse fills r with as much as it could read, also when it fails.
-func (p *parser) parse(line jsonl.Line, r *record) error {
+func (p *parser) parse(line jsonl.Line, r *record, wantsResults bool) error {
 	p.line = line
 	p.decoder.ResetBytes(line.Data)
-	return p.decoder.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+	err := p.decoder.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "$set":
 			r.set = true
@@ -86,6 +88,10 @@ func (p *parser) parse(line jsonl.Line, r *record) error {
 				r.replaces = r.replaces || string(key) == "messages" && d.Next() == jx.Array
 				return p.recordField(d, key, r)
 			})
+		case "content":
+			if !wantsResults && r.author == "user" && r.id != "" && holdsOnlyResults(line.Data) {
+				return errEcho
+			}
 		case "$rewindTo":
 			r.rewindTo, err = jsonl.String(d)
 			return err
@@ -95,6 +101,20 @@ func (p *parser) parse(line jsonl.Line, r *record) error {
 		}
 		return p.recordField(d, key, r)
 	})
+	if errors.Is(err, errEcho) {
+		return nil
+	}
+	return err
+}
+
+// errEcho ends the reading of a message that only repeats results. Such messages
+// are a quarter of a transcript.
+var errEcho = errors.New("the message repeats results")
+
+func holdsOnlyResults(line []byte) bool {
+	const contentWithin = 160
+	return bytes.Contains(line[:min(len(line), contentWithin)], []byte(`"content":[{"functionResponse":`)) && bytes.HasSuffix(line, []byte(`"}}}]}`)) &&
+		!bytes.Contains(line, []byte(`{"text":`))
 }
 
 func (p *parser) recordField(d *jx.Decoder, key []byte, r *record) (err error) {

@@ -105,11 +105,14 @@ func skillAsTyped(prompt string) (string, bool) {
 
 func readTemplate(name, path string) template {
 	data, _ := jsonl.ReadFile(path) // an empty template matches nothing
-	text := string(data)
+	return parseTemplate(name, string(data))
+}
+
+func parseTemplate(name, text string) template {
 	if rest, ok := strings.CutPrefix(text, "---"); ok {
 		_, text, _ = strings.Cut(rest, "\n---")
 	}
-	t := template{name: strings.ToValidUTF8(name, "\ufffd")}
+	t := template{name: jsonl.Valid(name)}
 	for text = strings.TrimSpace(text); ; {
 		start, end := nextGap(text)
 		if t.pieces = append(t.pieces, text[:start]); start == end {

@@ -169,9 +169,9 @@ func (db *database) messages(s info, w window, parser *parser) (messages []*mess
 	case w.count > 0:
 		query += fmt.Sprint(" ORDER BY time_created, id LIMIT ", w.count)
 	}
-	var id, messageID string
+	var id string
 	var created int64
-	var data sql.RawBytes
+	var data, messageID sql.RawBytes
 	byID := map[string]*message{}
 	err = db.each(query, args, []any{&id, &created, &data}, func() {
 		if m := parser.message(id, data); m != nil {
@@ -180,7 +180,7 @@ func (db *database) messages(s info, w window, parser *parser) (messages []*mess
 	})
 	addParts := func(column, key string) error {
 		return db.each("SELECT id, message_id, CAST(data AS BLOB) FROM part WHERE "+column+" = ?", []any{key}, []any{&id, &messageID, &data}, func() {
-			if m := byID[messageID]; m != nil { // else it was written just now
+			if m := byID[string(messageID)]; m != nil { // else it was written just now
 				parser.addPart(m, id, data)
 			}
 		})

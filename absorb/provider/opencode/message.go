@@ -3,6 +3,7 @@ package opencode
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ type message struct {
 	created, completed      int64
 	isSummary               bool
 	failure                 *failure
+	reasoning               int
 	parts                   []part
 }
 
@@ -53,6 +55,7 @@ type part struct {
 // parser decodes messages and parts.
 type parser struct {
 	decoder, input jx.Decoder
+	tool           toolState
 	values         *values
 	damaged        int
 	oversized      int
@@ -67,6 +70,9 @@ func inOrder(messages []*message) []*message {
 	return messages
 }
 
+// errUnwanted ends the reading of a part whose kind is all that matters.
+var errUnwanted = errors.New("the rest of the part is not needed")
+
 // decode reads one record, and reports whether it was whole.
 func (p *parser) decode(data []byte, field func(d *jx.Decoder, key []byte) error) bool {
 	if len(data) >= jsonl.MaxRecord {
@@ -74,7 +80,7 @@ func (p *parser) decode(data []byte, field func(d *jx.Decoder, key []byte) error
 		return false
 	}
 	p.decoder.ResetBytes(data)
-	if p.decoder.ObjBytes(field) != nil {
+	if err := p.decoder.ObjBytes(field); err != nil && !errors.Is(err, errUnwanted) {
 		p.damaged++
 		return false
 	}
@@ -83,7 +89,7 @@ func (p *parser) decode(data []byte, field func(d *jx.Decoder, key []byte) error
 
 // message returns nil for a damaged record.
 func (p *parser) message(id string, data []byte) *message {
-	m := &message{id: strings.ToValidUTF8(id, "\ufffd")}
+	m := &message{id: jsonl.Valid(id)}
 	if !p.decode(data, m.field) {
 		return nil
 	}
@@ -136,17 +142,17 @@ func (f *failure) field(d *jx.Decoder, key []byte) (err error) {
 // addPart adds a part to its message, unless it is only bookkeeping.
 func (p *parser) addPart(m *message, id string, data []byte) {
 	pt := part{id: id}
-	var tool toolState
+	tool := &p.tool
+	*tool = toolState{}
 	var command string
 	var url []byte
 	whole := p.decode(data, func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "type":
-			pt.kind, err = jsonl.String(d)
-		case "text", "prompt", "tail_start_id":
-			if pt.kind == "reasoning" {
-				return d.Skip()
+			if pt.kind, err = jsonl.String(d); pt.kind == "reasoning" || strings.HasPrefix(pt.kind, "step-") {
+				return errUnwanted
 			}
+		case "text", "prompt", "tail_start_id":
 			pt.text, err = jsonl.String(d)
 		case "synthetic", "ignored":
 			var set bool
@@ -171,13 +177,16 @@ func (p *parser) addPart(m *message, id string, data []byte) {
 		return
 	}
 	switch place := (place{messageID: m.id, partID: id}); pt.kind {
-	case "text", "reasoning", "compaction":
+	case "text", "compaction":
+	case "reasoning":
+		m.reasoning++
+		return
 	case "subtask":
 		if command != "" {
 			pt.text = "/" + command // its prompt is the command's template
 		}
 	case "tool":
-		pt.call = p.newCall(&tool, place)
+		pt.call = p.newCall(tool, place)
 	case "file":
 		if pt.image = p.values.image(place.at("url"), url); pt.image == nil {
 			return

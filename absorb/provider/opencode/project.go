@@ -31,7 +31,7 @@ type project struct {
 func (p *Provider) projectOf(ctx context.Context, cwd string) project {
 	cwd = host.Real(cwd)
 	tree, ok := repo.Find(cwd)
-	if !ok {
+	if !ok || !exists(filepath.Join(tree.CommonDir, "HEAD")) { // git ignores an empty .git
 		return project{id: globalProject, root: "/", cwd: cwd}
 	}
 	env := p.env.Without("GIT_DIR", "GIT_WORK_TREE")

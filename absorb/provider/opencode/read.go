@@ -78,7 +78,7 @@ func (r *reader) skim(s info, w window, enough func(*conversation) bool) (*conve
 }
 
 func (r *reader) conversation(s info) *conversation {
-	cwd := strings.ToValidUTF8(s.Directory, "\ufffd")
+	cwd := jsonl.Valid(s.Directory)
 	if filepath.IsAbs(cwd) {
 		cwd = filepath.Clean(cwd)
 	}
@@ -91,12 +91,12 @@ func (r *reader) conversation(s info) *conversation {
 
 func completeHeader(h session.Header, s info, ref provider.Ref) session.Header {
 	h.Key, h.Path, h.State = ref.Key, ref.Path, session.Idle
-	h.ParentID, h.Subagent, h.Archived = strings.ToValidUTF8(s.ParentID, "\ufffd"), s.ParentID != "", s.Time.Archived != 0
+	h.ParentID, h.Subagent, h.Archived = jsonl.Valid(s.ParentID), s.ParentID != "", s.Time.Archived != 0
 	h.CreatedAt = time.UnixMilli(s.Time.Created).UTC()
 	if h.UpdatedAt.Before(h.CreatedAt) {
 		h.UpdatedAt = h.CreatedAt // a fork is younger than its messages
 	}
-	if title := session.TitleFrom(strings.ToValidUTF8(s.Title, "\ufffd")); !isPlaceholder(title) {
+	if title := session.TitleFrom(jsonl.Valid(s.Title)); !isPlaceholder(title) {
 		h.Title, h.Named = title, true
 	}
 	return h

@@ -61,6 +61,7 @@ func (c *conversation) add(messages []*message) {
 		default:
 			c.addReply(m, turn)
 		}
+		m.parts = nil // frees them while a long session is still being built
 	}
 }
 
@@ -77,7 +78,7 @@ func (c *conversation) addPrompt(m *message, turn session.Turn) {
 			if c.inShell = c.inShell || text == shellNotice; session.IsAbsorbed(text) {
 				absorbed = append(absorbed, text)
 			}
-		case text != "" && p.kind != "reasoning":
+		case text != "":
 			typed := c.asTyped(text)
 			if words = append(words, typed); session.IsAbsorbed(text) && !session.IsAbsorbed(typed) {
 				absorbed = append(absorbed, text)
@@ -133,10 +134,9 @@ func (c *conversation) addReply(m *message, turn session.Turn) {
 	for _, p := range m.parts {
 		if p.call != nil {
 			turn.Calls = append(turn.Calls, c.finish(p.call))
-		} else if p.kind == "reasoning" {
-			c.reasoning++
 		}
 	}
+	c.reasoning += m.reasoning
 	if turn.Role, turn.Text = session.Assistant, m.text(); turn.Text != "" || len(turn.Calls) > 0 {
 		turn.Reasoning, c.reasoning = c.reasoning, 0
 		c.Turns = append(c.Turns, turn)

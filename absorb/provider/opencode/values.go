@@ -16,7 +16,7 @@ import (
 // Loading a value again costs a query, so the first few megabytes of a session's
 // values stay in memory, and so do all small ones.
 const (
-	keptBytes  = 6 << 20
+	keptBytes  = 3 << 20
 	smallValue = 96
 )
 
@@ -90,7 +90,7 @@ func (v *values) Raw(buf []byte, index int64, _ int) []byte {
 
 // Decode implements session.Backing.
 func (*values) Decode(raw []byte) string {
-	return unwrap(strings.ToValidUTF8(jsonl.Text(raw), "\ufffd"))
+	return unwrap(jsonl.Valid(jsonl.Text(raw)))
 }
 
 // File implements session.Backing.
