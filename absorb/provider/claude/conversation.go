@@ -28,6 +28,7 @@ type conversation struct {
 	replyText []string // its text blocks so far
 	boundary  boundary // the last compaction
 
+	isResumed bool // reading began at a checkpoint
 	// reachesBack is set by a record that depends on one that was never read.
 	reachesBack bool
 }
@@ -95,16 +96,18 @@ func (c *conversation) addNode(r *record, said speech) int32 {
 	case r.kind == assistantRecord && !c.continuesReply(r):
 		role = reply
 	}
-	parent, found := c.tree.last(), true
+	parent, found := c.tree.last(), false
 	switch {
+	case c.isResumed && parent == root:
+		found = true // its parent lies before the checkpoint
 	case len(r.parent) > 0:
 		parent, found = c.tree.resolve(r.parent)
 	case len(r.logicalParent) > 0:
 		parent, found = c.tree.resolve(r.logicalParent)
 	case r.isRoot && role == request:
-		parent, found = root, false // the first prompt was rewound
+		parent = root // the first prompt was rewound
 	}
-	c.reachesBack = c.reachesBack || !found && c.tree.last() != root
+	c.reachesBack = c.reachesBack || !found || c.tree.awaited[string(r.uuid)]
 	node := c.tree.add(r.uuid, parent, role)
 	// A slow hook or a progress report can name a parent from long ago.
 	if r.kind == userRecord || r.kind == assistantRecord || r.kind == systemRecord {

@@ -3,6 +3,7 @@ package claude
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"session-absorb/absorb/provider"
@@ -16,7 +17,12 @@ type cursor struct {
 	UUID   string   `json:"uuid"`
 	Cwd    string   `json:"cwd"`
 	Tasks  taskList `json:"tasks,omitempty"`
+	// Awaited are parents that were named before they appeared, if they ever did.
+	Awaited []string `json:"awaited,omitempty"`
 }
+
+// maxAwaited keeps a cursor small. A file more damaged than this has none.
+const maxAwaited = 100
 
 // Read implements provider.Provider.
 func (p *Provider) Read(ref provider.Ref) (*session.Session, error) {
@@ -53,7 +59,10 @@ func read(ref provider.Ref, side *sideFiles, from cursor, firstTurn int) (_ *ses
 	side.cwd = from.Cwd
 	main := side.open(side.main)
 	c := newConversation(main, main.file.Size()-from.Offset)
-	c.tasks = from.Tasks
+	c.tasks, c.isResumed = from.Tasks, from.UUID != ""
+	for _, uuid := range from.Awaited {
+		c.tree.awaited[uuid] = true
+	}
 	facts := headerFacts{ref: ref}
 	main.each(from.Offset, func(r *record) {
 		if side.cwd == "" {
@@ -71,7 +80,8 @@ func read(ref provider.Ref, side *sideFiles, from cursor, firstTurn int) (_ *ses
 	side.parentID = facts.parentID
 	s := &session.Session{}
 	resume, resumeTurn := c.settle(s, firstTurn)
-	if resumeTurn > 0 {
+	if resumeTurn > 0 && len(c.tree.awaited) <= maxAwaited {
+		resume.Awaited = slices.Sorted(maps.Keys(c.tree.awaited))
 		encoded, _ := json.Marshal(resume) // strings and numbers always encode
 		s.Checkpoint = session.Checkpoint{Turn: resumeTurn, Cursor: string(encoded)}
 	}

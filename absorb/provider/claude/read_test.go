@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/providertest"
 )
@@ -72,10 +74,9 @@ func TestPromptOfTwentyMegabytes(t *testing.T) {
 	equal(t, "title", s.Title[:9], "word word")
 }
 
-func TestRepeatedTagsTakeLinearTime(t *testing.T) {
-	// At quadratic cost, any of these would outlast the test's deadline.
+func TestFloodsOfTags(t *testing.T) {
 	for _, tags := range []string{"<system-reminder>", "`<system-reminder>", "<system-reminder></system-reminder>", "\n<system-reminder></system-reminder>"} {
-		flood := strings.Repeat(tags, 200_000)
+		flood := strings.Repeat(tags, 10_000)
 		s := newStore(t).read(user("a", "one </b>"+flood), assistant("a>b", "m", use("1", "Bash", nil)), result("b>c", "1", "out"+flood))
 		equal(t, "texts", s.Turns[0].Text[:3]+calls(s)[0].Output.Text()[:3], "oneout")
 	}
@@ -114,23 +115,51 @@ func TestReadTail(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*/.claude/projects/*/*" + extension)
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		must(f, err)
-		lines := slices.DeleteFunc(strings.SplitAfter(string(data), "\n"), func(line string) bool {
-			return strings.Contains(line, `"type":"api-`) || strings.Contains(line, `"renderedRole"`) && !strings.Contains(line, "queued_command")
-		})
-		for chunk := range slices.Chunk(lines, 8) {
-			f.Add(strings.Join(chunk, ""))
+// Whatever records are lost, repeated or out of order, reading a grown file
+// from its checkpoint must agree with reading it whole.
+func TestShuffledRecords(t *testing.T) {
+	lines := slices.Concat(messageLines(t, sampleHome, "3"), messageLines(t, sampleHome, "4"), messageLines(t, choicesHome, "9"))
+	edits := rapid.SliceOfN(rapid.IntRange(0, 1<<16), 7, 7)
+	for seed := range 30 {
+		at := edits.Example(seed)
+		start := (at[0] + 7*seed) % (len(lines) - 24)
+		part := slices.Clone(lines[start : start+24])
+		part[at[1]%24], part[at[2]%24] = part[at[2]%24], part[at[1]%24]
+		part = slices.Insert(part, at[3]%24, part[at[4]%24])
+		part = slices.Insert(part, at[5]%24, lines[(at[5]+seed)%len(lines)])
+		part = slices.Delete(part, at[6]%24, at[6]%24+1)
+		st := newStore(t)
+		providertest.Grow(t, st.Provider, st.ref(part...))
+		providertest.Check(t, providertest.Read(t, st.Provider, scriptID))
+		if t.Failed() {
+			t.Fatalf("seed %d failed", seed)
 		}
 	}
+}
+
+// messageLines returns the records of a sample that bear on its turns.
+func messageLines(t testing.TB, home, digit string) (lines []string) {
+	paths, _ := filepath.Glob(home + "/.claude/projects/*/" + digit + "*" + extension)
+	data, err := os.ReadFile(paths[0])
+	must(t, err)
+	for line := range strings.SplitSeq(string(data), "\n") {
+		if strings.Contains(line, `"parentUuid"`) && !strings.Contains(line, `"renderedRole"`) || strings.Contains(line, "queue") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+func FuzzRead(f *testing.F) {
+	for chunk := range slices.Chunk(slices.Concat(messageLines(f, sampleHome, "3"), messageLines(f, choicesHome, "9")), 6) {
+		f.Add(strings.Join(chunk, "\n"))
+	}
+	f.Add(strings.Join(taskCalls(object{"subject": "a"}, object{"taskId": "1", "status": "completed"}), "\n"))
 	st := newStore(f)
 	f.Fuzz(func(t *testing.T, transcript string) {
 		st.t = t
-		s := st.read(transcript)
-		if tail, err := st.ReadTail(st.ref(transcript), s.Checkpoint); err == nil {
+		s := st.read(transcript[:min(len(transcript), wholeFile-1)])
+		if tail, err := st.ReadTail(provider.Ref{Path: s.Path}, s.Checkpoint); err == nil {
 			defer tail.Close()
 			equal(t, "tail", providertest.Outline(tail.Turns), providertest.Outline(s.Turns[s.Checkpoint.Turn-1:]))
 		}

@@ -11,7 +11,7 @@ type tree struct {
 	// A uuid is known by its hash, which takes a fifth of the memory.
 	seed    maphash.Seed
 	places  map[uint64]int32
-	awaited map[uint64]bool // parents that were named before they appeared
+	awaited map[string]bool // parents that were named before they appeared
 }
 
 type node struct {
@@ -33,7 +33,7 @@ const root = 0
 func newTree(records int) tree {
 	return tree{
 		nodes: make([]node, 1, records+1), seed: maphash.MakeSeed(),
-		places: make(map[uint64]int32, records), awaited: map[uint64]bool{},
+		places: make(map[uint64]int32, records), awaited: map[string]bool{},
 	}
 }
 
@@ -47,7 +47,7 @@ func (t *tree) find(uuid []byte) (int32, bool) {
 // resolve finds a parent, or bridges the gap by file order.
 func (t *tree) resolve(uuid []byte) (parent int32, found bool) {
 	if parent, found = t.find(uuid); !found {
-		t.awaited[maphash.Bytes(t.seed, uuid)] = true
+		t.awaited[string(uuid)] = true
 		return t.last(), false
 	}
 	return parent, true
@@ -56,9 +56,8 @@ func (t *tree) resolve(uuid []byte) (parent int32, found bool) {
 func (t *tree) add(uuid []byte, parent int32, role nodeRole) int32 {
 	place := t.last() + 1
 	if len(uuid) > 0 {
-		hash := maphash.Bytes(t.seed, uuid)
-		t.places[hash] = place
-		if t.awaited[hash] {
+		t.places[maphash.Bytes(t.seed, uuid)] = place
+		if t.awaited[string(uuid)] {
 			role = link // its child was bridged past it, which is no rewind
 		}
 	}
