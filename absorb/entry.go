@@ -39,6 +39,18 @@ func (e Entry) Name() string { return cmp.Or(e.Alias, e.ID) }
 // Name is what the origin is known by.
 func (o Origin) Name() string { return cmp.Or(o.Alias, o.ID) }
 
+// Condition is the state in words, or else a limit or an error, which call for action.
+func (e Entry) Condition() string {
+	switch {
+	case e.State == session.Working:
+	case e.Stop == session.RateLimited:
+		return "hit a limit"
+	case e.Stop == session.Errored:
+		return "failed"
+	}
+	return string(e.State)
+}
+
 // TaggedTitle is the title with the alias in front, as the CLI should show it.
 func (e Entry) TaggedTitle() string {
 	if e.Alias == "" {

@@ -11,7 +11,6 @@ import (
 	"session-absorb/absorb"
 	"session-absorb/absorb/launch"
 	"session-absorb/absorb/plain"
-	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/term"
 )
 
@@ -44,6 +43,9 @@ func (a *app) list(c *cli.Context) error {
 	filter := absorb.Filter{Source: source, Query: c.String("query"), Cwd: a.path(c, "cwd"), ActiveOnly: c.Bool("active-only"), Limit: c.Int("limit")}
 	if c.Bool("open-terminal") {
 		return a.openBeside(c, a.pickerPlan(filter))
+	}
+	if c.Bool("interactive") || c.Bool("select-only") || a.interactive() && a.screen() != nil && !a.json && !c.Bool("plain") && !c.Bool("chat-menu") {
+		return a.browse(c, filter)
 	}
 	entries := a.lib.List(filter)
 	switch {
@@ -82,13 +84,9 @@ func (a *app) table(entries []absorb.Entry) string {
 	}
 	for i, e := range entries {
 		cli := a.lib.CLI(e.Source)
-		folder := a.lib.Folder(e.Cwd)
-		if over := ansi.StringWidth(folder) - 28; over > 0 {
-			folder = ansi.TruncateLeft(folder, over+1, "…")
-		}
 		rows = append(rows, []string{
-			fmt.Sprint(i + 1), style.Cue(cli, cli.Glyph+" "+e.Name()), stateOf(e), plain.Age(e.UpdatedAt, a.env.Now()),
-			style.Faint(folder), ansi.Truncate(e.Title, 56, "…") + style.Bold(marks(e)),
+			fmt.Sprint(i + 1), style.Cue(cli, cli.Glyph+" "+e.Name()), e.Condition(), plain.Age(e.UpdatedAt, a.env.Now()),
+			style.Faint(term.TruncateLeft(a.lib.Folder(e.Cwd), 28)), ansi.Truncate(e.Title, 56, "…") + style.Bold(marks(e)),
 		})
 	}
 	return term.Table(rows)
@@ -99,24 +97,12 @@ func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
 	for i, e := range entries {
 		cli := a.lib.CLI(e.Source)
 		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n", i+1, cli.Emoji, a.style().Cue(cli, "**"+e.Name()+"**"), plain.Clip(e.Title, 80),
-			a.lib.Folder(e.Cwd), plain.Age(e.UpdatedAt, a.env.Now()), stateOf(e), marks(e))
+			a.lib.Folder(e.Cwd), plain.Age(e.UpdatedAt, a.env.Now()), e.Condition(), marks(e))
 	}
 	if snapshot > 0 {
 		fmt.Fprintf(&text, "\nChoose by number or alias, as in `sa digest 1`. This is snapshot %d.\n", snapshot)
 	}
 	return text.String()
-}
-
-// stateOf puts a usage limit or an error, which call for action, before the state.
-func stateOf(e absorb.Entry) string {
-	switch {
-	case e.State == session.Working:
-	case e.Stop == session.RateLimited:
-		return "hit a limit"
-	case e.Stop == session.Errored:
-		return "failed"
-	}
-	return string(e.State)
 }
 
 func marks(e absorb.Entry) string {

@@ -61,7 +61,7 @@ func (a *app) search(c *cli.Context) (err error) {
 		page.WriteString(a.quoteNotice())
 		for _, hit := range hits {
 			fmt.Fprintf(&page, "%s\n  > %s\n  %s\n\n", a.turnHeading(hit.Source, hit.Name(), hit.Title, hit.Time, hit.Turn, speaker(hit)),
-				a.marked(hit), a.style().Faint(fmt.Sprintf("sa show %s --turn %d", hit.Name(), hit.Turn)))
+				a.style().Marked(hit), a.style().Faint(fmt.Sprintf("sa show %s --turn %d", hit.Name(), hit.Turn)))
 		}
 		return strings.TrimSuffix(page.String(), "\n")
 	})
@@ -90,20 +90,4 @@ func speaker(hit absorb.Hit) string {
 		return "subagent"
 	}
 	return string(hit.Role)
-}
-
-// marked returns a hit's excerpt as one line, its matches in bold or else between stars.
-func (a *app) marked(hit absorb.Hit) string {
-	style := a.style()
-	var line strings.Builder
-	done := 0
-	for _, span := range hit.Highlights {
-		match := "**" + hit.Text[span.Start:span.End] + "**"
-		if style.Coloured() {
-			match = style.Bold(hit.Text[span.Start:span.End])
-		}
-		line.WriteString(hit.Text[done:span.Start] + match)
-		done = span.End
-	}
-	return strings.Join(strings.Fields(line.String()+hit.Text[done:]), " ")
 }

@@ -85,7 +85,7 @@ func (a *app) details(e absorb.Entry) string {
 	row("Model", e.Model)
 	row("Started", e.CreatedAt.UTC().Format(time.RFC3339))
 	row("Last active", e.UpdatedAt.UTC().Format(time.RFC3339)+", "+plain.Age(e.UpdatedAt, a.env.Now()))
-	row("State", stateOf(e))
+	row("State", e.Condition())
 	if e.ParentID != "" {
 		row("Parent", cmp.Or(a.lib.Alias(session.Key{Source: e.Source, ID: e.ParentID}), e.ParentID))
 	}

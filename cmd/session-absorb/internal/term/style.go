@@ -4,10 +4,12 @@ package term
 import (
 	"io"
 	"os"
+	"strings"
 
 	"github.com/mattn/go-isatty"
 	"github.com/muesli/termenv"
 
+	"session-absorb/absorb"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 )
@@ -48,3 +50,18 @@ func (s Style) Bold(text string) string { return s.profile.String(text).Bold().S
 
 // Faint plays text down.
 func (s Style) Faint(text string) string { return s.profile.String(text).Faint().String() }
+
+// Marked returns a hit's excerpt as one line, its matches in bold or else between stars.
+func (s Style) Marked(hit absorb.Hit) string {
+	var line strings.Builder
+	done := 0
+	for _, span := range hit.Highlights {
+		match := "**" + hit.Text[span.Start:span.End] + "**"
+		if s.Coloured() {
+			match = s.Bold(hit.Text[span.Start:span.End])
+		}
+		line.WriteString(hit.Text[done:span.Start] + match)
+		done = span.End
+	}
+	return strings.Join(strings.Fields(line.String()+hit.Text[done:]), " ")
+}

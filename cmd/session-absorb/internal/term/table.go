@@ -27,3 +27,11 @@ func Table(rows [][]string) string {
 	}
 	return table.String()
 }
+
+// TruncateLeft keeps as much of the end of text as fits a width.
+func TruncateLeft(text string, width int) string {
+	if over := ansi.StringWidth(text) - width; over > 0 {
+		return ansi.TruncateLeft(text, over+1, "…")
+	}
+	return text
+}

@@ -1,0 +1,162 @@
+package picker
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/session"
+)
+
+const (
+	// firstScreen is how many sessions are listed before the first frame.
+	firstScreen = 60
+	// firstReload lets that frame be drawn before the rest are.
+	firstReload = 30 * time.Millisecond
+	reloadEvery = 3 * time.Second
+	// typingPause is how long after a key a search starts.
+	typingPause = 120 * time.Millisecond
+	maxHits     = 50
+	maxPreviews = 200
+)
+
+// Messages from work that runs beside the keyboard.
+type (
+	listed    []row
+	searchDue field
+	found     struct {
+		query field
+		hits  []absorb.Hit
+		err   error
+	}
+	previewed struct {
+		key  previewKey
+		page string
+	}
+)
+
+// list returns up to limit sessions, or all for 0, this project's first.
+func (m *model) list(limit int) []row {
+	filter := m.options.Filter
+	filter.Query, filter.Limit = "", cmp.Or(filter.Limit, limit)
+	project := m.lib.Project(m.lib.Env.Dir)
+	var here, elsewhere []row
+	for _, e := range m.lib.List(filter) {
+		if project.Holds(e.Cwd) {
+			here = append(here, row{Entry: e, here: true})
+		} else {
+			elsewhere = append(elsewhere, row{Entry: e})
+		}
+	}
+	return append(here, elsewhere...)
+}
+
+func (m *model) reload(after time.Duration) tea.Cmd {
+	return tea.Tick(after, func(time.Time) tea.Msg { return listed(m.list(0)) })
+}
+
+func (m *model) searchSoon() tea.Cmd {
+	query := m.query
+	if strings.TrimSpace(string(query)) == "" {
+		m.rows, m.status = nil, "Type to search everything that was said and done."
+		return nil
+	}
+	m.status = "Searching…"
+	return tea.Tick(typingPause, func(time.Time) tea.Msg { return searchDue(query) })
+}
+
+func (m *model) search(query field) tea.Cmd {
+	if !m.searching || query != m.query {
+		return nil
+	}
+	return func() tea.Msg {
+		hits, err := m.lib.Search(m.ctx, string(query), absorb.SearchOptions{Source: m.options.Filter.Source, Cwd: m.options.Filter.Cwd, Limit: maxHits})
+		return found{query, hits, err}
+	}
+}
+
+func (m *model) showHits(result found) {
+	if !m.searching || result.query != m.query {
+		return
+	}
+	m.rows, m.status = nil, "Nothing found. Try other words, or fewer."
+	if result.err != nil {
+		m.status = m.lib.Line(result.err.Error(), 200)
+	}
+	for _, hit := range result.hits {
+		// A subagent's session is searched but not listed.
+		r := row{Entry: absorb.Entry{Header: session.Header{Key: hit.Key, Title: hit.Title, Cwd: hit.Cwd, UpdatedAt: hit.Time}, Alias: hit.Alias}}
+		if at := indexOf(m.sessions, hit.Key); at >= 0 {
+			r = m.sessions[at]
+		}
+		r.hit = &hit
+		m.rows = append(m.rows, r)
+	}
+	m.moveTo(0)
+}
+
+// previewKey changes when a session does.
+type previewKey struct {
+	session.Key
+	size  int64
+	state session.State
+}
+
+func (r row) previewKey() previewKey { return previewKey{r.Key, r.Ref.Size, r.State} }
+
+// previews reads one digest at a time, so holding a key down queues no work.
+type previews struct {
+	pages   map[previewKey]string
+	loading bool
+	// last stays on screen while its session's digest is read again.
+	last previewed
+}
+
+func (p *previews) keep(loaded previewed) {
+	if len(p.pages) == maxPreviews {
+		clear(p.pages)
+	}
+	p.pages[loaded.key], p.loading, p.last = loaded.page, false, loaded
+}
+
+func (p *previews) of(r row) string {
+	if page, loaded := p.pages[r.previewKey()]; loaded {
+		return page
+	}
+	if p.last.key.Key == r.Key {
+		return p.last.page
+	}
+	return "Reading…"
+}
+
+func (m *model) loadPreview() tea.Cmd {
+	selected, ok := m.selected()
+	if _, loaded := m.previews.pages[selected.previewKey()]; !ok || loaded || m.previews.loading {
+		return nil
+	}
+	m.previews.loading = true
+	return func() tea.Msg {
+		page, err := m.digest(selected.Key)
+		if err != nil {
+			page = m.lib.Clean(err.Error())
+		}
+		// The warning is for a model.
+		return previewed{selected.previewKey(), strings.Replace(page, session.QuoteNotice+"\n", "", 1)}
+	}
+}
+
+func (m *model) digest(key session.Key) (string, error) {
+	e, err := m.lib.Entry(key)
+	if err != nil {
+		return "", err
+	}
+	s, err := m.lib.ReadTurns(e)
+	if err != nil {
+		return "", err
+	}
+	defer s.Close()
+	return m.lib.DigestOf(m.ctx, e, s, 0).Markdown(), nil
+}

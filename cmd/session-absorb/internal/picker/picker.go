@@ -1,0 +1,50 @@
+// Package picker lets a person choose a session and an action, with the keyboard.
+// It only chooses: its caller runs the command that the choice stands for.
+package picker
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	tea "charm.land/bubbletea/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/cmd/session-absorb/internal/term"
+)
+
+// ErrCancelled reports that the picker was left with no choice.
+var ErrCancelled = absorb.NotFound("no session was chosen")
+
+// Options adjust the picker.
+type Options struct {
+	// Filter's Query is the text that is typed at first.
+	Filter absorb.Filter
+	// SelectOnly ends at the session, and offers no actions.
+	SelectOnly bool
+	In         io.Reader
+	Out        io.Writer
+}
+
+// Choice is a session, and the command line of the action on it.
+type Choice struct {
+	Session absorb.Entry
+	Args    []string
+}
+
+// Run shows the picker, and restores the terminal however it ends.
+func Run(ctx context.Context, lib *absorb.Library, options Options) (Choice, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m := newModel(ctx, lib, options, term.StyleFor(options.Out, lib.Env))
+	// At the default 60 frames a second, a key could wait 16 ms to be drawn.
+	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out),
+		tea.WithEnvironment(lib.Env.Vars), tea.WithFPS(120)).Run()
+	switch {
+	case err != nil && !errors.Is(err, tea.ErrInterrupted):
+		return Choice{}, err
+	case m.choice == nil:
+		return Choice{}, ErrCancelled
+	}
+	return *m.choice, nil
+}
