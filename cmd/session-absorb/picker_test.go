@@ -111,7 +111,7 @@ func TestPickerActions(t *testing.T) {
 
 func TestPickerFiltersSearchesAndPreviews(t *testing.T) {
 	p := openPane(t, "sa")
-	p.see(`(?s)hit a limit\n  ◇X TALL01.*\n  ◆C WIDE01 +修复\S+ +/wide +just now\n.*Customers get the invoice.*esc quit`)
+	p.see(`(?s)hit a limit\n  ◇X TALL01.*\n  ◆C WIDE01 +修复\S+ +wide +just now\n.*Customers get the invoice.*esc quit`)
 	p.press("NPage", "NPage", "NPage", "NPage", "NPage", "NPage", "NPage")
 	p.see(`^Last words`)
 	p.press("MIRROR orderx", "BSpace")

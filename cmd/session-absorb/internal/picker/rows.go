@@ -1,19 +1,19 @@
 package picker
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
-	"session-absorb/cmd/session-absorb/internal/term"
 )
 
 // The widths of a row's columns.
 const (
 	nameWidth   = 8
-	folderWidth = 18
+	folderWidth = 14
 	ageWidth    = 11
 	// withFolder is the narrowest list that shows folders.
 	withFolder = 64
@@ -57,7 +57,7 @@ func (m *model) rowLine(r row, selected bool, width int) string {
 	}
 	right = strings.Repeat(" ", max(ageWidth-ansi.StringWidth(right), 0)) + right
 	if width >= withFolder {
-		folder := pad(term.TruncateLeft(m.lib.Folder(r.Cwd), folderWidth), folderWidth)
+		folder := pad(strings.TrimPrefix(filepath.Base(m.lib.Folder(r.Cwd)), "."), folderWidth)
 		if !r.here {
 			folder = m.style.Faint(folder)
 		}
