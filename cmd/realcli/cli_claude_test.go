@@ -10,7 +10,8 @@ import (
 )
 
 var claude = &cli{
-	name: "claude", npmPackage: "@anthropic-ai/claude-code", version: "2.1.358",
+	name: "claude", npmPackage: "@anthropic-ai/claude-code", version: "2.1.358", api: mock.Anthropic,
+	transcripts: ".claude/projects/*.jsonl",
 	configure: func(w *world) {
 		w.env = append(w.env, "ANTHROPIC_BASE_URL="+w.url, "ANTHROPIC_API_KEY=dummy",
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_MAX_RETRIES=0")
@@ -24,15 +25,22 @@ var claude = &cli{
 	headless: func(id string) []string {
 		return withID("--resume", id, "claude", "-p", "--allowedTools", "Bash,Edit,Write,Read", "--output-format", "json")
 	},
-	interactive: []string{"claude"},
-	resume:      func(id string) []string { return []string{"--resume", id} },
-	picker:      "/resume",
-	quit:        "/exit",
-	skill:       "/",
+	unattended: []string{"--allowedTools", "Bash,Edit,Write,Read"},
+	resume:     func(id string) []string { return []string{"--resume", id} },
+	picker:     "/resume",
+	quit:       "/exit",
+	skill:      "/",
+
+	compact: "/compact", compacted: "Compacted", interrupt: []string{"Escape"},
+	rewind: func(term *terminal) {
+		term.submit("/rewind")
+		term.answer("(current)", "Up", "Enter")
+		term.answer("Restore conversation", "Enter")
+	},
 
 	ready:     "? for shortcuts",
 	busy:      regexp.MustCompile(`esc to interrupt`),
-	shellMode: "! for shell mode",
+	shellMode: "! for shell mode", answersShell: true,
 
 	shell: func(command string) mock.Call { return mock.Call{Name: "Bash", Input: mock.Args{"command": command}} },
 	read:  func(path string) mock.Call { return mock.Call{Name: "Read", Input: mock.Args{"file_path": path}} },

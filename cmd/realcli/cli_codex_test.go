@@ -10,7 +10,8 @@ import (
 )
 
 var codex = &cli{
-	name: "codex", npmPackage: "@openai/codex", version: "0.177.4",
+	name: "codex", npmPackage: "@openai/codex", version: "0.177.4", api: mock.Responses,
+	transcripts: ".codex/sessions/*",
 	configure: func(w *world) {
 		w.env = append(w.env, "MOCK_KEY=dummy")
 		w.write(w.inHome(".codex/config.toml"), fmt.Sprintf(`model_provider = "mock"
@@ -25,21 +26,33 @@ wire_api = "responses"
 [projects.%q]
 trust_level = "trusted"
 
+[features]
+daemon_auto_start = false
+
 [tui]
 animations = false
 `, w.url, w.project))
 	},
 
-	headless:    func(id string) []string { return append(withID("resume", id, "codex", "exec", "--json"), "-") },
-	interactive: []string{"codex", "--no-daemon"},
-	resume:      func(id string) []string { return []string{"resume", id} },
-	picker:      "/resume",
-	quit:        "/quit",
-	skill:       "$",
+	headless: func(id string) []string { return append(withID("resume", id, "codex", "exec", "--json"), "-") },
+	resume:   func(id string) []string { return []string{"resume", id} },
+	picker:   "/resume",
+	quit:     "/quit",
+	skill:    "$",
+
+	compact: "/compact", compacted: "Context compacted", interrupt: []string{"Escape"},
+	rewind: func(term *terminal) {
+		term.press("Escape")
+		term.answer("esc again", "Escape")
+		term.answer("↵ rewind", "Enter")
+		term.waitFor("Conversation reverted")
+	},
 
 	ready:     "? for shortcuts",
 	busy:      regexp.MustCompile(`esc to interrupt`),
 	shellMode: "Shell mode",
+
+	alwaysOffersTools: true,
 
 	shell: codexShell,
 	read:  func(path string) mock.Call { return codexShell("cat " + path) },

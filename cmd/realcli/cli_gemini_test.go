@@ -10,7 +10,8 @@ import (
 )
 
 var gemini = &cli{
-	name: "gemini", npmPackage: "@google/gemini-cli", version: "0.72.0",
+	name: "gemini", npmPackage: "@google/gemini-cli", version: "0.72.0", api: mock.Gemini,
+	transcripts: ".gemini/tmp/*/chats/*",
 	configure: func(w *world) {
 		// Without GEMINI_CLI_NO_RELAUNCH it starts Node.js twice, to get a larger heap.
 		w.env = append(w.env, "GOOGLE_GEMINI_BASE_URL="+w.url, "GEMINI_API_KEY=dummy", "GEMINI_CLI_NO_RELAUNCH=true")
@@ -23,15 +24,23 @@ var gemini = &cli{
 	headless: func(id string) []string {
 		return withID("--resume", id, "gemini", "--approval-mode", "yolo", "--output-format", "json")
 	},
-	interactive: []string{"gemini"},
-	resume:      func(id string) []string { return []string{"--resume", id} },
-	picker:      "/resume",
-	quit:        "/quit",
-	skill:       "/",
+	unattended: []string{"--approval-mode", "yolo"},
+	resume:     func(id string) []string { return []string{"--resume", id} },
+	picker:     "/resume",
+	quit:       "/quit",
+	skill:      "/",
+
+	compact: "/compress", compacted: "Chat history compressed", interrupt: []string{"Escape"},
+	rewind: func(term *terminal) {
+		term.submit("/rewind")
+		term.answer("Stay at current position", "Up", "Enter")
+		term.answer("Rewind conversation", "Enter")
+	},
+	ignoresImages: true,
 
 	ready:     "Type your message",
 	busy:      regexp.MustCompile(`esc to cancel`),
-	shellMode: "shell mode enabled",
+	shellMode: "shell mode enabled", leaveShell: []string{"Escape"}, guardsPastes: true,
 
 	shell: func(command string) mock.Call {
 		return mock.Call{Name: "run_shell_command", Input: mock.Args{"command": command}}

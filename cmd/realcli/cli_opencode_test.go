@@ -10,7 +10,7 @@ import (
 )
 
 var opencode = &cli{
-	name: "opencode", npmPackage: "opencode-ai", version: "1.19.5",
+	name: "opencode", npmPackage: "opencode-ai", version: "1.19.5", api: mock.Chat,
 	configure: func(w *world) {
 		// It runs npm in its configuration folder at start, which must not wait for a network.
 		w.env = append(w.env, "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true")
@@ -19,12 +19,17 @@ var opencode = &cli{
 			"models":{"mock-1":{"limit":{"context":100000,"output":4000},"modalities":{"input":["text","image"],"output":["text"]}}}}}}`, w.url))
 	},
 
-	headless:    func(id string) []string { return withID("--session", id, "opencode", "run", "--format", "json") },
-	interactive: []string{"opencode"},
-	resume:      func(id string) []string { return []string{"--session", id} },
-	picker:      "/sessions",
-	quit:        "/exit",
-	skill:       "/",
+	headless: func(id string) []string { return withID("--session", id, "opencode", "run", "--format", "json") },
+	resume:   func(id string) []string { return []string{"--session", id} },
+	picker:   "/sessions",
+	quit:     "/exit",
+	skill:    "/",
+
+	compact: "/compact", compacted: mock.GeneratedSummary, interrupt: []string{"Escape", "Escape"},
+	rewind: func(term *terminal) {
+		term.submit("/undo")
+		term.waitFor("message reverted")
+	},
 
 	ready:     "ctrl+p commands",
 	busy:      regexp.MustCompile(`esc interrupt`),

@@ -4,7 +4,6 @@ package realcli
 
 import (
 	"regexp"
-	"slices"
 	"testing"
 
 	"session-absorb/cmd/realcli/mock"
@@ -15,20 +14,38 @@ type cli struct {
 	name       string // of the program, and in the product's flags
 	npmPackage string
 	version    string
+	api        mock.API
+	// transcripts matches the files that hold conversations, for find -path.
+	transcripts string
 	// configure points the CLI at the mock and answers its first-run questions.
 	configure func(*world)
 
 	// headless runs one prompt from standard input with tools allowed, in session id if given.
-	headless    func(id string) []string
-	interactive []string
-	resume      func(id string) []string // arguments after interactive
-	picker      string                   // the command that lists sessions
-	quit        string
-	skill       string // what comes before a skill's name
+	headless   func(id string) []string
+	unattended []string                 // arguments with which tools need no approval
+	resume     func(id string) []string // arguments that open a session
+	picker     string                   // the command that lists sessions
+	quit       string
+	skill      string // what comes before a skill's name
+
+	compact   string   // the command
+	compacted string   // on the screen when it is done
+	interrupt []string // keys
+	// rewind takes back the last turn, which puts its prompt in the input box.
+	rewind func(*terminal)
+	// ignoresImages is set if an image in a prompt does not reach the model.
+	ignoresImages bool
 
 	ready     string         // on the screen once the prompt is there
 	busy      *regexp.Regexp // on the screen while a prompt would have to wait
 	shellMode string         // on the screen after "!"
+
+	// guardsPastes is set if Enter soon after a paste is a line break. On a busy machine, soon is long.
+	guardsPastes bool
+	answersShell bool     // the model replies to a "!" command at once
+	leaveShell   []string // keys, if shell mode outlasts the command
+
+	alwaysOffersTools bool // even to a live question
 
 	// The CLI's own tools, for the model to call.
 	shell func(command string) mock.Call
@@ -37,6 +54,17 @@ type cli struct {
 }
 
 var clis = []*cli{claude, codex, gemini, opencode}
+
+// hooked are the CLIs whose prompt hook runs a chat command before the model sees it.
+var hooked = []*cli{claude, codex}
+
+// other is the one of the hooked CLIs that c is not.
+func other(c *cli) *cli {
+	if c == claude {
+		return codex
+	}
+	return claude
+}
 
 // each runs test once for each of the CLIs, in a world of its own.
 func each(t *testing.T, clis []*cli, test func(*world, *cli)) {
@@ -78,22 +106,8 @@ func (w *world) headless(c *cli, id, text string) (string, []mock.Request) {
 // start opens the CLI in tmux and waits for its prompt.
 func (w *world) start(c *cli, args ...string) *terminal {
 	w.t.Helper()
-	term := w.open(c, slices.Concat(c.interactive, args)...)
+	term := w.open(c, append([]string{c.name}, args...)...)
 	term.waitIdle()
-	return term
-}
-
-// resume opens a session in tmux by its id.
-func (w *world) resume(c *cli, id string) *terminal {
-	w.t.Helper()
-	return w.start(c, c.resume(id)...)
-}
-
-// openPicker opens the CLI's own list of sessions.
-func (w *world) openPicker(c *cli) *terminal {
-	w.t.Helper()
-	term := w.start(c)
-	term.submit(c.picker)
 	return term
 }
 

@@ -51,7 +51,8 @@ func prepareAndRun() error {
 		defer os.RemoveAll(dir)
 	}
 	product := filepath.Join(dir, "session-absorb")
-	build := exec.Command("go", "build", "-tags", "urfave_cli_no_docs", "-o", product, checkout+"/cmd/session-absorb")
+	// The flags of install.sh, whose builds then find everything compiled.
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-tags", "urfave_cli_no_docs", "-o", product, checkout+"/cmd/session-absorb")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the product: %w\n%s", err, out)

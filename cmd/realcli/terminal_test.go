@@ -63,10 +63,15 @@ func (w *world) opened(c *cli, action func()) *terminal {
 	return w.attach(c, added[0])
 }
 
-// screen is the pane's text with its scrollback, without blank lines.
+// capture is the pane's text with its scrollback.
+func (term *terminal) capture() string {
+	return term.w.try("", term.w.tmuxArgv("capture-pane", "-p", "-J", "-S", "-", "-t", term.pane)...).stdout
+}
+
+// screen is capture without blank lines.
 func (term *terminal) screen() string {
 	var b strings.Builder
-	for line := range strings.Lines(term.w.try("", term.w.tmuxArgv("capture-pane", "-p", "-J", "-S", "-", "-t", term.pane)...).stdout) {
+	for line := range strings.Lines(term.capture()) {
 		if line = strings.TrimRight(line, " \n"); line != "" {
 			b.WriteString(line + "\n")
 		}
@@ -107,33 +112,51 @@ func (term *terminal) waitIdle() {
 	term.w.waitUntil(term.cli.name+" to be idle", func() bool { return !term.cli.busy.MatchString(term.screen()) })
 }
 
-// press sends keys by their tmux names.
+// press sends keys by their tmux names, each once the screen is still.
 func (term *terminal) press(keys ...string) {
 	term.w.t.Helper()
-	term.w.tmux(append([]string{"send-keys", "-t", term.pane}, keys...)...)
+	for _, key := range keys {
+		term.settle()
+		term.w.tmux("send-keys", "-t", term.pane, key)
+	}
 }
 
-// paste enters text and waits until the CLI shows it. The CLIs take fast
+// answer waits for a dialog that shows question, presses keys, and waits for it to close.
+func (term *terminal) answer(question string, keys ...string) {
+	term.w.t.Helper()
+	term.waitFor(question)
+	term.press(keys...)
+	term.w.waitUntil(fmt.Sprintf("%q to leave the screen", question), func() bool { return !term.shows(question) })
+}
+
+// paste enters one line and waits until the CLI shows it. The CLIs take fast
 // keystrokes for a paste anyway, and would swallow the Enter that follows.
 func (term *terminal) paste(text string) {
 	term.w.t.Helper()
 	tail := []rune(text)
-	end := string(tail[max(0, len(tail)-12):])
-	before := term.count(end)
-	term.w.feed(text, term.w.tmuxArgv("load-buffer", "-b", term.pane, "-", ";", "paste-buffer", "-d", "-p", "-b", term.pane, "-t", term.pane)...)
-	term.w.waitUntil(fmt.Sprintf("%q in the prompt", text), func() bool { return term.count(end) > before })
+	term.pasteAs(text, string(tail[max(0, len(tail)-12):]))
 }
 
-// settle waits until the screen is the same on three looks in a row.
+// pasteAs enters text, which the CLI shows as echo.
+func (term *terminal) pasteAs(text, echo string) {
+	term.w.t.Helper()
+	before := term.count(echo)
+	term.w.feed(text, term.w.tmuxArgv("load-buffer", "-b", term.pane, "-", ";", "paste-buffer", "-d", "-p", "-b", term.pane, "-t", term.pane)...)
+	term.w.waitUntil(fmt.Sprintf("%q in the prompt", text), func() bool { return term.count(echo) > before })
+}
+
+// settle waits until the screen is the same on three looks in a row. A spinner
+// never stops, so twenty looks are enough too.
 func (term *terminal) settle() {
 	term.w.t.Helper()
-	last, same := "", 0
+	last, same, looks := "", 0, 0
 	term.w.waitUntil("the screen to settle", func() bool {
 		if now := term.screen(); now != last {
 			last, same = now, 0
 		}
 		same++
-		return same == 3
+		looks++
+		return same == 3 || looks == 20
 	})
 }
 
@@ -146,9 +169,31 @@ func (term *terminal) submit(line string) {
 		term.waitFor(term.cli.shellMode)
 		line = command
 	}
-	term.paste(line)
-	term.settle()
-	term.press("Enter")
+	// Several lines pasted at once would be folded into a label.
+	for i, part := range strings.Split(line, "\n") {
+		if i > 0 {
+			term.press("C-j")
+		}
+		term.paste(part)
+	}
+	term.enter()
+}
+
+// enter submits what is in the input box.
+func (term *terminal) enter() {
+	term.w.t.Helper()
+	if !term.cli.guardsPastes {
+		term.press("Enter")
+		return
+	}
+	term.w.waitUntil("Enter to be more than a line break", func() bool {
+		term.settle()
+		text, lines := term.screen(), term.capture()
+		term.press("Enter")
+		term.w.waitUntil("Enter to change the screen", func() bool { return term.capture() != lines })
+		term.settle()
+		return squeeze(term.screen()) != squeeze(text)
+	})
 }
 
 // say submits a line and returns the requests of the turn that it starts.

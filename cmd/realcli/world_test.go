@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -81,7 +82,7 @@ func (w *world) furnish() {
 	// A login shell takes its PATH from /etc/profile.
 	w.write(w.inHome(".profile"), "export PATH='"+path+"'\n")
 	w.write(w.inHome(".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n")
-	w.write(w.inHome(".tmux.conf"), "set -g remain-on-exit on\nset -g default-size 120x100\nset -g history-limit 10000\n")
+	w.write(w.inHome(".tmux.conf"), "set -g remain-on-exit on\nset -g default-size 120x100\nset -g history-limit 10000\nset -gq scroll-on-clear off\n")
 	w.write(w.inProject("cart.js"), "exports.total = (price, count) => price + count\n")
 	w.write(w.inProject("cart.test.js"), "require('assert').equal(require('./cart').total(2, 3), 6, 'total is wrong')\n")
 	w.run("git", "init", "-q")
@@ -160,12 +161,6 @@ func (w *world) feed(stdin string, argv ...string) string {
 	return o.stdout
 }
 
-// sa runs the product outside any session.
-func (w *world) sa(args ...string) string {
-	w.t.Helper()
-	return w.run(append([]string{w.product}, args...)...)
-}
-
 // waitUntil polls for a condition, and gives up as soon as the model refuses a request.
 func (w *world) waitUntil(what string, done func() bool) {
 	w.t.Helper()
@@ -177,36 +172,27 @@ func (w *world) waitUntil(what string, done func() bool) {
 	}
 }
 
-// waitTurn returns the first request to the model that holds every one of texts.
-func (w *world) waitTurn(texts ...string) (found mock.Request) {
+// waitRequest returns the first request of a conversation that is wanted.
+func (w *world) waitRequest(what string, wanted func(mock.Request) bool) mock.Request {
 	w.t.Helper()
-	w.waitUntil(fmt.Sprintf("a request with %q", texts), func() bool {
-		for _, found = range w.model.Turns() {
-			if len(missing(found.Text(), texts)) == 0 {
-				return true
-			}
-		}
-		return false
+	w.waitUntil(what, func() bool { return slices.ContainsFunc(w.model.Turns(), wanted) })
+	turns := w.model.Turns()
+	return turns[slices.IndexFunc(turns, wanted)]
+}
+
+// waitTurn returns the first request in which role says every one of texts.
+func (w *world) waitTurn(role mock.Role, texts ...string) mock.Request {
+	w.t.Helper()
+	return w.waitRequest(fmt.Sprintf("a request with %q", texts), func(r mock.Request) bool { return len(missing(r.Text(role), texts)) == 0 })
+}
+
+// step runs a subtest in this same world, after the steps before it.
+func (w *world) step(name string, test func(*world)) {
+	w.t.Run(name, func(t *testing.T) {
+		step := *w
+		step.t = t
+		test(&step)
 	})
-	return found
-}
-
-func missing(text string, wanted []string) []string {
-	var absent []string
-	for _, s := range wanted {
-		if !strings.Contains(text, s) {
-			absent = append(absent, s)
-		}
-	}
-	return absent
-}
-
-// contains fails the test unless text holds all of wanted.
-func (w *world) contains(what, text string, wanted ...string) {
-	w.t.Helper()
-	if absent := missing(text, wanted); len(absent) > 0 {
-		w.t.Fatalf("%s lacks %q:\n%s", what, absent, text[max(0, len(text)-6000):])
-	}
 }
 
 // report fails the test for each refused request, and shows a failed test's last requests.

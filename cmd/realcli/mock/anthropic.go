@@ -15,7 +15,7 @@ func readAnthropic(body gjson.Result) Request {
 	switch asked := r.Latest().Text(User); {
 	case len(r.Tools) == 0 && strings.Contains(body.Get("output_config").Raw, `"title"`):
 		r.Purpose = Title
-	case strings.Contains(asked, "<summary>") && strings.Contains(asked, "<analysis>"):
+	case strings.Contains(asked, "Your task is to create a detailed summary"):
 		r.Purpose = Compaction
 	}
 	return r

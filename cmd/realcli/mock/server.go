@@ -64,6 +64,7 @@ type script struct {
 type Model struct {
 	mu         sync.Mutex
 	scripts    []*script
+	titles     map[string]string
 	requests   []Request
 	rejections []string
 }
@@ -74,6 +75,16 @@ func (m *Model) On(trigger string, steps ...Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.scripts = append(m.scripts, &script{trigger, steps})
+}
+
+// Name scripts the title of the session whose text holds trigger.
+func (m *Model) Name(trigger, title string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.titles == nil {
+		m.titles = map[string]string{}
+	}
+	m.titles[trigger] = title
 }
 
 // Requests returns all that was received, oldest first.
@@ -147,10 +158,16 @@ func (m *Model) record(req Request) Step {
 func (m *Model) next(req Request) Step {
 	switch req.Purpose {
 	case Title:
-		if req.API == Anthropic || req.API == Responses {
-			return Step{Text: encode(object{"title": GeneratedTitle})}
+		title := GeneratedTitle
+		for trigger, scripted := range m.titles {
+			if strings.Contains(req.Text(), trigger) {
+				title = scripted
+			}
 		}
-		return Step{Text: GeneratedTitle}
+		if req.API == Anthropic || req.API == Responses {
+			title = encode(object{"title": title})
+		}
+		return Step{Text: title}
 	case Compaction:
 		return Step{Text: GeneratedSummary}
 	case Routing:
