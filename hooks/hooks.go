@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"time"
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
@@ -25,6 +26,10 @@ import (
 // maxPayload is far above any prompt that a model accepts.
 const maxPayload = 16 << 20
 
+// patience bounds the work that the user did not ask for, should the store be
+// locked. It leaves room for dozens of sessions that start at once.
+const patience = 4 * time.Second
+
 // hook is one call from a CLI.
 type hook struct {
 	provider.HookCall
@@ -35,28 +40,51 @@ type hook struct {
 }
 
 // Run answers a CLI's payload with at most MaxReply bytes, or none.
-func Run(ctx context.Context, env host.Env, event provider.Event, source session.Source, payload io.Reader, run chat.Runner) (reply []byte) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			Log(env, fmt.Errorf("%s hook of %s: %v", event, source, cause))
+func Run(ctx context.Context, env host.Env, event provider.Event, source session.Source, payload io.Reader, run chat.Runner) []byte {
+	reply, err := unpanicked(func() ([]byte, error) {
+		h, err := open(env, event, source, payload)
+		switch {
+		case err != nil || h.Throwaway:
+			return nil, err
+		case event == provider.SessionStart:
+			return within(patience, h, h.sessionStart)
+		case event == provider.Prompt:
+			return h.prompt(ctx, run)
 		}
-	}()
-	h, err := open(env, event, source, payload)
-	if err == nil && !h.Throwaway {
-		defer h.lib.Close()
-		switch event {
-		case provider.SessionStart:
-			reply, err = h.sessionStart()
-		case provider.Prompt:
-			reply, err = h.prompt(ctx, run)
-		default:
-			err = errors.New("no such event")
-		}
-	}
+		return nil, errors.New("no such event")
+	})
 	if err != nil {
 		Log(env, fmt.Errorf("%s hook of %s: %w", event, source, err))
 	}
 	return reply
+}
+
+func unpanicked[T any](work func() (T, error)) (value T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return work()
+}
+
+// within does the hook's last work and closes its library, or leaves both to end
+// with the process.
+func within[T any](limit time.Duration, h *hook, work func() (T, error)) (T, error) {
+	var value, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = unpanicked(work)
+		h.lib.Close()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-time.After(limit):
+		return none, fmt.Errorf("gave up after %v: another program may be holding the store", limit)
+	}
 }
 
 func open(env host.Env, event provider.Event, source session.Source, payload io.Reader) (*hook, error) {
@@ -92,7 +120,7 @@ func (h *hook) prompt(ctx context.Context, run chat.Runner) ([]byte, error) {
 	if typed {
 		answer = chat.New(h.lib, run, roomForOutput).Type(ctx, skill, text)
 	}
-	title, err := h.retitle()
+	title, err := within(patience/2, h, h.retitle)
 	if !typed {
 		return h.encode(provider.HookReply{Title: title}), err
 	}

@@ -54,6 +54,7 @@ type ledger struct {
 
 func newJob(lib *absorb.Library, options Options) *job {
 	j := &job{Options: options, lib: lib, env: lib.Env, program: filepath.Join(binDir(lib.Env), executable(programName))}
+	j.report.Changes = []Change{}
 	if data, err := os.ReadFile(j.ledgerPath()); err == nil {
 		_ = json.Unmarshal(data, &j.ledger)
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/sqlite"
 	"session-absorb/hooks"
 )
 
@@ -172,7 +173,7 @@ func TestNotesArriveUnchangedAndRunNothing(t *testing.T) {
 	h.holds(h.types(1, "/inbox"), "acknowledged by SHOP02", "it's here")
 }
 
-func TestARepliesOutputIsEnclosedAndFits(t *testing.T) {
+func TestChatOutputIsEnclosedAndFits(t *testing.T) {
 	h := newHookHome(t)
 	var talk []string
 	for i := range 60 {
@@ -218,6 +219,28 @@ func TestAHookExitsZeroOnAnyFault(t *testing.T) {
 	h.hook("claude", "session-start", good)
 	h.holds(hooks.LastFault(h.env), "damaged")
 	h.holds(h.types(1, "/absorb here"), "Wire the cart")
+}
+
+func TestAHookDoesNotWaitOutALockedStore(t *testing.T) {
+	t.Parallel()
+	h := newHookHome(t)
+	h.hook("claude", "session-start", h.payload(1, "", ""))
+	db, err := sqlite.Open(filepath.Join(h.env.DataDir(), "store.db"), time.Second)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Exec("BEGIN EXCLUSIVE"); err != nil {
+		t.Fatal(err)
+	}
+	for _, event := range []string{"session-start", "prompt"} {
+		hook := exec.Command("sa", "hook", event, "--source", "claude")
+		hook.Env, hook.Stdin = h.env.Vars, strings.NewReader(h.payload(2, "Hello", ""))
+		if reply, err := hook.CombinedOutput(); len(reply) > 0 || err != nil {
+			t.Errorf("%s: %v", reply, err)
+		}
+		h.holds(hooks.LastFault(h.env), event+" hook of claude: gave up")
+	}
 }
 
 func TestAThrowawaySessionIsIgnored(t *testing.T) {

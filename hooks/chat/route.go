@@ -47,11 +47,11 @@ func (c *Chat) routeProse(verb string, prose, flags []string) (request, error) {
 	switch verb {
 	case "help":
 		return plainly("--help")
-	case "list":
+	case "list", "ls":
 		if !hasFlag(flags, "--json", "--plain", "--chat-menu") {
 			rest = append(slices.Clone(rest), "--chat-menu")
 		}
-		return plainly(append([]string{verb}, rest...)...)
+		return plainly(append([]string{"list"}, rest...)...)
 	case "search": // words that were quoted together are a phrase
 		args := []string{verb}
 		for _, word := range rest {

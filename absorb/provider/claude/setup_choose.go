@@ -38,8 +38,7 @@ func (*Provider) AskSmallModel(task string) (instruction, input string) {
 		Description string `json:"description"`
 		Type        string `json:"subagent_type"`
 		Model       string `json:"model"`
-		Background  bool   `json:"run_in_background"`
 		Prompt      string `json:"prompt"`
-	}{"Match a session", "Explore", "haiku", false, task}) // Explore cannot edit files
-	return "Have a Haiku subagent choose: call the Agent tool with the JSON in the block as its input.", string(data)
+	}{"Match a session", "Explore", "haiku", task}) // Explore cannot edit files
+	return "Have a Haiku subagent choose: call the Agent tool with the JSON in the block as its input, and wait for its answer, which comes in a later turn.", string(data)
 }
