@@ -48,6 +48,8 @@ type target struct {
 	wait     time.Duration
 	memory   int64
 	cache    int64 // bytes on disk
+	// idle is the percentage of a core that it uses while it outlasts baseline.
+	idle float64
 }
 
 // A sample is what a run cost.

@@ -22,6 +22,7 @@ func (a *app) demoCommand() *cli.Command {
 			}
 			defer os.RemoveAll(home)
 			demo := a.invocation
+			demo.outside = &a.env
 			if demo.env, err = a.sampleEnv(c, host.Real(home)); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -44,7 +45,7 @@ func (a *app) web(c *cli.Context) error {
 	}
 	a.say("The dashboard runs at that address until you press Ctrl-C.")
 	if !c.Bool("no-open") {
-		if err := server.OpenBrowser(); err != nil {
+		if err := server.OpenBrowser(*cmp.Or(a.outside, &a.env)); err != nil {
 			a.say("No browser was opened: %v. Open the address yourself.", err)
 		}
 	}

@@ -30,6 +30,8 @@ type invocation struct {
 	stdout, stderr io.Writer
 	// caller is the session that typed the command, where a hook has said.
 	caller session.Key
+	// outside is the user's own environment, where env is the demo's.
+	outside *host.Env
 }
 
 // run carries out one command line, and returns the exit status.

@@ -3,12 +3,14 @@ package web
 import (
 	"errors"
 	"runtime"
+
+	"session-absorb/absorb/host"
 )
 
 // OpenBrowser shows the page in the user's browser. Other users can read a
 // command line, so the browser is given an address that works only once.
-func (s *Server) OpenBrowser() error {
-	env, address := s.lib.Env, s.address(s.ticket)
+func (s *Server) OpenBrowser(env host.Env) error {
+	address := s.address(s.ticket)
 	switch {
 	case env.Get("BROWSER") != "":
 		return env.Detach(env.Get("BROWSER"), address)

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -15,7 +16,7 @@ import (
 
 const (
 	// checkEvery leaves time to draw a change within two seconds.
-	checkEvery = 1600 * time.Millisecond
+	checkEvery = 1700 * time.Millisecond
 	// rebuildEvery catches what the passing of time changes, as a handoff's expiry.
 	rebuildEvery = 5 * time.Minute
 	// longestWait is how long a request for a newer board is kept open.
@@ -37,6 +38,7 @@ type watcher struct {
 	mu             sync.Mutex
 	latest         snapshot
 	hash           maphash.Hash
+	headers        []session.Header // reused by each check
 	files, states  uint64
 	checked, built time.Time
 }
@@ -106,28 +108,36 @@ func (w *watcher) rebuild() error {
 	return nil
 }
 
-// hashFiles covers the transcripts, and the store of aliases and handoffs.
+// hashFiles covers the transcripts, and the store of aliases and handoffs. It
+// is most of an idle dashboard's work, so it skips the sorting of Library.Scan.
 func (w *watcher) hashFiles() uint64 {
-	w.hash.Reset()
-	for _, ref := range w.lib.Scan("") {
-		w.hash.WriteString(ref.ID)
-		w.hash.WriteString(ref.Path)
-		maphash.WriteComparable(&w.hash, [2]int64{ref.Size, ref.ModTime.UnixNano()})
+	var sum uint64
+	add := func(id, path string, size int64, modified time.Time) {
+		type file struct {
+			id, path       string
+			size, modified int64
+		}
+		sum += maphash.Comparable(w.hash.Seed(), file{id, path, size, modified.UnixNano()})
 	}
-	if data, err := w.lib.Store(); err == nil {
-		for _, path := range []string{data.Path, data.Path + "-wal"} {
-			if info, err := os.Stat(path); err == nil {
-				maphash.WriteComparable(&w.hash, [2]int64{info.Size(), info.ModTime().UnixNano()})
-			}
+	for _, p := range w.lib.Providers() {
+		refs, _ := p.Scan() // the list warns of faults
+		for _, ref := range refs {
+			add(ref.ID, ref.Path, ref.Size, ref.ModTime)
 		}
 	}
-	return w.hash.Sum64()
+	if data, err := w.lib.Store(); err == nil {
+		if info, err := os.Stat(data.Path); err == nil {
+			add("", data.Path, info.Size(), info.ModTime())
+		}
+	}
+	return sum
 }
 
 // annotated returns the listed headers with what the CLIs now say of them
 // outside the transcripts.
 func (w *watcher) annotated() []session.Header {
-	headers := make([]session.Header, len(w.latest.entries))
+	w.headers = slices.Grow(w.headers[:0], len(w.latest.entries))
+	headers := w.headers[:len(w.latest.entries)]
 	bySource := map[session.Source][]*session.Header{}
 	for i := range headers {
 		h := &headers[i]

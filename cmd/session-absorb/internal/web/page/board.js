@@ -7,6 +7,8 @@ export const board = { clis: [], sessions: [], handoffs: [], overlaps: [] };
 
 /** @type {Map<string, Row>} */
 let byPath = new Map();
+/** @type {Map<string, string>} */
+let projectNames = new Map();
 let poll = new AbortController();
 
 /** @param {Key} key */
@@ -20,6 +22,17 @@ export const cliOf = (source) => board.clis.find((cli) => cli.source === source)
 
 /** @param {Key} key */
 export const overlapsOf = (key) => board.overlaps.filter((o) => o.sessions.some((other) => other.session_id === key.session_id));
+
+/** @param {string} project */
+export const projectName = (project) => projectNames.get(project) || "No folder";
+
+/** Names each project by its folder, and by the one above where two would read alike. @param {Row[]} rows */
+function nameProjects(rows) {
+  /** @param {string} path @param {number} parts */
+  const end = (path, parts) => path.split(/[\\/]/).slice(-parts).join("/") || path;
+  const alike = Map.groupBy(new Set(rows.map((row) => row.project)), (project) => end(project, 1));
+  return new Map([...alike.values()].flatMap((projects) => projects.map((project) => [project, end(project, projects.length > 1 ? 2 : 1)])));
+}
 
 /** Asks again at once, as after a change that this page made. */
 export const refresh = () => poll.abort();
@@ -44,6 +57,7 @@ export async function watch(changed, report) {
       Object.assign(board, { inbox_error: "" }, await response.json());
       version = response.headers.get("Board-Version") ?? "";
       byPath = new Map(board.sessions.map((row) => [pathOf(row), row]));
+      projectNames = nameProjects(board.sessions);
       changed();
       loadOverlaps(changed);
     } catch (error) {

@@ -59,7 +59,7 @@ function brief(id) {
 
 /** @param {number} id */
 function ackForm(id) {
-  const note = /** @type {HTMLInputElement} */ (h("input", { placeholder: "A note for the sender (optional)", "aria-label": "Note" }));
+  const note = /** @type {HTMLInputElement} */ (h("input", { placeholder: "Add a note (optional)", "aria-label": "Note" }));
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();

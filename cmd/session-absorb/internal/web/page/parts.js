@@ -7,9 +7,6 @@ import { fill, fixed, h } from "./dom.js";
 /** @param {number} n @param {string} noun */
 export const count = (n, noun) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 
-/** @param {string} path */
-export const baseName = (path) => path.split(/[\\/]/).findLast(Boolean) ?? (path || "No folder");
-
 /** @param {Key} key @param {number} [turn] */
 export const linkTo = (key, turn) => `#/session/${pathOf(key)}${turn ? "?turn=" + turn : ""}`;
 

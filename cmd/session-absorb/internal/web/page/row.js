@@ -3,7 +3,7 @@
 import { pathOf } from "./api.js";
 import { overlapsOf, parentOf } from "./board.js";
 import { h } from "./dom.js";
-import { alias, baseName, copy, count, dot, linkTo, stateOf, STATES } from "./parts.js";
+import { alias, copy, count, dot, linkTo, stateOf, STATES } from "./parts.js";
 import { age } from "./time.js";
 
 /** @param {Row} row @param {string} [place] the branch, unless a list mixes projects */
@@ -22,7 +22,7 @@ export function sessionRow(row, place = row.branch) {
     h("span.title", { title: row.title, dir: "auto" }, row.title || "Untitled"),
     h("span.tags", null,
       state !== "idle" && h("span.tag." + state, null, STATES[state]),
-      shared.length > 0 && h("span.tag.shared", { title: shared.map((o) => baseName(o.path)).join(", ") }, count(shared.length, "shared file")),
+      shared.length > 0 && h("span.tag.shared", { title: shared.map((o) => o.path).join("\n") }, count(shared.length, "shared file")),
       parent && h("span.tag", null, "fork of " + parent.name),
       row.origin && h("span.tag", null, "from " + (row.origin.alias_code ?? "another machine")),
       row.archived && h("span.tag", null, "archived")),

@@ -1,9 +1,9 @@
 // Search: titles as one types, and the transcripts after a short pause.
 
 import { ask, messageOf, pathOf } from "./api.js";
-import { board } from "./board.js";
+import { board, projectName } from "./board.js";
 import { h, refill } from "./dom.js";
-import { alias, baseName, count, empty, fold, linkTo } from "./parts.js";
+import { alias, count, empty, fold, linkTo } from "./parts.js";
 import { sessionRow } from "./row.js";
 import { age } from "./time.js";
 
@@ -54,7 +54,7 @@ function titleList(query) {
   });
   return rows.length > 0 && h("section.card", null,
     h("header", null, h("h2", null, "Sessions"), h("span.faint", null, rows.length > TITLES ? `the latest ${TITLES} of ${rows.length}` : "by alias, title, folder or branch")),
-    rows.slice(0, TITLES).map((row) => sessionRow(row, baseName(row.project))));
+    rows.slice(0, TITLES).map((row) => sessionRow(row, projectName(row.project))));
 }
 
 /** @param {Hit[]} hits */

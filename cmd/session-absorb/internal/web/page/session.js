@@ -27,7 +27,8 @@ export function sessionView(path, back) {
   async function load() {
     /** @type {Overview} */
     const overview = await ask("sessions/" + path);
-    refill(side, backLink(back()), heading(overview), commands(overview, unfolded), digestSections(overview, unfolded));
+    refill(side, h("nav", null, backLink(back()), h("button.back", { click: () => turns?.show(0) }, "Latest turns ↓")),
+      heading(overview), commands(overview, unfolded), digestSections(overview, unfolded));
     if (!turns) {
       turns = transcript(path, { agent: cliOf(overview.session.source).name, folder: overview.cwd });
       fill(node, side, turns.node);

@@ -1,8 +1,8 @@
 // The first view: sessions by project, with what calls for attention on top.
 
-import { board, overlapsOf, rowOf } from "./board.js";
+import { board, overlapsOf, projectName, rowOf } from "./board.js";
 import { h, refill } from "./dom.js";
-import { baseName, command, count, dot, empty, hue, linkWith, mention, stateOf, STATES } from "./parts.js";
+import { command, count, dot, empty, hue, linkWith, mention, stateOf, STATES } from "./parts.js";
 import { sessionRow } from "./row.js";
 import { DAY } from "./time.js";
 
@@ -55,7 +55,7 @@ const byProject = (rows) => [...Map.groupBy([...rows.filter(isPinned), ...rows.f
 function projectList(chosen) {
   /** @param {string | null} project @param {Row[]} rows */
   const link = (project, rows) => h("a", { href: linkWith({ project: project ?? "", rows: "", projects: "" }), title: project ?? false, "aria-current": project === chosen, "data-id": "project/" + project },
-    h("span.name", null, project === null ? "All projects" : baseName(project)),
+    h("span.name", null, project === null ? "All projects" : projectName(project)),
     project !== null && [...new Set(rows.filter(isPinned).map(stateOf))].map(dot),
     h("span.number", null, rows.length.toLocaleString()));
   return [link(null, board.sessions), byProject(board.sessions).map(([project, rows]) => project && link(project, rows))];
@@ -100,7 +100,7 @@ function groups(rows, params) {
       const shown = own.filter((row, i) => i < rowLimit || isPinned(row));
       const more = projects.length === 1 || !project ? { rows: rowLimit + ROWS_OF_ONE } : { project };
       return h("section.card", null,
-        h("header", null, h("h2", null, baseName(project)), h("span.faint", null, project)),
+        h("header", null, h("h2", null, projectName(project)), h("span.faint", null, project)),
         shown.map((row) => sessionRow(row)),
         own.length > shown.length && h("a.more", { href: linkWith(/** @type {{}} */ (more)), "data-stop": true, "data-id": "more/" + project }, count(own.length - shown.length, "older session")));
     }),

@@ -1,9 +1,9 @@
 // The timeline: a lane for each session, joined by forks, transfers and handoffs.
 
 import { pathOf } from "./api.js";
-import { board, parentOf, rowOf } from "./board.js";
+import { board, parentOf, projectName, rowOf } from "./board.js";
 import { h, refill, svg } from "./dom.js";
-import { alias, baseName, count, dot, empty, hue, linkTo, linkWith, stateOf } from "./parts.js";
+import { alias, count, dot, empty, hue, linkTo, linkWith, stateOf } from "./parts.js";
 import { clock, day, DAY, HOUR, MINUTE, moment } from "./time.js";
 
 /** Each span, with the time between the marks on its axis. */
@@ -70,9 +70,10 @@ function links() {
   const found = [];
   for (const to of board.sessions) {
     const [parent, origin] = [parentOf(to), to.origin && rowOf(to.origin)];
-    if (parent) found.push({ kind: "fork", from: parent, to, time: startOf(to), label: `${to.name} is a fork of ${parent.name}` });
-    // A transfer keeps the times of the turns, so it came after the last that both have.
-    if (origin) found.push({ kind: "transfer", from: origin, to, time: Math.max(startOf(to), Math.min(origin.updated, to.updated)), label: `${origin.name} was moved to ${to.name}` });
+    // A transfer, and some forks, keep the times of the turns that they copy. They are joined where the first of the two ends.
+    const parting = (/** @type {Row} */ from) => Math.max(startOf(to), Math.min(from.updated, to.updated));
+    if (parent) found.push({ kind: "fork", from: parent, to, time: startOf(to) > startOf(parent) ? startOf(to) : parting(parent), label: `${to.name} is a fork of ${parent.name}` });
+    if (origin) found.push({ kind: "transfer", from: origin, to, time: parting(origin), label: `${origin.name} was moved to ${to.name}` });
   }
   for (const handoff of board.handoffs) {
     const [from, to] = [rowOf(handoff), handoff.ack && rowOf(handoff.ack)];
@@ -101,7 +102,7 @@ function chart(rows, period, now) {
   /** @type {HTMLElement[]} */
   const lanes = [];
   for (const [project, own] of Map.groupBy(rows, (row) => row.project)) {
-    lanes.push(h("h2.lane", { title: project }, baseName(project)));
+    lanes.push(h("h2.lane", { title: project }, projectName(project)));
     for (const row of own.sort((a, b) => startOf(a) - startOf(b) || a.updated - b.updated)) {
       y.set(row, (lanes.length + 0.5) * LANE);
       lanes.push(h("a.lane." + stateOf(row), { href: linkTo(row), title: `${row.title}\n${moment(startOf(row))} to ${moment(row.updated)}`, "data-stop": true, "data-id": pathOf(row) },

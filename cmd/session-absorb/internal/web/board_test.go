@@ -1,0 +1,138 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/session"
+	"session-absorb/handoff"
+)
+
+func TestBoard(t *testing.T) {
+	w := sampleWorld(t)
+	b := get[board](w, "board")
+	if len(b.Sessions) != 5 || len(b.CLIs) != len(w.lib.Providers()) {
+		t.Fatalf("%+v", b)
+	}
+	if first := b.Sessions[0]; first.Name != "TALL02" || first.Stop != session.RateLimited || filepath.ToSlash(first.Project) != "~/src/tallybird" {
+		t.Errorf("%+v", first)
+	}
+}
+
+// Each change is one that only a part of the watcher's check can see.
+func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
+	for want, change := range map[string]func(*world, *talk){
+		`"session_id":"second"`: func(w *world, _ *talk) { w.talk("second").ask("Hello") },
+		`"stop":"unfinished"`:   func(_ *world, first *talk) { first.ask("And now?") },
+		`"sessions":[]`:         func(w *world, first *talk) { w.check(os.Remove(first.file())) },
+		`"state":"working"`:     func(_ *world, first *talk) { first.setStatus("busy") },
+		`"pending":["the rest"`: func(w *world, first *talk) { w.handOff(first.path(), "the rest") },
+		`"name":"MINE"`: func(w *world, first *talk) {
+			_, err := w.other.Name(w.entry(first.path()), "MINE", "")
+			w.check(err)
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			w := emptyWorld(t)
+			first := w.talk("first").chat(2)
+			get[board](w, "board") // its alias changes the store
+			w.watcher.expire()
+			before, body := w.do(http.MethodGet, "api/board", "")
+			if strings.Contains(body, want) {
+				t.Fatalf("there from the start: %s", body)
+			}
+			time.Sleep(20 * time.Millisecond) // a file's time moves in ticks
+			change(w, first)
+			if _, body := w.do(http.MethodGet, "api/board?after="+before.Header.Get("Board-Version"), ""); !strings.Contains(body, want) {
+				t.Errorf("got %s", body)
+			}
+		})
+	}
+}
+
+func TestAnUnchangedBoardIsNotBuiltAgain(t *testing.T) {
+	w := sampleWorld(t)
+	w.talk("open").chat(2).setStatus("idle")
+	get[board](w, "board")
+	get[board](w, "board")
+	built := w.watcher.built
+	w.watcher.checked = time.Time{}
+	if w.do(http.MethodGet, "api/board", ""); !w.watcher.built.Equal(built) || w.watcher.checked.IsZero() {
+		t.Errorf("built at %v and again at %v", built, w.watcher.built)
+	}
+}
+
+func TestOverlaps(t *testing.T) {
+	w := emptyWorld(t)
+	want := func(when string, want ...string) {
+		t.Helper()
+		var got []string
+		for _, o := range get[[]overlap](w, "overlaps") {
+			var ids []string
+			for _, key := range o.Sessions {
+				ids = append(ids, key.ID[:min(len(key.ID), 6)])
+			}
+			slices.Sort(ids)
+			got = append(got, fmt.Sprint(filepath.Base(o.Path), ids))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: %q, want %q", when, got, want)
+		}
+	}
+	parent, fork, other := w.talk("parent"), w.talk("fork"), w.talk("other")
+	fork.at, other.at = parent.at, parent.at.Add(-overlapWindow)
+	parent.ask("Fix it").edit("cart.go", "a", "b")
+	fork.ask("Fix it").edit("cart.go", "a", "b")
+	other.ask("Long ago").edit("cart.go", "a", "c")
+	other.at = time.Now().Add(-time.Minute)
+	other.ask("Today").edit("tax.go", "a", "b")
+	want("with only a copied edit and an old one")
+
+	parent.ask("More").edit("cart.go", "b", "c")
+	want("once the parent has gone on")
+
+	fork.ask("Otherwise").reply("Well.").edit("cart.go", "b", "d").ask("Taxes too").edit("tax.go", "a", "c")
+	want("once both have", "cart.go[fork parent]", "tax.go[fork other]")
+
+	w.check(os.Remove(fork.file()))
+	w.transfer(parent.path())
+	want("after a transfer")
+}
+
+func TestAck(t *testing.T) {
+	w := sampleWorld(t)
+	w.handOff(invoices, "the retry test")
+	if brief := get[handoff.Brief](w, "handoffs/1"); !strings.Contains(brief.Text, "the retry test") {
+		t.Errorf("brief: %s", brief.Text)
+	}
+	get[board](w, "board")
+	for _, step := range [][2]string{{"on it", `"first":true`}, {"me too", `"first":false`}} {
+		if _, body := w.do(http.MethodPost, "api/handoffs/1/ack", `{"note":"`+step[0]+`"}`); !strings.Contains(body, step[1]) {
+			t.Errorf("%s: %s", step[0], body)
+		}
+	}
+	if item, _, err := handoff.Read(w.other, 1); err != nil || item.Ack == nil || item.Ack.Note != "on it" {
+		t.Errorf("%+v, %v", item, err)
+	}
+	if _, body := w.do(http.MethodGet, "api/board", ""); !strings.Contains(body, `"status":"acknowledged"`) {
+		t.Errorf("the board lags: %s", body)
+	}
+}
+
+func TestADamagedStoreCostsOnlyTheInbox(t *testing.T) {
+	w := emptyWorld(t)
+	w.stop()
+	w.lib.Close()
+	w.talk("first").chat(2)
+	w.check(os.WriteFile(filepath.Join(w.env.DataDir(), "store.db"), []byte(strings.Repeat("not a database ", 100)), 0o600))
+	if b := boardOf(w.other, w.other.List(absorb.Filter{})); len(b.Sessions) != 1 || !strings.Contains(b.InboxError, "store.db") {
+		t.Errorf("%+v", b)
+	}
+}
