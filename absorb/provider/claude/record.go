@@ -120,7 +120,7 @@ func (r *record) decodeFrom(line jsonl.Line, start int) error {
 			name, err = jsonl.Bytes(d)
 			// Records of the tree open with their parent. The rest is most of a file.
 			if r.kind = kindOf(name); r.kind == ignoredRecord && first && line.Data[len(line.Data)-1] == '}' &&
-				!bytes.Contains(line.Data, []byte(`"parentUuid"`)) {
+				!bytes.Contains(line.Data, []byte(`Uuid"`)) {
 				return err
 			}
 		case "toolUseResult":

@@ -59,7 +59,7 @@ func (c *conversation) addResult(r *record, b *block, call *session.Call) {
 			call.Changes[0].Operation = session.Added
 		}
 	case call.Kind == session.CommandTool:
-		if bytes.Contains(r.line.Data, []byte("backgroundTaskId")) {
+		if bytes.Contains(r.line.Data, []byte(`TaskId"`)) { // spares the rest the cost of decoding
 			c.runInBackground(call, r.decodeOutcome().backgroundID)
 		}
 	case call.Kind == session.QuestionTool:
