@@ -64,14 +64,34 @@ func (e *ends) observeTitle(line jsonl.Line) {
 	}
 }
 
+// isRequest tells a copy of an API request, which can be 100 KB, by its opening.
+func isRequest(line jsonl.Line) bool {
+	return bytes.HasPrefix(line.Data, []byte(`{"type":"api-request-shape"`)) || bytes.HasPrefix(line.Data, []byte(`{"type":"api-request-blob"`))
+}
+
+// isInjection does the same for an attachment that is not the user's.
+func isInjection(line jsonl.Line) bool {
+	_, kind, found := bytes.Cut(line.Data[:min(len(line.Data), 256)], []byte(`,"attachment":{"type":"`))
+	return found && len(kind) > 0 && kind[0] != 'q' // queued_command
+}
+
 func (e *ends) readHead() {
+	f := &e.facts
+	// A fork's first reply names its parent, and precedes any request of its own.
+	pastCopies := false
 	for line := range e.file.Lines(0, maxSearch+jsonl.MaxRecord) {
-		if e.facts.firstPrompt == "" || !e.facts.hasReply {
-			e.observe(&e.facts, line)
-		} else if e.observeTitle(line); line.Offset > headTitleWindow {
-			return
+		switch {
+		case isRequest(line):
+			pastCopies = true
+		case f.cwd != "" && isInjection(line):
+		case f.firstPrompt == "" || !pastCopies:
+			e.observe(f, line)
+			pastCopies = pastCopies || f.hasReply || f.parentID != ""
+		default:
+			e.observeTitle(line)
 		}
-		if line.Offset > maxSearch {
+		end := line.Offset + int64(len(line.Data))
+		if f.firstPrompt != "" && pastCopies && end > headTitleWindow || line.Offset > maxSearch {
 			return
 		}
 	}
@@ -81,11 +101,16 @@ func (e *ends) readHead() {
 func (e *ends) readLastMessages() {
 	var last headerFacts
 	for line := range e.file.Backward() {
+		if e.file.Size()-line.Offset-int64(len(line.Data)) > maxSearch {
+			break
+		}
+		if isRequest(line) || isInjection(line) {
+			continue
+		}
 		one := headerFacts{cwd: e.facts.cwd}
 		e.observe(&one, line)
 		last.fillFrom(&one)
-		isReply := e.record.kind == assistantRecord && !e.record.isSidechain && !e.record.message.isSynthetic()
-		if isReply || e.file.Size()-line.Offset-int64(len(line.Data)) > maxSearch {
+		if r := &e.record; r.kind == assistantRecord && !r.isSidechain && !r.message.isSynthetic() {
 			break
 		}
 	}

@@ -2,10 +2,13 @@ package claude
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
 )
 
@@ -91,6 +94,24 @@ func TestFolderIsTheFirstAndBranchTheLast(t *testing.T) {
 	atBothSizes(t, []string{filler(50), user("a", "one", object{"gitBranch": "main"}), says("a>b", "1")}, []string{user("b>c", "two", later)}, func(s *session.Session) {
 		equal(t, "header", fmt.Sprint(s.Cwd, " ", s.Branch, " ", s.CreatedAt.Month(), " ", s.UpdatedAt.Month()), "/p fix January February")
 	})
+}
+
+// Most samples are small enough to be read whole, so they are made larger.
+func TestSampleHeadersFromTheEnds(t *testing.T) {
+	p := New(host.At(providertest.Home(t, sampleHome, choicesHome)))
+	refs, err := p.Scan()
+	must(t, err)
+	equal(t, "sessions", len(refs), 10)
+	for _, ref := range refs {
+		want := providertest.Read(t, p, ref.ID).Header
+		data, err := os.ReadFile(ref.Path)
+		must(t, err)
+		padded := strings.ReplaceAll(string(data), `"type":"attachment",`, `"type":"attachment","pad":"`+strings.Repeat("x", 20_000)+`",`)
+		must(t, os.WriteFile(ref.Path, []byte(padded), 0o600))
+		got, err := p.Header(ref)
+		must(t, err)
+		equal(t, ref.ID, got, want)
+	}
 }
 
 func TestHeaderDoesNotReadTheMiddle(t *testing.T) {

@@ -70,8 +70,8 @@ func (reg registration) isRunning() bool {
 func processStart(pid int) string {
 	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	stat := string(data)
-	// Field 2 is the program's name in brackets, and may hold anything.
-	const stateField, startField = 3 - 3, 22 - 3
+	// Field 2 is the program's name in brackets, and may hold anything. These count from field 3.
+	const stateField, startField = 0, 19
 	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
 	if len(fields) <= startField || fields[stateField] == "Z" {
 		return ""

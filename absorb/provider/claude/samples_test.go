@@ -91,9 +91,10 @@ func sample(t *testing.T, home, digit string) *session.Session {
 func TestSampleEditsAndChecks(t *testing.T) {
 	var got []string
 	for _, call := range calls(sample(t, sampleHome, "2")) {
-		if call.Kind == session.CommandTool {
+		switch call.Kind {
+		case session.CommandTool:
 			got = append(got, fmt.Sprint(call.Subject, " ", call.Status, " ", call.Exit))
-		} else if call.Kind == session.EditTool {
+		case session.EditTool:
 			got = append(got, fmt.Sprint(call.Changes[0].Operation, " ", call.Changes[0].Path, " ", call.Status))
 		}
 		if call.Exit == 1 {

@@ -182,9 +182,10 @@ func (w *writer) result(call *session.Call) {
 		w.ObjEnd()
 		w.ArrEnd()
 	})
-	if call.Status == session.Refused {
+	switch call.Status {
+	case session.Refused:
 		w.str("toolDenialKind", "user-rejected")
-	} else if call.Status == session.Aborted {
+	case session.Aborted:
 		w.str("toolCallEnded", "stopped_during_run")
 	}
 }

@@ -75,7 +75,7 @@ func (f *File) Backward() iter.Seq[Line] {
 				return
 			}
 			for {
-				i := bytes.LastIndexByte(w.data[:searched-at], '\n')
+				i := lastBreak(w.data[:searched-at])
 				if i < 0 {
 					break
 				}
@@ -91,6 +91,15 @@ func (f *File) Backward() iter.Seq[Line] {
 			}
 		}
 	}
+}
+
+// lastBreak goes by chunks, because only the forward search is vectorised.
+func lastBreak(data []byte) int {
+	const chunk = 256
+	for len(data) > chunk && bytes.IndexByte(data[len(data)-chunk:], '\n') < 0 {
+		data = data[:len(data)-chunk]
+	}
+	return bytes.LastIndexByte(data, '\n')
 }
 
 // window is the part of a file that is in memory.
