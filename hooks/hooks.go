@@ -105,8 +105,9 @@ func open(env host.Env, event provider.Event, source session.Source, payload io.
 			env.Dir = filepath.Clean(call.Cwd)
 		}
 		key := session.Key{Source: source, ID: call.SessionID}
+		options := absorb.Options{Caller: key, Warn: func(message string) { Log(env, errors.New(message)) }}
 		return &hook{
-			HookCall: call, cli: cli, key: key, lib: absorb.Open(env, absorb.Options{Caller: key}),
+			HookCall: call, cli: cli, key: key, lib: absorb.Open(env, options),
 			encode: func(reply provider.HookReply) []byte { return speaker.EncodeReply(event, reply) },
 		}, nil
 	}

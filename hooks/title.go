@@ -15,10 +15,11 @@ import (
 )
 
 // A CLI names a session after one of its first prompts or, as in a headless run,
-// never. So a title is looked for on each of those, and seldom after that.
+// never. So a title is looked for on each of those, then seldom, then no more.
 const (
 	firstPrompts = 4
 	thenEvery    = 8
+	lastPrompt   = 32
 )
 
 // titleMemo lets most prompts end without opening a database.
@@ -65,7 +66,7 @@ func (h *hook) retitle() (title string, err error) {
 	}
 	memo := readMemo(h.lib.Env, h.key)
 	changed := memo.Renamed || memo.Shown != h.Title
-	if memo.Tagged && !changed {
+	if !changed && (memo.Tagged || memo.Prompts >= lastPrompt) {
 		return "", nil
 	}
 	if memo.Prompts++; changed || memo.Prompts <= firstPrompts || memo.Prompts%thenEvery == 0 {
@@ -96,7 +97,7 @@ func (h *hook) tag(memo *titleMemo) (title string, err error) {
 			return memo.Shown, nil
 		}
 	case !e.Tagged:
-		return "", h.lib.Env.Detach(h.lib.Env.Executable, absorb.RetitleCommand, "--source", string(h.key.Source), "--", h.key.ID)
+		h.lib.RetitleLater(h.key, "")
 	}
 	return "", nil
 }

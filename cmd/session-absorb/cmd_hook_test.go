@@ -318,7 +318,7 @@ func TestCodexIsRetitledOnceInADetachedProcess(t *testing.T) {
 	for deadline := time.Now().Add(time.Minute); len(ran) == 0 && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		ran, _ = os.ReadFile(filepath.Join(h.env.Home, "ran"))
 	}
-	if string(ran) != "retitle --source codex -- "+hookSession(1)+"\n" {
+	if string(ran) != "retitle --source codex --title= -- "+hookSession(1)+"\n" {
 		t.Errorf("ran %q", ran)
 	}
 }
@@ -338,4 +338,14 @@ func FuzzAHookAnswersWithinItsLimit(f *testing.F) {
 			t.Fatal(fault)
 		}
 	})
+}
+
+// The whole-process figures, which start-up dominates, come from cmd/bench.
+func BenchmarkIdlePrompt(b *testing.B) {
+	h := newHookHome(b)
+	h.converse(1, "Wire the cart", "Done.")
+	payload := h.payload(1, "Carry on", "[SHOP01] Cart wiring")
+	for b.Loop() {
+		h.sa(payload, "hook", "prompt", "--source", "claude")
+	}
 }

@@ -67,7 +67,7 @@ func (c *Chat) routeProse(verb string, prose, flags []string) (request, error) {
 		if len(rest) == 0 {
 			return plainly(verb)
 		}
-	case "install", "uninstall", "web", "mcp", "hook", "chat", "export", "completion", "complete", absorb.RetitleCommand:
+	case "install", "uninstall", "web", "mcp", "hook", "chat", "export", "demo", "completion", "complete", absorb.RetitleCommand:
 		if len(rest) == 0 || verb == "export" && len(rest) == 1 {
 			return request{}, fmt.Errorf(`%q is not a chat command. Run "sa %[1]s" in a terminal`, verb)
 		}
