@@ -31,6 +31,11 @@ func TestDamageSparesTheRest(t *testing.T) {
 	}
 }
 
+func TestRewindsNestWithoutLimit(t *testing.T) {
+	s := providertest.Read(t, chat(t, user("u", "one"), strings.Repeat(rewindTo("x")+"\n", 100_000)), testID)
+	providertest.Equal(t, "rewound turns", s.Rewound[0].Turns, 1)
+}
+
 func TestALineStillBeingWrittenIsNoDamage(t *testing.T) {
 	p := chat(t)
 	write(t, p.env.Home, testFile, opening(testID), user("u", "one"), model("g", "1")[:60])
@@ -89,6 +94,8 @@ func FuzzRead(f *testing.F) {
 			f.Add(data, isDocument(path))
 		}
 	}
+	f.Add([]byte(strings.Join([]string{opening(testID), user("u1", "a"), model("g1", "", tool(shellTool, `{"command":"x"}`, "success", "output", "Output: x\nExit Code: 1")),
+		user("s", snapshotStart), copied("t", snapshotThanks), user("c", "a"), `{"$patch":{"removeIds":["u1"]}}`, rewindTo("c"), `{"$set":{"messages":[]}}`}, "\n")), false)
 	home := f.TempDir()
 	p := New(host.At(home))
 	f.Fuzz(func(t *testing.T, data []byte, document bool) {

@@ -230,10 +230,13 @@ func (l *log) replaceAll(messages []message) {
 func (l *log) closeCompaction() bool {
 	summary, place := l.snapshot, l.places[l.snapshot.turn.ID]
 	l.snapshot = nil
-	if !slices.ContainsFunc(l.entries[:place], (*entry).isTurn) {
+	original, passed := place, 0
+	for original > 0 && !l.entries[original-1].isTurn() {
+		original--
+	}
+	if original == 0 {
 		return false
 	}
-	original, passed := place, 0
 	for _, copied := range slices.Backward(l.truncate(place + 1)) {
 		l.copies[copied.turn.ID] = summary.turn.ID
 		for copied.isTurn() && original > 0 && l.entries[original-1].turn.Role != session.Summary {

@@ -125,16 +125,23 @@ func (b *builder) addRarities(r *rarities, after int) {
 	}
 }
 
+// countRewound keeps its own stack, because rewinds nest without limit.
 func (b *builder) countRewound(rewind *session.Rewind, entries []*entry) {
-	for _, e := range entries {
+	for stack := [][]*entry{entries}; len(stack) > 0; {
+		top := len(stack) - 1
+		if len(stack[top]) == 0 {
+			stack = stack[:top]
+			continue
+		}
+		e := stack[top][0]
+		if stack[top] = stack[top][1:]; e.rarities != nil {
+			stack = append(stack, e.rewound)
+		}
 		if e.isTurn() {
 			rewind.Turns++
 			for _, call := range b.finish(e, b.ID).Calls {
 				rewind.Changes = append(rewind.Changes, changes.Of(&call, b.Cwd)...)
 			}
-		}
-		if e.rarities != nil {
-			b.countRewound(rewind, e.rewound)
 		}
 	}
 }

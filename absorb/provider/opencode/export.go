@@ -110,14 +110,16 @@ type partJSON struct {
 }
 
 type stateJSON struct {
-	Status      string          `json:"status"`
-	Input       json.RawMessage `json:"input"`
-	Output      *string         `json:"output,omitempty"`
-	Error       *string         `json:"error,omitempty"`
-	Title       *string         `json:"title,omitempty"`
-	Metadata    struct{}        `json:"metadata"`
-	Time        timesJSON       `json:"time"`
-	Attachments []partJSON      `json:"attachments,omitempty"`
+	Status   string          `json:"status"`
+	Input    json.RawMessage `json:"input"`
+	Output   *string         `json:"output,omitempty"`
+	Error    *string         `json:"error,omitempty"`
+	Title    *string         `json:"title,omitempty"`
+	Metadata struct {
+		Interrupted bool `json:"interrupted,omitempty"`
+	} `json:"metadata"`
+	Time        timesJSON  `json:"time"`
+	Attachments []partJSON `json:"attachments,omitempty"`
 }
 
 // exporter numbers and dates the records of one new session.
@@ -197,7 +199,7 @@ func (e *exporter) tool(call *session.Call, messageID string) partJSON {
 		state.Status, state.Output, state.Title = "completed", &output, new("")
 		state.Attachments = e.files(call.Details().Images, messageID)
 	} else {
-		state.Status, state.Error = "error", &output
+		state.Status, state.Error, state.Metadata.Interrupted = "error", &output, call.Status == session.Aborted
 	}
 	return partJSON{Type: "tool", idsJSON: e.ids("prt", messageID), Tool: call.Name, CallID: call.ID, State: state}
 }
