@@ -71,10 +71,10 @@ func (p *parser) describe(call *session.Call, args []byte) {
 	_ = p.args.ObjBytes(func(d *jx.Decoder, key []byte) (err error) { // it parsed as part of its line
 		switch string(key) {
 		case "command", "file_path", "absolute_path", "pattern", "query", "prompt", "objective", "name":
-			subject, err = jsonl.String(d)
+			subject, err = p.strings.Read(d)
 			call.Subject = cmp.Or(call.Subject, subject)
 		case "dir_path", "directory", "path":
-			dir, err = jsonl.String(d)
+			dir, err = p.strings.Read(d)
 		default:
 			return d.Skip()
 		}

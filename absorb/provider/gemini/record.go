@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"bytes"
-	"errors"
 	"strings"
 	"time"
 
@@ -64,6 +63,7 @@ type result struct {
 // parser decodes records, and leaves their bulky values in the file.
 type parser struct {
 	line                     jsonl.Line
+	strings                  jsonl.Strings
 	decoder, args            jx.Decoder
 	inputs, texts, shellText *jsonl.Values
 	toolText                 *jsonl.Values
@@ -80,7 +80,7 @@ func newParser(file *jsonl.File) *parser {
 func (p *parser) parse(line jsonl.Line, r *record, wantsResults bool) error {
 	p.line = line
 	p.decoder.ResetBytes(line.Data)
-	err := p.decoder.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+	return jsonl.Record(&p.decoder, func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "$set":
 			r.set = true
@@ -90,10 +90,10 @@ func (p *parser) parse(line jsonl.Line, r *record, wantsResults bool) error {
 			})
 		case "content":
 			if !wantsResults && r.author == "user" && r.id != "" && holdsOnlyResults(line.Data) {
-				return errEcho
+				return jsonl.ErrEnough
 			}
 		case "$rewindTo":
-			r.rewindTo, err = jsonl.String(d)
+			r.rewindTo, err = p.strings.Read(d)
 			return err
 		case "$patch":
 			r.patch = true
@@ -101,16 +101,9 @@ func (p *parser) parse(line jsonl.Line, r *record, wantsResults bool) error {
 		}
 		return p.recordField(d, key, r)
 	})
-	if errors.Is(err, errEcho) {
-		return nil
-	}
-	return err
 }
 
-// errEcho ends the reading of a message that only repeats results. Such messages
-// are a quarter of a transcript.
-var errEcho = errors.New("the message repeats results")
-
+// holdsOnlyResults spots the messages that repeat results: a quarter of a transcript.
 func holdsOnlyResults(line []byte) bool {
 	const contentWithin = 160
 	return bytes.Contains(line[:min(len(line), contentWithin)], []byte(`"content":[{"functionResponse":`)) && bytes.HasSuffix(line, []byte(`"}}}]}`)) &&
@@ -120,13 +113,13 @@ func holdsOnlyResults(line []byte) bool {
 func (p *parser) recordField(d *jx.Decoder, key []byte, r *record) (err error) {
 	switch string(key) {
 	case "sessionId":
-		r.sessionID, err = jsonl.String(d)
+		r.sessionID, err = p.strings.Read(d)
 	case "projectHash":
-		r.projectHash, err = jsonl.String(d)
+		r.projectHash, err = p.strings.Read(d)
 	case "kind":
-		r.kind, err = jsonl.String(d)
+		r.kind, err = p.strings.Read(d)
 	case "summary":
-		r.summary, err = jsonl.String(d)
+		r.summary, err = p.strings.Read(d)
 	case "startTime":
 		r.started, err = timestamp(d)
 	case "lastUpdated":
@@ -142,7 +135,7 @@ func (p *parser) recordField(d *jx.Decoder, key []byte, r *record) (err error) {
 		})
 	case "removeIds":
 		return jsonl.Array(d, func(d *jx.Decoder) error {
-			id, err := jsonl.String(d)
+			id, err := p.strings.Read(d)
 			r.removed = append(r.removed, id)
 			return err
 		})
@@ -155,11 +148,11 @@ func (p *parser) recordField(d *jx.Decoder, key []byte, r *record) (err error) {
 func (p *parser) messageField(d *jx.Decoder, key []byte, m *message) (err error) {
 	switch string(key) {
 	case "id":
-		m.id, err = jsonl.String(d)
+		m.id, err = p.strings.Read(d)
 	case "type":
-		m.author, err = jsonl.String(d)
+		m.author, err = p.strings.Read(d)
 	case "model":
-		m.model, err = jsonl.String(d)
+		m.model, err = p.strings.Read(d)
 	case "timestamp":
 		m.time, err = timestamp(d)
 	case "content":
@@ -192,12 +185,12 @@ func (p *parser) part(d *jx.Decoder, c *content) (err error) {
 	var text string
 	var thought bool
 	if d.Next() == jx.String {
-		text, err = jsonl.String(d)
+		text, err = p.strings.Read(d)
 	} else {
 		err = jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
 			switch string(key) {
 			case "text":
-				text, err = jsonl.String(d)
+				text, err = p.strings.Read(d)
 			case "thought":
 				thought, err = jsonl.Bool(d)
 			case "inlineData":
@@ -225,7 +218,7 @@ func (p *parser) image(d *jx.Decoder, images *[]session.Image) error {
 	err := jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "mimeType":
-			image.MediaType, err = jsonl.String(d)
+			image.MediaType, err = p.strings.Read(d)
 			return err
 		case "data":
 			raw, err := rawValue(d)
@@ -245,13 +238,13 @@ func (p *parser) call(d *jx.Decoder, calls *[]toolCall) error {
 	err := jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "id":
-			call.id, err = jsonl.String(d)
+			call.id, err = p.strings.Read(d)
 		case "name":
-			call.name, err = jsonl.String(d)
+			call.name, err = p.strings.Read(d)
 		case "status":
-			call.status, err = jsonl.String(d)
+			call.status, err = p.strings.Read(d)
 		case "agentId":
-			call.agentID, err = jsonl.String(d)
+			call.agentID, err = p.strings.Read(d)
 		case "args":
 			call.args, err = rawValue(d)
 		case "result":
@@ -277,7 +270,7 @@ func (p *parser) result(d *jx.Decoder, results *[]result) error {
 	err := jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "id":
-			r.id, err = jsonl.String(d)
+			r.id, err = p.strings.Read(d)
 			return err
 		case "parts":
 			return jsonl.Array(d, func(d *jx.Decoder) error {

@@ -159,14 +159,14 @@ func (p *parser) describe(c *call, t *toolState) {
 	_ = p.input.ObjBytes(func(d *jx.Decoder, key []byte) (err error) { // it parsed with its part
 		switch string(key) {
 		case "command", "filePath", "pattern", "query", "url", "name":
-			subject, err = jsonl.String(d)
+			subject, err = p.strings.Read(d)
 			c.Subject = cmp.Or(c.Subject, subject)
 		case "description", "path":
-			label, err = jsonl.String(d)
+			label, err = p.strings.Read(d)
 		case "workdir":
-			workdir, err = jsonl.String(d)
+			workdir, err = p.strings.Read(d)
 		case "patchText":
-			patch, err = jsonl.String(d)
+			patch, err = p.strings.Read(d)
 		case "oldString":
 			old, err := rawValue(d)
 			creates = string(old) == `""`

@@ -3,7 +3,6 @@ package opencode
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
@@ -54,6 +53,7 @@ type part struct {
 
 // parser decodes messages and parts.
 type parser struct {
+	strings        jsonl.Strings
 	decoder, input jx.Decoder
 	tool           toolState
 	values         *values
@@ -70,9 +70,6 @@ func inOrder(messages []*message) []*message {
 	return messages
 }
 
-// errUnwanted ends the reading of a part whose kind is all that matters.
-var errUnwanted = errors.New("the rest of the part is not needed")
-
 // decode reads one record, and reports whether it was whole.
 func (p *parser) decode(data []byte, field func(d *jx.Decoder, key []byte) error) bool {
 	if len(data) >= jsonl.MaxRecord {
@@ -80,7 +77,7 @@ func (p *parser) decode(data []byte, field func(d *jx.Decoder, key []byte) error
 		return false
 	}
 	p.decoder.ResetBytes(data)
-	if err := p.decoder.ObjBytes(field); err != nil && !errors.Is(err, errUnwanted) {
+	if jsonl.Record(&p.decoder, field) != nil {
 		p.damaged++
 		return false
 	}
@@ -149,23 +146,23 @@ func (p *parser) addPart(m *message, id string, data []byte) {
 	whole := p.decode(data, func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "type":
-			if pt.kind, err = jsonl.String(d); pt.kind == "reasoning" || strings.HasPrefix(pt.kind, "step-") {
-				return errUnwanted
+			if pt.kind, err = p.strings.Read(d); pt.kind == "reasoning" || strings.HasPrefix(pt.kind, "step-") {
+				return jsonl.ErrEnough
 			}
 		case "text", "prompt", "tail_start_id":
-			pt.text, err = jsonl.String(d)
+			pt.text, err = p.strings.Read(d)
 		case "synthetic", "ignored":
 			var set bool
 			set, err = jsonl.Bool(d)
 			pt.injected = pt.injected || set
 		case "command":
-			command, err = jsonl.String(d)
+			command, err = p.strings.Read(d)
 		case "url":
 			url, err = rawValue(d)
 		case "tool":
-			tool.name, err = jsonl.String(d)
+			tool.name, err = p.strings.Read(d)
 		case "callID":
-			tool.id, err = jsonl.String(d)
+			tool.id, err = p.strings.Read(d)
 		case "state":
 			return jsonl.Object(d, tool.field)
 		default:
