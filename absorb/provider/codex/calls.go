@@ -180,7 +180,7 @@ func (c *conversation) takeResult(r *record) {
 		call.EditDetail().Choices = choicesOf(value(call.Input.Text()), value(r.output.text()))
 	case call.Kind == session.SubagentTool:
 		if thread := value(r.output.text()).get("agent_id").text(); thread != "" {
-			c.spawns = append(c.spawns, spawn{open.place, thread})
+			c.spawns = append(c.spawns, spawn{open.place, c.Turns[open.turn].ID, thread})
 		}
 	}
 }
@@ -240,7 +240,7 @@ func statusOf(r *record) session.Status {
 
 func (c *conversation) takeSpawn(r *record) {
 	if open, ok := c.calls[r.eventID()]; ok && c.call(open.place).Kind == session.SubagentTool {
-		c.spawns = append(c.spawns, spawn{open.place, r.agentThread.text()})
+		c.spawns = append(c.spawns, spawn{open.place, c.Turns[open.turn].ID, r.agentThread.text()})
 		c.agents[r.author.text()] = open.place
 	}
 }

@@ -47,6 +47,7 @@ type request struct {
 	// beforeReply is how things stood before the last reply, which may turn out
 	// to be a summary.
 	beforeReply struct {
+		turnID  string
 		stop    session.Stop
 		detail  string
 		updated time.Time
@@ -74,9 +75,10 @@ type mark struct {
 	cursor
 }
 
+// spawn is a call that started a thread. A rewind may have taken its turn since.
 type spawn struct {
 	place
-	thread string
+	turnID, thread string
 }
 
 func newConversation(s *session.Session, p *part) *conversation {
@@ -235,7 +237,7 @@ func (c *conversation) compact(r *record) {
 		_, text, _ = strings.Cut(text, "\n")
 	}
 	c.settleScripts()
-	if last := c.last(); last.Role == session.Assistant && last.Text != "" && len(last.Calls) == 0 && last.Text == strings.TrimSpace(text) {
+	if last := c.last(); last.Role == session.Assistant && last.Text != "" && len(last.Calls) == 0 && last.Text == strings.TrimSpace(text) && c.beforeReply.turnID == last.ID {
 		c.truncate(len(c.Turns) - 1)
 		c.Stop, c.StopDetail, c.UpdatedAt = c.beforeReply.stop, c.beforeReply.detail, c.beforeReply.updated
 	}
@@ -265,14 +267,8 @@ func (c *conversation) rollBack(prompts int64) {
 func (c *conversation) truncate(kept int) {
 	c.Turns = c.Turns[:kept]
 	c.marks = dropWhileLast(c.marks, func(m mark) bool { return m.turn >= kept })
-	c.spawns = slices.DeleteFunc(c.spawns, func(s spawn) bool { return s.turn >= kept })
 	c.Absorbed = dropWhileLast(c.Absorbed, func(a session.Absorbed) bool { return a.After > c.count() })
-	for i := len(c.Shell) - 1; i >= 0 && c.Shell[i].After > c.count(); i-- {
-		c.Shell[i].After = c.count()
-	}
-	for i := len(c.Rewound) - 1; i >= 0 && c.Rewound[i].After > c.count(); i-- {
-		c.Rewound[i].After = c.count()
-	}
+	c.Shell = dropWhileLast(c.Shell, func(run session.ShellRun) bool { return run.After > c.count() })
 }
 
 func dropWhileLast[T any](list []T, drop func(T) bool) []T {
@@ -286,13 +282,23 @@ func (c *conversation) noteRewind(dropped []session.Turn) {
 	if len(dropped) == 0 {
 		return
 	}
-	rewind := session.Rewind{After: c.count(), Turns: len(dropped)}
+	// Earlier rewinds from within the dropped turns are part of the same branch.
+	var rewind session.Rewind
+	outer := dropWhileLast(c.Rewound, func(r session.Rewind) bool { return r.After > c.count() })
+	for _, inner := range c.Rewound[len(outer):] {
+		if rewind.Turns += inner.Turns; rewind.Changes == nil {
+			rewind.Changes = inner.Changes
+		} else {
+			rewind.Changes = append(rewind.Changes, inner.Changes...)
+		}
+	}
+	rewind.After, rewind.Turns = c.count(), rewind.Turns+len(dropped)
 	for _, turn := range dropped {
 		for i := range turn.Calls {
 			rewind.Changes = append(rewind.Changes, changes.Of(&turn.Calls[i], c.Cwd)...)
 		}
 	}
-	c.Rewound = append(c.Rewound, rewind)
+	c.Rewound = append(outer, rewind)
 }
 
 func (c *conversation) finish(current *part) {

@@ -70,6 +70,11 @@ func TestRollback(t *testing.T) {
 	wantOutline(t, s, "user: one", "assistant: 1", "user: four")
 	providertest.Equal(t, "rewinds", s.Rewound, []session.Rewind{{After: 2, Turns: 3, Changes: adding("/p/a")}})
 
+	stepwise := readLines(t, typed("one"), said("1"), typed("two"), added("x", "/p/a"), typed("three"), spawnOf("1", "gone"), rollBack(1), rollBack(1),
+		typed("four"), said("4"), typed("five"), said("5"))
+	providertest.Equal(t, "rewinds, step by step", stepwise.Rewound, []session.Rewind{{After: 2, Turns: 4, Changes: adding("/p/a")}})
+	providertest.Equal(t, "warnings", stepwise.Warnings, nil)
+
 	wantOutline(t, readLines(t, typed("one"), rollBack(1<<40), typed("one")), "user: one")
 }
 

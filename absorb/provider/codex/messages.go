@@ -195,7 +195,7 @@ func withoutEditorContext(text string) string {
 
 func (c *conversation) reply(r *record, from channel) {
 	copyIsDue := c.last().Role == session.Assistant && c.lone != 0 && c.lone != from
-	if copyIsDue && bytes.Contains(r.body(), c.lastWritten) {
+	if copyIsDue && holds(r.body(), c.lastWritten) {
 		c.takeCopy(r)
 		return
 	}
@@ -215,12 +215,20 @@ func (c *conversation) reply(r *record, from channel) {
 	c.lastWritten = append(c.lastWritten[:0], written...)
 	c.beforeReply.stop, c.beforeReply.detail, c.beforeReply.updated = c.Stop, c.StopDetail, c.UpdatedAt
 	c.addTurn(r, session.Assistant, text).Reasoning, c.reasoning = c.reasoning, 0
+	c.beforeReply.turnID = c.last().ID
 	if r.phase.is("commentary") {
 		c.progress(r, session.Unfinished)
 	} else {
 		c.progress(r, session.Answered)
 	}
 	c.lone = from
+}
+
+// holds tries only the first place where a long text could start. Searching for
+// all of it is several times slower.
+func holds(body value, text []byte) bool {
+	at := bytes.Index(body, text[:min(len(text), 32)])
+	return at >= 0 && bytes.HasPrefix(body[at:], text)
 }
 
 // takeCopy notes the second copy of a message. A header may be read from that

@@ -1,15 +1,14 @@
 package codex
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"strings"
-	"syscall"
 
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -26,11 +25,15 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 	}
 	// Rules can let a command out of the sandbox.
 	args := append(settings, "exec", "--sandbox", "read-only", "--ignore-rules", "--skip-git-repo-check", "--color", "never", "fork", "--ephemeral", h.ID, "-")
-	answer, err := p.run(ctx, "answer the question", dir, question, args...)
-	if answer = strings.TrimSpace(answer); err == nil && answer == "" {
+	output, err := p.run(ctx, dir, question, args...)
+	if err != nil {
+		return "", err
+	}
+	answer := jsonl.Valid(strings.TrimSpace(string(output)))
+	if answer == "" {
 		return "", errors.New("the fork gave no answer. Try again, or ask without --live")
 	}
-	return answer, err
+	return answer, nil
 }
 
 // lockdown returns the flags that turn off whatever runs outside the sandbox,
@@ -45,7 +48,7 @@ func (p *Provider) lockdown(ctx context.Context, dir string) (args []string, err
 		args = append(args, "-c", "features."+feature+"=false")
 	}
 	// Tables merge, so each MCP server has to be turned off by name.
-	listed, err := p.run(ctx, "list its MCP servers", dir, "", append(args, "mcp", "list", "--json")...)
+	listed, err := p.run(ctx, dir, "", append(args, "mcp", "list", "--json")...)
 	var servers []string
 	for server := range value(listed).elements {
 		servers = append(servers, string(server.get("name"))+"={enabled=false}")
@@ -53,42 +56,15 @@ func (p *Provider) lockdown(ctx context.Context, dir string) (args []string, err
 	return append(args, "-c", "mcp_servers={"+strings.Join(servers, ",")+"}"), err
 }
 
-func (p *Provider) run(ctx context.Context, purpose, dir, input string, args ...string) (output string, err error) {
-	cmd, err := p.command(ctx, dir, args...)
-	if err != nil {
-		return "", err
-	}
-	var stdout, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
-	if err := cmd.Run(); err != nil {
-		return "", failure(ctx, purpose, err, stderr.String())
-	}
-	return strings.ToValidUTF8(stdout.String(), "\ufffd"), nil
+func (p *Provider) run(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
+	return provider.Run(ctx, p.envIn(dir), input, append([]string{program}, args...)...)
 }
 
-func (p *Provider) command(ctx context.Context, dir string, args ...string) (*exec.Cmd, error) {
+func (p *Provider) envIn(dir string) host.Env {
 	env := p.env
 	env.Dir = dir
 	if env.Get("CODEX_HOME") != "" { // it may be relative to another folder
 		env.Vars = append(env.Without("CODEX_HOME").Vars, "CODEX_HOME="+p.home)
 	}
-	cmd, err := env.Command(ctx, append([]string{program}, args...)...)
-	if err != nil {
-		return nil, err
-	}
-	// npm's launcher passes this signal on. Killing it would orphan Codex itself.
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	return cmd, nil
-}
-
-// failure explains with the last thing that Codex said.
-func failure(ctx context.Context, purpose string, err error, stderr string) error {
-	if ctx.Err() != nil {
-		return fmt.Errorf("codex did not %s in time: %w", purpose, ctx.Err())
-	}
-	stderr = strings.TrimSpace(stderr)
-	if last := stderr[strings.LastIndexByte(stderr, '\n')+1:]; last != "" {
-		return fmt.Errorf("codex could not %s (%w): %s", purpose, err, last)
-	}
-	return fmt.Errorf("codex could not %s: %w", purpose, err)
+	return env
 }

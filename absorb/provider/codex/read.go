@@ -140,7 +140,7 @@ const maxSubagents = 500
 // readSubagents gives each call that spawned a thread that thread's turns.
 func (p *Provider) readSubagents(c *conversation, visited map[string]bool) {
 	for _, spawn := range c.spawns {
-		if visited[spawn.thread] {
+		if visited[spawn.thread] || spawn.turn >= len(c.Turns) || c.Turns[spawn.turn].ID != spawn.turnID {
 			continue
 		}
 		if len(visited) > maxSubagents {

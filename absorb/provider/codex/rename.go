@@ -37,7 +37,7 @@ type nameParams struct {
 func (p *Provider) Rename(ctx context.Context, id, title string) error {
 	ctx, cancel := context.WithTimeout(ctx, renameTimeout)
 	defer cancel()
-	cmd, err := p.command(ctx, p.env.Home, "app-server")
+	cmd, err := p.envIn(p.env.Home).Command(ctx, program, "app-server")
 	if err != nil {
 		return err
 	}

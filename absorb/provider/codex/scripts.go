@@ -119,7 +119,7 @@ func (c *conversation) unreported(s script, intent intent) (calls []session.Call
 func sameWork(a, b *session.Call) bool {
 	if a.Kind == session.EditTool && b.Kind == session.EditTool {
 		// By name only: events spell a folder as the system resolved it.
-		return slices.ContainsFunc(a.Changes, func(change session.Change) bool { return baseName(change.Path) == baseName(b.Subject) })
+		return slices.ContainsFunc(a.Changes[:min(len(a.Changes), maxAwaited)], func(change session.Change) bool { return baseName(change.Path) == baseName(b.Subject) })
 	}
 	return a.Kind == b.Kind && a.Subject == b.Subject
 }
