@@ -113,9 +113,10 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 	}
 	var entries []Entry
 	for _, t := range all {
-		if bare, wanted := byKey[t.Key]; wanted {
-			// One at a time, since the cache reads all that lies between two sessions.
-			entries = append(entries, append(l.Headers([]provider.Ref{t.Ref}), bare)[0])
+		if e, wanted := byKey[t.Key]; wanted {
+			e.Ref = t.Ref
+			l.warn(l.readHeader(&e)) // for a few, that is cheaper than opening the cache
+			entries = append(entries, e)
 		}
 	}
 	l.describe(entries)

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"container/heap"
 	"slices"
 	"time"
 )
@@ -73,8 +74,8 @@ func (q *Query) Rank(sessions []Session, others int, load Loader, limit int) []R
 	s := newScorer(q, sessions, others)
 	said, tools := s.candidates()
 	var results []Result
-	for _, queue := range [][]candidate{said, tools} {
-		results = append(results, s.read(queue, load, shortlist+2*min(limit, len(queue)))...)
+	for _, candidates := range [][]candidate{said, tools} {
+		results = append(results, s.read(candidates, load, shortlist+2*min(limit, len(candidates)))...)
 	}
 	slices.SortStableFunc(results, func(a, b Result) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time), cmp.Compare(b.Turn, a.Turn))
@@ -82,20 +83,38 @@ func (q *Query) Rank(sessions []Session, others int, load Loader, limit int) []R
 	return distinct(results, sessions, limit)
 }
 
-// read scores candidates in order until it has enough turns.
-func (s *scorer) read(queue []candidate, load Loader, enough int) []Result {
-	slices.SortFunc(queue, func(a, b candidate) int {
-		if a.promise != b.promise {
-			return cmp.Compare(b.promise, a.promise)
-		}
-		return cmp.Or(cmp.Compare(s.recency[b.session], s.recency[a.session]), cmp.Compare(b.match, a.match))
-	})
+// queue is a heap of candidates. Common words give a great many, of which few are read.
+type queue struct {
+	list    []candidate
+	recency []int64
+}
+
+func (q *queue) Len() int      { return len(q.list) }
+func (q *queue) Swap(i, j int) { q.list[i], q.list[j] = q.list[j], q.list[i] }
+func (q *queue) Push(c any)    { q.list = append(q.list, c.(candidate)) }
+
+func (q *queue) Pop() any {
+	last := q.list[len(q.list)-1]
+	q.list = q.list[:len(q.list)-1]
+	return last
+}
+
+func (q *queue) Less(i, j int) bool {
+	a, b := &q.list[i], &q.list[j]
+	if a.promise != b.promise {
+		return a.promise > b.promise
+	}
+	return cmp.Or(cmp.Compare(q.recency[b.session], q.recency[a.session]), cmp.Compare(b.match, a.match), cmp.Compare(a.session, b.session)) < 0
+}
+
+// read scores candidates, the most promising first, until it has enough turns.
+func (s *scorer) read(candidates []candidate, load Loader, enough int) []Result {
+	waiting := &queue{candidates, s.recency}
+	heap.Init(waiting)
 	var results []Result
 	turns := map[[2]int]bool{}
-	for _, c := range queue {
-		if len(turns) >= enough {
-			break
-		}
+	for waiting.Len() > 0 && len(turns) < enough {
+		c := heap.Pop(waiting).(candidate)
 		match := s.sessions[c.session].Matches[c.match]
 		passage, ok := load(int(c.session), match)
 		if !ok || !s.hasPhrases(passage.Text) {

@@ -189,20 +189,21 @@ func (s *scorer) score(c candidate, passage Passage) float64 {
 	if !s.Admits(terms) {
 		return 0
 	}
+	verbatim := s.verbatim != "" && terms&s.subject == s.subject && indexPhrase(flatten(passage.Text), s.verbatim, 0) >= 0
 	length := float64(len(passage.Text)) / usualSaid
 	if passage.Kind == ToolCall {
 		length = float64(len(passage.Text)) / usualTool
-		for term := range terms.all() {
-			counts[term] = 1 // a log repeats itself without meaning more
-		}
 	}
 	score := s.context(c, terms) + proximityWeight*s.proximity(found)
 	for term := range terms.all() {
+		if verbatim && passage.Kind == ToolCall {
+			counts[term] = 1 // or a log that repeats the query would outrank what was said of it
+		}
 		score += s.weight[term] * saturate(counts[term], max(length, shortest))
 	}
 	if passage.Kind == Statement && length <= 1 && (strings.HasSuffix(passage.Text, "?") || strings.HasSuffix(passage.Text, "？")) {
 		score *= askingWeight
-	} else if s.verbatim != "" && terms&s.subject == s.subject && indexPhrase(flatten(passage.Text), s.verbatim, 0) >= 0 {
+	} else if verbatim {
 		score *= verbatimWeight
 	}
 	return score * kindWeight[passage.Kind] * (1 + dateWeight*s.nearness(passage.Time, passage.Time)) * (1 + laterWeight*s.lateness(c))
