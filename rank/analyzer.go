@@ -30,19 +30,31 @@ func (a *Analyzer) AppendTerms(list []byte, text string) []byte {
 		*a = Analyzer{words: make([]knownWord, max(4*len(a.words), fewestWords)), seed: maphash.MakeSeed()}
 	}
 	a.text++
-	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
-		hash := maphash.String(a.seed, text[start:end])
-		place := hash & uint64(len(a.words)-1)
-		known := &a.words[place]
-		if known.hash != hash {
-			if other := &a.words[place^1]; other.hash == hash || other.seen < known.seen {
+	var batch [32]struct {
+		Span
+		hash, found uint64
+	}
+	mask := uint64(len(a.words) - 1)
+	for start, end := nextWord(text, 0); start < end; {
+		count := 0
+		for ; count < len(batch) && start < end; start, end = nextWord(text, end) {
+			batch[count].Span, batch[count].hash = Span{start, end}, maphash.String(a.seed, text[start:end])
+			count++
+		}
+		// In a loop of their own, the loads wait side by side.
+		for i := range count {
+			batch[i].found = a.words[batch[i].hash&mask].hash
+		}
+		for _, word := range batch[:count] {
+			known := &a.words[word.hash&mask]
+			if other := &a.words[word.hash&mask^1]; word.found != word.hash && known.hash != word.hash && (other.hash == word.hash || other.seen < known.seen) {
 				known = other
 			}
-		}
-		if known.hash != hash {
-			list = a.learn(list, text[start:end], hash, known)
-		} else if known.seen != a.text {
-			known.seen, list = a.text, append(list, known.terms[:known.size]...)
+			if known.hash != word.hash {
+				list = a.learn(list, text[word.Start:word.End], word.hash, known)
+			} else if known.seen != a.text {
+				known.seen, list = a.text, append(list, known.terms[:known.size]...)
+			}
 		}
 	}
 	return list

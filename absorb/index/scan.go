@@ -22,9 +22,9 @@ type fileLister interface {
 type sifter struct{ buf []byte }
 
 const (
-	chunkSize = 256 << 10
+	chunkSize = 64 << 10
 	// overlap lets a word that one chunk cuts off lie whole in the next.
-	overlap = 1 << 10
+	overlap = 512
 )
 
 // termsIn returns the terms that a session may hold.
