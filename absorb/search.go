@@ -81,7 +81,11 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 	for i, hit := range found {
 		hits[i] = hitIn(entries[hit.Key], hit)
 	}
-	return hits, nil
+	// A transfer copies turns as a fork does, but only the store knows of it.
+	return slices.DeleteFunc(hits, func(hit Hit) bool {
+		origin := entries[hit.Key].Origin
+		return origin != nil && slices.ContainsFunc(found, func(other index.Hit) bool { return other.Key == origin.Key && other.Text == hit.Text })
+	}), nil
 }
 
 func (l *Library) narrow(all []index.Transcript, options SearchOptions) []index.Transcript {
