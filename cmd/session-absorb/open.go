@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb/launch"
+	"session-absorb/absorb/plain"
 )
 
 // opening is what became of a plan.
@@ -29,10 +30,12 @@ func (o opening) String() string {
 
 // tryBeside runs a plan in a new terminal. Having no terminal is not an error.
 func (a *app) tryBeside(c *cli.Context, plan launch.Plan) (opening, error) {
-	o := opening{Command: a.lib.Clean(plan.CommandLine()), Dir: plan.Dir, whyNot: "this is a dry run"}
+	// Mask before quoting, which can make a secret unrecognisable.
+	shown := launch.Plan{Dir: plan.Dir}
 	for _, word := range plan.Argv {
-		o.Argv = append(o.Argv, a.lib.Clean(word))
+		shown.Argv = append(shown.Argv, a.lib.Clean(word))
 	}
+	o := opening{Command: plain.Clean(shown.CommandLine()), Argv: shown.Argv, Dir: plan.Dir, whyNot: "this is a dry run"}
 	if a.lib.DryRun() {
 		return o, nil
 	}
