@@ -151,7 +151,8 @@ func TestOddFilesAmongTheTranscriptsStopNothing(t *testing.T) {
 	h := newHome(t, 4)
 	for _, s := range h.sessions[:len(sources)] {
 		folder := filepath.Dir(s.Path)
-		check(syscall.Mkfifo(strings.TrimSuffix(s.Path, filepath.Ext(s.Path))+"0"+filepath.Ext(s.Path), 0o600))
+		another := strings.NewReplacer(s.ID[:8], "ffffffff", ".db", "-dev.db").Replace(filepath.Base(s.Path))
+		check(syscall.Mkfifo(filepath.Join(folder, another), 0o600))
 		check(os.Symlink("loop.jsonl", filepath.Join(folder, "loop.jsonl")))
 		check(os.Symlink("..", filepath.Join(folder, "up")))
 	}
