@@ -62,9 +62,10 @@ func TestAnUnchangedBoardIsNotBuiltAgain(t *testing.T) {
 	w.talk("open").chat(2).setStatus("idle")
 	get[board](w, "board")
 	get[board](w, "board")
+	w.stop()
 	built := w.watcher.built
 	w.watcher.checked = time.Time{}
-	if w.do(http.MethodGet, "api/board", ""); !w.watcher.built.Equal(built) || w.watcher.checked.IsZero() {
+	if _, _, err := w.watcher.current(); err != nil || !w.watcher.built.Equal(built) || w.watcher.checked.IsZero() {
 		t.Errorf("built at %v and again at %v", built, w.watcher.built)
 	}
 }
@@ -102,8 +103,10 @@ func TestOverlaps(t *testing.T) {
 	want("once both have", "cart.go[fork parent]", "tax.go[fork other]")
 
 	w.check(os.Remove(fork.file()))
-	w.transfer(parent.path())
-	want("after a transfer")
+	for _, to := range []string{"claude", "codex", "gemini"} {
+		w.transfer(parent.path(), to)
+		want("after a transfer to " + to)
+	}
 }
 
 func TestAck(t *testing.T) {

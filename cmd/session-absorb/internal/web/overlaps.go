@@ -82,12 +82,9 @@ func (l *ledger) overlaps(entries []absorb.Entry) []overlap {
 	return found
 }
 
-// differs reports an edit that the other session lacks. A fork starts with a
-// copy of its parent's edits, and a transfer carries the same work on.
+// differs reports an edit that the other session lacks. A fork or a transfer
+// starts with a copy of its origin's edits, which keep their times.
 func (e *edits) differs(other *edits, path string) bool {
-	if e.Origin != nil && e.Origin.Key == other.Key {
-		return false
-	}
 	for at := range e.times[path] {
 		if !other.times[path][at] {
 			return true

@@ -165,7 +165,7 @@ func TestPageDrawsTheTimeline(t *testing.T) {
 	text, err := os.ReadFile(fork.file())
 	w.check(err)
 	w.check(os.WriteFile(fork.file(), []byte(strings.ReplaceAll(string(text), `"cwd"`, `"forkedFrom":{"sessionId":"parent"},"cwd"`)), 0o600))
-	w.transfer(parent.path())
+	w.transfer(parent.path(), "codex")
 	w.handOff(fork.path(), "the rest")
 	p := w.open("#/timeline?span=6+hours")
 	p.is(`$$("g.link").map((g) => g.classList[1]).sort()`, "fork,handoff,transfer")

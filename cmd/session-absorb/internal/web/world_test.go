@@ -120,13 +120,13 @@ func (w *world) handOff(path, pending string) {
 	w.check(err)
 }
 
-// transfer copies a session within Claude Code, which has to look installed.
-func (w *world) transfer(path string) {
+// transfer copies a session to a CLI, which has to look installed.
+func (w *world) transfer(path, to string) {
 	w.Helper()
-	for _, name := range []string{"claude", "claude.exe"} {
+	for _, name := range []string{to, to + ".exe"} {
 		w.check(os.WriteFile(filepath.Join(w.env.Home, name), nil, 0o700))
 	}
-	_, err := w.other.Transfer(w.Context(), w.entry(path), absorb.TransferOptions{To: "claude", Cwd: w.env.Home})
+	_, err := w.other.Transfer(w.Context(), w.entry(path), absorb.TransferOptions{To: session.Source(to), Cwd: w.env.Home})
 	w.check(err)
 }
 

@@ -18,12 +18,16 @@ export function sessionsView() {
   const side = h("nav.projects", { "aria-label": "Projects" });
   const body = h("div.column");
   const node = h("div.sessions", null, side, body);
+  let filters = "";
   return {
     node,
     draw(params) {
       if (board.sessions.length === 0) return refill(node, noSessions());
       if (!side.parentNode) refill(node, side, body);
       const [project, source, show] = ["project", "cli", "show"].map((name) => params.get(name));
+      const chosen = [project, source, show].join();
+      if (chosen !== filters) scrollTo(0, 0);
+      filters = chosen;
       const inProject = board.sessions.filter((row) => project === null || row.project === project);
       const inScope = inProject.filter((row) => !source || row.source === source);
       const rows = inScope.filter((row) => !show || fits(row, show));

@@ -29,17 +29,17 @@ export function timelineView() {
       if (board.sessions.length === 0) return refill(node, empty("Nothing to draw yet", "Each session gets a lane here, joined to others by its forks, transfers and handoffs."));
       const now = Date.now();
       const latest = Math.min(now, endOf(board.sessions.find((row) => row.state === "working") ?? board.sessions[0], now));
-      const end = Number(params.get("end")) || (now - latest < DAY ? now : latest);
+      const end = Math.min(now, Math.max(0, Number(params.get("end")))) || (now - latest < DAY ? now : latest);
       const span = SPANS.find(({ name }) => name === params.get("span")) ?? fittingSpan(end);
       const period = { start: end - span.length, end: end + span.length / 40, step: span.step };
       const rows = board.sessions.filter((row) => startOf(row) <= end && endOf(row, now) >= period.start);
       /** @param {string} label @param {string} key @param {number} to */
-      const move = (label, key, to) => h("a.chip", { href: linkWith({ span: span.name, end: to >= now ? now : to }), "data-key": key, "data-id": key }, label);
+      const move = (label, key, to) => h("a.chip", { href: linkWith({ span: span.name, end: Math.min(now, to) }), "data-key": key, "data-id": key }, label);
       const before = board.sessions.find((row) => row.updated < period.start);
       refill(node,
         h("div.filters", null,
           h("div.chips", null, SPANS.map(({ name }) => h("a.chip.plain", { href: linkWith({ span: name }), "aria-current": name === span.name, "data-id": name }, name))),
-          h("div.chips", null, h("span.faint", null, `${moment(period.start)} to ${end === now ? "now" : moment(end)}`),
+          h("div.chips", null, h("span.faint", null, `${moment(period.start)} to ${end === now ? "now" : day(end) === day(period.start) ? clock(end) : moment(end)}`),
             move("← Earlier", "[", period.start), end < now && move("Later →", "]", end + span.length),
             params.has("end") && h("a.chip", { href: linkWith({ end: "" }) }, "Latest"))),
         rows.length > 0 ? chart(rows.slice(0, MOST), period, now)
