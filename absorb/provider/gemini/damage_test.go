@@ -83,6 +83,9 @@ func TestSubagentsCannotLoopOrEscape(t *testing.T) {
 	write(t, p.env.Home, chats+"/child/child.jsonl", spawn("1", "child"))
 	write(t, p.env.Home, chats+"/../outside.jsonl", user("u", "secret"))
 	calls := callsOf(read(t, p).Turns)
+	ref, _ := p.Locate(testID)
+	in := func(name string) string { return filepath.Join(p.env.Home, chats, name) }
+	providertest.Equal(t, "files", p.Files(ref), []string{ref.Path, in(testID + "/child.jsonl"), in("child/child.jsonl")})
 	child := calls[0].Details().Subagent
 	providertest.Equal(t, "turns", []int{len(child), len(child[0].Calls[0].Details().Subagent), len(calls[1].Details().Subagent)}, []int{1, 0, 0})
 }

@@ -48,6 +48,27 @@ func (p *Provider) Locate(id string) (provider.Ref, bool) {
 
 func lastWord(stem string) string { return stem[strings.LastIndexByte(stem, '-')+1:] }
 
+// Files lists the files that hold a session's text: its own and its subagents'.
+func (*Provider) Files(ref provider.Ref) []string {
+	files, owners := []string{ref.Path}, []string{ref.ID}
+	seen := map[string]bool{ref.ID: true}
+	for i := 0; i < len(owners); i++ {
+		if !filepath.IsLocal(owners[i]) {
+			continue
+		}
+		folder := filepath.Join(filepath.Dir(ref.Path), owners[i])
+		entries, _ := list(folder) // what cannot be listed is not the CLI's
+		for _, entry := range entries {
+			if id, ok := strings.CutSuffix(entry.Name(), ".jsonl"); ok {
+				if files = append(files, filepath.Join(folder, entry.Name())); !seen[id] {
+					seen[id], owners = true, append(owners, id)
+				}
+			}
+		}
+	}
+	return files
+}
+
 // projectFolders lists the folders that hold a project's chats.
 func (p *Provider) projectFolders() (folders []string, err error) {
 	roots := []string{p.root}
