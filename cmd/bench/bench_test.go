@@ -43,7 +43,7 @@ func TestEveryJobRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, row := range []string{"empty Go", "`rg -c`", "`jq -c .type` on 1 MB", "`digest`, opencode, 1 MB", "Session-start hook, codex", "Index from nothing"} {
+	for _, row := range []string{"empty Go", "`rg -c`", "`jq -c .type` on 1 MB", "`digest`, opencode, 1 MB", "Session-start hook, codex", "Index from nothing", "MCP", "Picker", "`web`"} {
 		if !strings.Contains(table, row) {
 			t.Errorf("no row has %s:\n%s", row, table)
 		}
@@ -116,6 +116,10 @@ func TestEachLimitCanBeMissed(t *testing.T) {
 		if !judge(s, limits, measured).missed {
 			t.Errorf("%+v holds", s)
 		}
+	}
+	idling := target{idle: 1, baseline: limits.baseline}
+	if judge(sample{cpu: 11, wall: 1000}, idling, measured).missed || !judge(sample{cpu: 13, wall: 1000}, idling, measured).missed {
+		t.Error("the idle share is not what the extra time added to the baseline")
 	}
 	if !judge(sample{cpu: 1}, limits, nil).missed {
 		t.Error("a target holds without its baseline")

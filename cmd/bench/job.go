@@ -30,16 +30,18 @@ type job struct {
 
 // A call is a process to run, and what it must print.
 type call struct {
-	argv  []string
-	dir   string // the workspace, if empty
-	vars  []string
-	stdin string
-	// talk, if set, starts the process and uses it as a client would. It returns
-	// what the client got, and how long that took.
-	talk   func(*exec.Cmd) (output []byte, wait time.Duration, err error)
+	argv   []string
+	dir    string // the workspace, if empty
+	vars   []string
+	stdin  string
+	talk   talk     // nil for a process that only prints
 	want   []string // in the output; with none, there must be no output
 	status int      // a further exit status that is right
 }
+
+// A talk starts a process, uses it as a client would and has it end. It returns
+// what the client got, and how long it waited for that.
+type talk func(*exec.Cmd) (output []byte, wait time.Duration, err error)
 
 // A target is the most that a job may cost. A zero field sets no limit.
 type target struct {

@@ -11,7 +11,7 @@ import (
 
 // jobs lists every row. Each prepares what it needs, so any can run alone.
 func (b *bench) jobs() []job {
-	return slices.Concat(b.listJobs(), b.hookJobs(), b.inboxJobs(), b.sessionJobs(), b.otherJobs(), b.searchJobs(), b.webJobs())
+	return slices.Concat(b.listJobs(), b.hookJobs(), b.inboxJobs(), b.sessionJobs(), b.mcpJobs(), b.pickerJobs(), b.webJobs(), b.otherJobs(), b.searchJobs())
 }
 
 func timesEmpty(times float64) target {

@@ -18,6 +18,7 @@ import (
 type dashboard struct {
 	url, version string
 	board        []byte
+	firstWait    time.Duration
 }
 
 func (b *bench) webJobs() []job {
@@ -25,7 +26,7 @@ func (b *bench) webJobs() []job {
 		return job{name: "`web`, " + name, first: b.listed, target: limit, call: call{argv: sa("web", "--no-open"), want: []string{want}, talk: visiting(use)}}
 	}
 	small := b.probes[0]
-	start := visit("start, list and stop", target{}, small.ID, func(d *dashboard) ([]byte, time.Duration, error) { return d.board, 0, nil })
+	start := visit("start, list and stop", target{}, small.ID, func(d *dashboard) ([]byte, time.Duration, error) { return d.board, d.firstWait, nil })
 	idle := visit("idle with a page open", target{idle: 1, baseline: &start}, "unchanged", func(d *dashboard) ([]byte, time.Duration, error) {
 		return d.watch(time.Duration(b.runs) * 3 * time.Second)
 	})
@@ -58,7 +59,7 @@ func (b *bench) webJobs() []job {
 }
 
 // visiting starts a dashboard, loads its board as a page does, uses it and stops it.
-func visiting(use func(*dashboard) ([]byte, time.Duration, error)) func(*exec.Cmd) ([]byte, time.Duration, error) {
+func visiting(use func(*dashboard) ([]byte, time.Duration, error)) talk {
 	return func(cmd *exec.Cmd) ([]byte, time.Duration, error) {
 		stdout, err := cmd.StdoutPipe()
 		if err = cmp.Or(err, cmd.Start()); err != nil {
@@ -69,7 +70,7 @@ func visiting(use func(*dashboard) ([]byte, time.Duration, error)) func(*exec.Cm
 			return nil, 0, err
 		}
 		d := &dashboard{url: strings.TrimSpace(url)}
-		if _, _, err := d.get(context.Background(), "board"); err != nil {
+		if _, d.firstWait, err = d.get(context.Background(), "board"); err != nil {
 			return nil, 0, err
 		}
 		output, wait, err := use(d)

@@ -8,10 +8,12 @@
 //
 // Machines differ, so a target is a multiple of a baseline that is timed in the
 // same run: an empty Go program, jq on the session, or rg over the store. The
-// ratios to rg are meant for a store of about 1 GB. Every run's output is checked.
+// ratios to rg are meant for a store of about 1 GB. The picker and the dashboard are
+// held to how long a person waits, so time them on a quiet machine. CPU time and
+// memory are always those of the whole process. Every run's output is checked.
 // All work is done in a temporary home folder, with no other variables.
 //
-// It needs go, jq and rg on PATH. It exits with 1 if a target is missed, and with
+// It needs go, git, jq and rg on PATH. It exits with 1 if a target is missed, and with
 // 2 if a job fails.
 package main
 

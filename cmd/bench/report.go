@@ -90,6 +90,9 @@ func judge(s sample, t target, measured map[string]sample) (v verdict) {
 		compare(100*float64(s.cpu-base.cpu)/float64(s.wall-base.wall), t.idle, "% of a core")
 	}
 	compare(milliseconds(s.wait), milliseconds(t.wait), "ms wait")
+	if s.wait > 0 && t == (target{}) {
+		v.figures = append(v.figures, fmt.Sprintf("%.1f ms wait", milliseconds(s.wait)))
+	}
 	compare(float64(s.memory)/1e6, float64(t.memory)/1e6, "MB")
 	compare(float64(s.cache)/1e6, float64(t.cache)/1e6, "MB on disk")
 	return v
