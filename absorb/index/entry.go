@@ -72,6 +72,7 @@ func (e *entry) setSummary(packed []byte) error {
 	u := unpacker{rest: packed}
 	e.bytes, e.resumable, e.first, e.last = u.next(), u.next() == 1, fromMillis(u.next()), fromMillis(u.next())
 	e.answered, e.end = int32(u.next()), mark{int32(u.next()), int32(u.next())}
+	e.runs = make([]run, 0, 2) // one of either sort, until the session grows
 	for count := u.next(); count > 0 && u.err == nil; count-- {
 		e.runs = append(e.runs, run{u.next(), int32(u.next()), u.next() == 1})
 	}

@@ -33,7 +33,7 @@ func locate(output session.Payload, transcript string, buf *[]byte) (text string
 }
 
 // fetch returns the text at a place, or "" if the file has changed there.
-func fetch(place []byte, transcript string) string {
+func fetch(place []byte, transcript string, buf *[]byte) string {
 	u := unpacker{rest: place}
 	offset, size, sum, start, length := u.next(), u.next(), u.next(), u.next(), u.next()
 	if len(u.rest) > 0 {
@@ -47,7 +47,8 @@ func fetch(place []byte, transcript string) string {
 		return ""
 	}
 	defer file.Close()
-	raw := file.Bytes(nil, offset, int(size))
+	raw := file.Bytes(*buf, offset, int(size))
+	*buf = raw
 	if text := jsonl.Text(raw); int64(crc32.ChecksumIEEE(raw)) == sum && start >= 0 && length >= 0 && length <= int64(len(text))-start {
 		return text[start : start+length]
 	}

@@ -19,6 +19,7 @@ type snapshot struct {
 	tx      *sql.Tx
 	entries map[session.Key]*entry
 	passage *sql.Stmt
+	raw     []byte
 	err     error // the first from load
 }
 
@@ -50,23 +51,29 @@ func hasSchema(tx *sql.Tx) (found bool, err error) {
 }
 
 func readEntries(tx *sql.Tx) (map[session.Key]*entry, error) {
-	entries := map[session.Key]*entry{}
 	if found, err := hasSchema(tx); !found {
-		return entries, err
+		return nil, err
 	}
+	var count int
+	if err := tx.QueryRow("SELECT count(*) FROM sessions").Scan(&count); err != nil {
+		return nil, err
+	}
+	entries := make(map[session.Key]*entry, count)
 	rows, err := tx.Query("SELECT source, id, stamp, summary FROM sessions")
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var source string
+	var source, id string
+	var stamp int64
 	var summary sql.RawBytes
+	columns := []any{&source, &id, &stamp, &summary}
 	for rows.Next() {
 		e := new(entry)
-		if rows.Scan(&source, &e.key.ID, &e.stamp, &summary) != nil || e.setSummary(summary) != nil {
+		if rows.Scan(columns...) != nil || e.setSummary(summary) != nil {
 			return nil, errDamaged
 		}
-		e.key.Source = session.Source(source)
+		e.key, e.stamp = session.Key{Source: session.Source(source), ID: id}, stamp
 		entries[e.key] = e
 	}
 	return entries, rows.Err()
@@ -184,7 +191,7 @@ func (v *snapshot) read(id int64, transcript string) (c content, err error) {
 	}
 	c.TurnID, c.Time, c.Text = uint64(turnID), fromMillis(time), string(text)
 	if len(place) > 0 {
-		c.Text += uncoloured(fetch(place, transcript))
+		c.Text += uncoloured(fetch(place, transcript, &v.raw))
 	}
 	return c, nil
 }
