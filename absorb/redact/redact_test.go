@@ -47,6 +47,24 @@ func TestEveryKindInEverySurrounding(t *testing.T) {
 	}
 }
 
+func TestKeysThatTouch(t *testing.T) {
+	keys := slices.DeleteFunc(redacttest.Secrets(), func(s redacttest.Secret) bool {
+		return !strings.HasPrefix(redact.New().Text(s.Text), redact.Mask) // it is known by its place
+	})
+	if len(keys) < 15 {
+		t.Fatalf("only %d kinds have a shape", len(keys))
+	}
+	for _, first := range keys {
+		for _, second := range keys {
+			for _, mark := range "/+=-_.,:" {
+				if got := redact.New().Text(first.Text + string(mark) + second.Text); first.ShownIn(got) || second.ShownIn(got) {
+					t.Errorf("%s %c %s: %s", first.Kind, mark, second.Kind, got)
+				}
+			}
+		}
+	}
+}
+
 // In each case the secrets are «marked».
 var markedCases = []string{
 	`DB_PASSWORD=«hunter» make run`,

@@ -71,13 +71,32 @@ func hasAnchor(s string) bool {
 	return rules != nil
 }
 
+// longestPrefix is the most of a key that the one before it can run into.
+const longestPrefix = 24
+
+// firstSecret joins keys that overlap, or masking the first would take away the
+// prefix by which the second is known.
 func firstSecret(s string) span {
-	t := loadTriggers()
-	for at, rules := t.next(s, 0); rules != nil; at, rules = t.next(s, at+1) {
+	secret := secretFrom(s, 0, len(s), 0)
+	for secret != none {
+		next := secretFrom(s, max(secret.start+1, secret.end-longestPrefix), secret.end, secret.end)
+		if next == none || next.start >= secret.end {
+			break
+		}
+		secret.end = next.end
+	}
+	return secret
+}
+
+// secretFrom returns the first secret whose anchor starts in s[from:to], and
+// that ends after beyond.
+func secretFrom(s string, from, to, beyond int) span {
+	t, window := loadTriggers(), s[:min(len(s), to+2)]
+	for at, rules := t.next(window, from); rules != nil; at, rules = t.next(window, at+1) {
 		for i := range rules {
 			r := &rules[i]
 			if r.anyCase && hasPrefixFold(s[at:], r.anchor) || strings.HasPrefix(s[at:], r.anchor) {
-				if secret := r.find(s, at); secret.end > secret.start {
+				if secret := r.find(s, at); secret.end > max(secret.start, beyond) {
 					return secret
 				}
 			}

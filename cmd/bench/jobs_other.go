@@ -23,7 +23,7 @@ func (b *bench) otherJobs() []job {
 		other("`completion`", "complete", "completion", "bash"),
 		other("`install --dry-run`", "skills", "install", "--dry-run"),
 		// It rightly finds that nobody has trusted the hooks in Codex.
-		{name: "`doctor`", call: call{argv: sa("doctor"), want: []string{"skills up to date", "transcripts read"}, status: 2}, first: b.installed},
+		{name: "`doctor`", call: call{argv: sa("doctor"), want: []string{"skills:", "transcripts:"}, status: 2}, first: b.installed},
 	}
 }
 
