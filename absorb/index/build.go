@@ -31,7 +31,7 @@ type BuildOptions struct {
 	Report func(Progress)
 }
 
-// Build brings the index up to date. Work is saved every second or so, and a build
+// Build brings the index up to date. Work is saved in batches, and a build
 // that was interrupted or killed is carried on by the next.
 func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error) {
 	unwritable := fmt.Errorf("cannot write the search index in %s. Make that folder writable, or point XDG_CACHE_HOME at one that is", x.Dir)

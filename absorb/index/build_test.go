@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"session-absorb/absorb/catalog"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
 )
 
 // large fills a store with more than a search indexes at once. Only s3 has a walrus.
@@ -58,15 +60,28 @@ func TestWithoutABackgroundEachSearchIndexesASlice(t *testing.T) {
 	}
 }
 
+// interrupting is interrupted in the middle of a session.
+type interrupting struct {
+	*store
+	interrupt func()
+}
+
+func (p interrupting) Read(ref provider.Ref) (*session.Session, error) {
+	p.interrupt()
+	return p.store.Read(ref)
+}
+
 func TestAnInterruptedBuildIsCarriedOn(t *testing.T) {
 	s := large(t)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	_, err := s.index().Build(ctx, BuildOptions{Report: func(p Progress) {
-		if p.Sessions == 2 {
-			interrupt()
+	x := s.index()
+	for i := range x.Transcripts {
+		if x.Transcripts[i].ID == "s5" { // the second newest
+			x.Transcripts[i].Provider = interrupting{s, interrupt}
 		}
-	}})
+	}
+	_, err := x.Build(ctx, BuildOptions{})
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}

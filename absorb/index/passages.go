@@ -158,10 +158,6 @@ func (p passage) head(masker *redact.Masker) string {
 
 // appendStrings appends the strings of a JSON value, one a line, without the keys.
 func appendStrings(text []byte, d *jx.Decoder) []byte {
-	element := func(d *jx.Decoder) error {
-		text = appendStrings(text, d)
-		return nil
-	}
 	// After a fault, what was read so far is all there is.
 	switch d.Next() {
 	case jx.String:
@@ -169,9 +165,15 @@ func appendStrings(text []byte, d *jx.Decoder) []byte {
 			text = append(append(text, value...), '\n')
 		}
 	case jx.Array:
-		_ = d.Arr(element)
+		_ = d.Arr(func(d *jx.Decoder) error {
+			text = appendStrings(text, d)
+			return nil
+		})
 	case jx.Object:
-		_ = d.ObjBytes(func(d *jx.Decoder, _ []byte) error { return element(d) })
+		_ = d.ObjBytes(func(d *jx.Decoder, _ []byte) error {
+			text = appendStrings(text, d)
+			return nil
+		})
 	default:
 		_ = d.Skip()
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 	"pgregory.net/rapid"
 
 	"session-absorb/absorb/catalog"
@@ -209,7 +209,7 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 	for rows.Next() {
 		var packed []byte
 		must(t, rows.Scan(&packed))
-		if text, err := s2.Decode(nil, packed); err != nil || leaks(text) {
+		if text, err := snappy.Decode(nil, packed); err != nil || leaks(text) {
 			t.Errorf("stored: %q, %v", text, err)
 		}
 	}

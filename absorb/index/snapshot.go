@@ -7,7 +7,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
@@ -182,10 +182,10 @@ func (v *snapshot) read(id int64, transcript string) (c content, err error) {
 	if err := v.passage.QueryRow(id).Scan(&c.Kind, &c.Turn, &turnID, &time, &c.role, &c.tool, &packed, &place); err != nil {
 		return c, errors.Join(errDamaged, err)
 	}
-	if size, err := s2.DecodedLen(packed); err != nil || size > 4*jsonl.MaxRecord || c.Kind > rank.ToolCall {
+	if size, err := snappy.DecodedLen(packed); err != nil || size > 4*jsonl.MaxRecord || c.Kind > rank.ToolCall {
 		return c, errDamaged
 	}
-	text, err := s2.Decode(nil, packed)
+	text, err := snappy.Decode(nil, packed)
 	if err != nil {
 		return c, errDamaged
 	}

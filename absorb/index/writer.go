@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"session-absorb/absorb/changes"
 	"session-absorb/absorb/provider"
@@ -54,7 +54,18 @@ func (w *writer) run(ctx context.Context, work backlog) error {
 	for _, t := range work.stale {
 		if t.cost > w.budget {
 			w.deferred = true
-		} else if err := w.step(ctx, func() error { return w.update(ctx, t) }); err != nil {
+			continue
+		}
+		// Stopping within a session loses its whole batch, so only a long one
+		// may be stopped, and it gets a batch of its own.
+		within := context.WithoutCancel(ctx)
+		if t.cost > batchBytes/2 {
+			if err := w.commit(); err != nil {
+				return err
+			}
+			within = ctx
+		}
+		if err := w.step(ctx, func() error { return w.update(within, t) }); err != nil {
 			return err
 		}
 	}
@@ -227,7 +238,7 @@ func (w *writer) add(p passage, transcript string) (id int64, err error) {
 	if place == nil {
 		head = whole
 	}
-	w.packed = s2.Encode(w.packed[:cap(w.packed)], []byte(head))
+	w.packed = snappy.Encode(w.packed[:cap(w.packed)], []byte(head))
 	c := p.describe()
 	result, err := w.addPassage.Exec(int64(c.Kind), int64(c.Turn), int64(c.TurnID), millis(c.Time), string(c.role), masker.Text(c.tool), w.packed, place)
 	if err == nil {
