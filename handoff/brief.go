@@ -22,6 +22,12 @@ import (
 // DefaultExcerpts is how many excerpts a brief holds at most.
 const DefaultExcerpts = 8
 
+// With no question, the excerpts are those on the open work, from the recent turns.
+const (
+	maxTopic    = 160
+	recentTurns = 200
+)
+
 // BriefOptions adjust a brief.
 type BriefOptions struct {
 	// Question chooses the excerpts. By default the open work does.
@@ -76,15 +82,16 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 	page.WriteString("\n" + digest.Markdown())
 
 	request, _ := digest.Unfinished()
-	topic := cmp.Or(question, plain.Clip(strings.Join(slices.Concat(notes.Pending, notes.Blocked, []string{request.Text}), " "), 500))
-	if strings.TrimSpace(topic) != "" {
-		hits, err := lib.Ask(e, s, topic, cmp.Or(options.Excerpts, DefaultExcerpts))
+	topic, turns := question, s.Turns
+	if topic == "" {
+		topic = plain.Line(strings.Join(slices.Concat(notes.Pending, notes.Blocked, []string{request.Text}), " "), maxTopic)
+		turns = turns[max(len(turns)-recentTurns, 0):]
+	}
+	if topic != "" {
+		hits, err := lib.Ask(e, spoken(s.Header, turns), topic, cmp.Or(options.Excerpts, DefaultExcerpts))
 		if err != nil {
 			return "", notes, err
 		}
-		// Tool output may come from anywhere, such as a web page, and the receiver
-		// acts on the brief unasked. The digest has the error lines.
-		hits = slices.DeleteFunc(hits, func(hit absorb.Hit) bool { return hit.Tool != "" })
 		if len(hits) > 0 {
 			page.WriteString("\n# Excerpts, best first\n" + Excerpts(hits))
 		} else if question != "" {
@@ -93,6 +100,17 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 	}
 	page.WriteString("\n# What to do first\n" + firstSteps(digest, notes, question != ""))
 	return page.String(), notes, s.Close()
+}
+
+// spoken leaves the tool calls out. Their output may come from anywhere, such as
+// a web page, and the receiver acts on a brief unasked.
+func spoken(header session.Header, turns []session.Turn) *session.Session {
+	blank := make([]session.Call, 1) // narration still ranks below a final reply
+	turns = slices.Clone(turns)
+	for i := range turns {
+		turns[i].Calls = blank[:min(len(turns[i].Calls), 1)]
+	}
+	return &session.Session{Header: header, Turns: turns}
 }
 
 // Excerpts renders hits as block quotes, each under its turn.

@@ -135,8 +135,15 @@ func (b *builder) listCalls() {
 	}
 }
 
-// most is how many quotes of one kind could ever fit.
-func (b *builder) most() int { return b.budget/40 + 1 }
+// fills reports whether quotes could by themselves fill the digest.
+// More would only be cut again.
+func (b *builder) fills(quotes []Quote) bool {
+	size := 0
+	for _, quote := range quotes {
+		size += len(`t1 ""`) + len(cmp.Or(quote.short, quote.Text))
+	}
+	return size > b.budget
+}
 
 // addTasks takes the last task list, also in an update that did not change it.
 func (b *builder) addTasks() {

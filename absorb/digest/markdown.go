@@ -29,7 +29,8 @@ type Label struct {
 func (d *Digest) Markdown(label Label) string {
 	head := d.head(label)
 	// The last lines say what was cut, so their size is only known afterwards.
-	for room := d.budget - utf8.RuneCountInString(head); ; {
+	const usualFoot = 170
+	for room := d.budget - utf8.RuneCountInString(head) - usualFoot; ; {
 		p := d.page()
 		p.fit(room)
 		text := head + p.String()

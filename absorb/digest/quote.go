@@ -28,7 +28,11 @@ func (q quoter) gist(text string, limit int, cued func(string) bool) string {
 func (q quoter) said(turn int, text string, limit int) Quote {
 	// Some CLIs append the file of a skill that a prompt mentions.
 	text, _, _ = strings.Cut(q.masker.Text(plain.Clean(text)), "\n\n---\nname: ")
-	return Quote{Turn: turn, Text: shorten(text, 3*limit, isRule), short: shorten(text, limit, isRule)}
+	quote := Quote{Turn: turn, Text: shorten(text, 3*limit, isRule)}
+	if len(quote.Text) > limit {
+		quote.short = shorten(text, limit, isRule)
+	}
+	return quote
 }
 
 // shorten keeps the sentences that matter most: the first few, those with a cue,
@@ -62,7 +66,7 @@ func shorten(text string, limit int, cued func(string) bool) string {
 		keep(last, limit/3)
 	}
 	for i := range parts {
-		if room > len("Not so.") && cued(parts[i]) {
+		if kept[i] == "" && min(len(parts[i])/utf8.UTFMax, limit/2) < room && cued(parts[i]) {
 			keep(i, limit/2)
 		}
 	}

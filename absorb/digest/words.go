@@ -34,6 +34,7 @@ func (b *builder) addRequests() {
 	b.goal = b.said(prompts[0].Number, prompts[0].Text, b.budget/6)
 	b.GoalTurn, b.Goal = b.goal.Turn, b.goal.Text
 	seen := map[string]bool{prompts[0].Text: true}
+	enoughRules, enoughRequests := false, false
 	for _, turn := range slices.Backward(prompts[1:]) {
 		if turn.Number <= b.After {
 			break
@@ -46,10 +47,12 @@ func (b *builder) addRequests() {
 			b.prompts--
 		case turn.MidTurn:
 			b.Rules = append(b.Rules, b.prompt(turn, b.ruleSize(), explicit))
-		case len(b.Rules) < b.most() && isRule(turn.Text):
+		case !enoughRules && isRule(turn.Text):
 			b.Rules = append(b.Rules, b.prompt(turn, b.ruleSize(), cued))
-		case len(b.Requests) < b.most():
+			enoughRules = b.fills(b.Rules)
+		case !enoughRequests:
 			b.Requests = append(b.Requests, b.prompt(turn, max(b.budget/32, shortQuote), ordinary))
+			enoughRequests = b.fills(b.Requests)
 		}
 		seen[turn.Text] = true
 	}
@@ -120,14 +123,16 @@ func (b *builder) addFindings() {
 	turns := b.session.Turns
 	size := max(b.budget/16, shortQuote)
 	seen := map[string]bool{}
+	enough := false
 	add := func(turn int, text, note string, weight int) {
-		if text != "" && !seen[text] && len(b.Findings) < b.most()/4+1 {
+		if text != "" && !seen[text] && !enough {
 			seen[text] = true
 			b.Findings = append(b.Findings, Quote{Turn: turn, Text: b.gist(text, size, isFinding), Note: note, weight: weight})
+			enough = b.fills(b.Findings)
 		}
 	}
 	aside := b.asides()
-	for i := len(turns) - 1; i >= b.After && len(b.Findings) <= b.most()/4; i-- {
+	for i := len(turns) - 1; i >= b.After && !enough; i-- {
 		turn := &turns[i]
 		if turn.Role != session.Assistant || turn.IsNote() || aside[i] {
 			continue

@@ -15,6 +15,9 @@ import (
 // Clean drops escape sequences, invalid UTF-8, and characters that move the
 // cursor or reorder text. Newlines and tabs stay.
 func Clean(text string) string {
+	if isPrintableASCII(text) {
+		return text
+	}
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\ufffd")
 	}
@@ -39,13 +42,25 @@ func Clean(text string) string {
 	}, text)
 }
 
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c-' ' > '~'-' ' && c != '\n' && c != '\t' {
+			return false
+		}
+	}
+	return true
+}
+
 // Line returns text as one clean line of at most limit characters.
 func Line(text string, limit int) string {
 	var line strings.Builder
+	line.Grow(min(len(text), limit+limit/4))
+	count := 0
 	for word := range strings.FieldsSeq(Clean(text)) {
-		if line.Len() > limit*utf8.UTFMax {
+		if count > limit+1 {
 			break
 		}
+		count += utf8.RuneCountInString(word) + 1
 		if line.Len() > 0 {
 			line.WriteByte(' ')
 		}
