@@ -15,6 +15,7 @@ import (
 var version string
 
 func main() {
+	paceCollector()
 	env, err := host.Current()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "sa:", err)
