@@ -73,10 +73,9 @@ const shortlist = 50
 func (q *Query) Rank(sessions []Session, others int, load Loader, limit int) []Result {
 	s := newScorer(q, sessions, others)
 	said, tools := s.candidates()
-	var results []Result
-	for _, candidates := range [][]candidate{said, tools} {
-		results = append(results, s.read(candidates, load, shortlist+2*min(limit, len(candidates)))...)
-	}
+	results := s.read(said, load, shortlist+2*min(limit, len(said)))
+	// Tool output is long to read and weighs little, so the more was said, the less is read.
+	results = append(results, s.read(tools, load, max(shortlist-len(results), shortlist/5)+2*min(limit, len(tools)))...)
 	slices.SortStableFunc(results, func(a, b Result) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time), cmp.Compare(b.Turn, a.Turn))
 	})
