@@ -43,7 +43,7 @@ func (b *bench) webJobs() []job {
 			_, wait, failure := d.get(context.Background(), "board?after="+d.version)
 			return d.board, wait, cmp.Or(err, failure)
 		}),
-		idle,
+		start, idle,
 	}
 	for _, probe := range b.probes {
 		if probe.Probe == b.probes[len(b.probes)-1].Probe {
