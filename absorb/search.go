@@ -38,7 +38,7 @@ type SearchOptions struct {
 // Search returns the turns of all sessions that best answer a query, best first.
 // There are none, and no error, if its subject was never discussed.
 //
-// The results never depend on the index being there. Search keeps it up to date,
+// The results are complete without the index too. Search keeps it up to date,
 // and leaves a large backlog to a detached process.
 func (l *Library) Search(ctx context.Context, text string, options SearchOptions) ([]Hit, error) {
 	query, err := rank.Parse(text, l.Env.Now())

@@ -224,6 +224,14 @@ func TestAStrayWordInToolOutputIsNoHit(t *testing.T) {
 	wantOrder(t, search(t, "kafka consumer offsets", of(Passage{Kind: ToolCall, Text: "node_modules/stream-consumers"})))
 }
 
+func TestTermsThatOnlyTheUndecodedTextHeldDoNotCount(t *testing.T) {
+	q := parse(t, "kafka consumer offsets")
+	sessions := []Session{{Passages: 1, Matches: []Match{{Terms: q.EveryTerm(), Tool: true}}}}
+	if got := q.Rank(sessions, 0, func(int, Match) (Passage, bool) { return Passage{Kind: ToolCall, Text: "consumer"}, true }, 1); len(got) > 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestWordsTogetherOutrankWordsApart(t *testing.T) {
 	together, apart := said("The disk quota is checked by the nightly job."), said("The disk is checked by the nightly job quota.")
 	wantOrder(t, search(t, "disk quota", apart, together), "1:0", "0:0")

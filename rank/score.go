@@ -119,6 +119,11 @@ func (s *scorer) covers(terms TermSet, share float64) bool {
 	return s.quoted != 0 && s.Admits(terms) || s.sum(terms&s.subject) >= share*(s.sum(s.subject)-s.sum(s.guessed&^terms)*0.75)
 }
 
+// suffices reports whether a passage with these terms can be a hit.
+func (s *scorer) suffices(terms TermSet, tool bool) bool {
+	return s.Admits(terms) && (!tool || s.covers(terms, minToolCoverage))
+}
+
 func (s *scorer) sum(terms TermSet) (total float64) {
 	for term := range terms.all() {
 		total += s.weight[term]
@@ -133,7 +138,7 @@ func (s *scorer) candidates() (said, tools []candidate) {
 		}
 		timely := 1 + dateWeight*s.nearness(session.First, session.Last)
 		for j, match := range session.Matches {
-			if !s.Admits(match.Terms) || match.Tool && !s.covers(match.Terms, minToolCoverage) {
+			if !s.suffices(match.Terms, match.Tool) {
 				continue
 			}
 			c := candidate{session: int32(i), match: int32(j)}
@@ -186,7 +191,7 @@ func (s *scorer) score(c candidate, passage Passage) float64 {
 			counts[term]++
 		}
 	}
-	if !s.Admits(terms) {
+	if !s.suffices(terms, s.sessions[c.session].Matches[c.match].Tool) {
 		return 0
 	}
 	verbatim := s.verbatim != "" && terms&s.subject == s.subject && indexPhrase(flatten(passage.Text), s.verbatim, 0) >= 0

@@ -53,7 +53,7 @@ func (s *sifter) termsIn(t Transcript, q *rank.Query) (terms rank.TermSet) {
 }
 
 // smallStore is the size up to which every session is read, so that the scores
-// are exactly those that an index gives.
+// are closest to those that an index gives.
 const smallStore = 16 << 20
 
 // sift tells which sessions are worth reading.
