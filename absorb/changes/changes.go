@@ -34,9 +34,10 @@ func Of(call *session.Call, cwd string) []session.Change {
 // mayChangeFiles spares most commands the cost of parsing.
 func mayChangeFiles(script string) bool {
 	return strings.Count(script, ">") > strings.Count(script, ">&")+strings.Count(script, ">/dev/null") ||
-		slices.ContainsFunc([]string{"rm ", "mv ", "cp ", "touch ", "tee ", "sed -i"}, func(word string) bool {
+		slices.ContainsFunc([]string{"rm ", "mv ", "cp ", "touch ", "tee "}, func(word string) bool {
 			return strings.Contains(script, word)
-		})
+		}) ||
+		strings.Contains(script, "sed ") && strings.Contains(script, "-i")
 }
 
 func byCommand(call *session.Call, cwd string) []session.Change {
@@ -50,19 +51,17 @@ func byCommand(call *session.Call, cwd string) []session.Change {
 	reached := true // in a failed script: nothing before this step can have stopped it
 	for i, step := range steps {
 		reached = reached || !step.Guarded
-		if step.Program() == "cd" && len(step.Words) == 2 {
-			dir = resolve(dir, step.Words[1])
-		}
 		tried := byStep(step)
 		doubtful := step.Conditional || failed && (!reached || i == len(steps)-1)
 		reached = reached && (len(tried) > 0 || step.Program() == "cd" || step.Program() == "mkdir")
 		if len(tried) == 0 || doubtful || (failed || step.Hidden) && complains(call, step) {
 			continue
 		}
+		folder := shell.Resolve(dir, step.Dir)
 		for _, change := range tried {
-			change.Path = resolve(dir, change.Path)
+			change.Path = shell.Resolve(folder, change.Path)
 			if change.From != "" {
-				change.From = resolve(dir, change.From)
+				change.From = shell.Resolve(folder, change.From)
 			}
 			if !strings.ContainsAny(change.Path+change.From, shell.Unknown+"*?{") && !isScratch(change.Path, cwd) {
 				landed = append(landed, change)
@@ -88,31 +87,75 @@ func byStep(step shell.Step) []session.Change {
 	if len(words) < 2 {
 		return changes
 	}
-	operands := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "" || word[0] == '-' })
-	switch program := path.Base(words[0]); {
-	case program == "rm":
-		return append(changes, each(session.Deleted, operands)...)
-	case program == "touch", program == "tee":
-		return append(changes, each(session.Modified, operands)...)
-	case len(operands) < 2:
-	case program == "sed" && strings.HasPrefix(words[1], "-i"):
-		scripts := max(1, len(words)-len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "-e" })))
-		return append(changes, each(session.Modified, operands[min(scripts, len(operands)):])...)
-	case program == "mv", program == "cp":
-		sources, target := operands[:len(operands)-1], operands[len(operands)-1]
-		for _, source := range sources {
-			change := session.Change{Path: target, Operation: session.Added}
-			if len(sources) > 1 || strings.HasSuffix(target, "/") || path.Base(target) == "." || path.Base(target) == ".." ||
-				path.Ext(source) != "" && path.Ext(target) == "" {
-				change.Path = path.Join(target, path.Base(source))
-			}
-			if program == "mv" {
-				change.Operation, change.From = session.Renamed, source
-			}
-			changes = append(changes, change)
-		}
+	switch program, args := path.Base(words[0]), words[1:]; program {
+	case "rm":
+		return append(changes, each(session.Deleted, operands(args))...)
+	case "touch":
+		return append(changes, each(session.Modified, operands(args, "-d", "-r", "-t"))...)
+	case "tee":
+		return append(changes, each(session.Modified, operands(args))...)
+	case "sed":
+		return append(changes, each(session.Modified, editedInPlace(args))...)
+	case "mv", "cp":
+		return append(changes, moves(args, program == "mv")...)
 	}
 	return changes
+}
+
+// operands returns the arguments that are neither flags nor the values of valued ones.
+func operands(args []string, valued ...string) []string {
+	var found []string
+	for i := 0; i < len(args); i++ {
+		if slices.Contains(valued, args[i]) {
+			i++
+		} else if args[i] != "" && args[i][0] != '-' {
+			found = append(found, args[i])
+		}
+	}
+	return found
+}
+
+func editedInPlace(args []string) []string {
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--in-place") }) {
+		return nil
+	}
+	files := operands(args, "-e", "-f")
+	if len(files) > 0 && !slices.Contains(args, "-e") && !slices.Contains(args, "-f") {
+		return files[1:] // the first is the script
+	}
+	return files
+}
+
+// moves returns what mv does with its arguments, or else cp.
+func moves(args []string, renames bool) []session.Change {
+	paths := operands(args, "-t")
+	if at := slices.Index(args, "-t"); at >= 0 && at+1 < len(args) {
+		paths = append(paths, args[at+1]+"/")
+	}
+	if len(paths) < 2 {
+		return nil
+	}
+	var changes []session.Change
+	sources, target := paths[:len(paths)-1], paths[len(paths)-1]
+	for _, source := range sources {
+		change := session.Change{Path: target, Operation: session.Added}
+		if len(sources) > 1 || looksLikeFolder(target, source) {
+			change.Path = path.Join(target, path.Base(source))
+		}
+		if renames {
+			change.Operation, change.From = session.Renamed, source
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+// looksLikeFolder guesses, since the disk may have changed: "a.go" goes into "lib",
+// but "Makefile.new" becomes "Makefile".
+func looksLikeFolder(target, source string) bool {
+	name, extension := path.Base(target), path.Ext(source)
+	return strings.HasSuffix(target, "/") || name == "." || name == ".." ||
+		extension != "" && path.Ext(name) == "" && name+extension != path.Base(source)
 }
 
 func each(operation session.Operation, paths []string) []session.Change {
@@ -121,13 +164,6 @@ func each(operation session.Operation, paths []string) []session.Change {
 		changes = append(changes, session.Change{Path: path, Operation: operation})
 	}
 	return changes
-}
-
-func resolve(dir, name string) string {
-	if filepath.IsAbs(name) || path.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
 }
 
 // isScratch reports devices, and temporary files outside the project.

@@ -26,6 +26,16 @@ func TestChangesOfCommandsThatSucceeded(t *testing.T) {
 		"cp a b | tee /tmp/log >/dev/null":     "a /p/b",
 		`echo "rm a"; rm $FILE *.o ~/x $(pwd)`: "",
 		"test -f a || touch a":                 "",
+		"(cd a && rm x); rm y":                 "d /p/a/x, d /p/y",
+		"pushd a; rm x; popd; rm y":            "d /p/a/x",
+		"cd $D && rm ../x /p/y; cd; rm z":      "d /p/y",
+		"cd a; cd -; rm x; cd /p/b; rm y":      "d /p/b/y",
+		"{ echo a; echo b; } > c":              "m /p/c",
+		"for i in 1 2; do echo; done >> c":     "m /p/c",
+		"sed -E -i '' s/a/b/ c; sed -n 1p d":   "m /p/c",
+		"touch -d yesterday a":                 "m /p/a",
+		"cp -t lib a b":                        "a /p/lib/a, a /p/lib/b",
+		"mv Makefile.new Makefile; mv a.go b":  "r /p/Makefile /p/Makefile.new, r /p/b/a.go /p/a.go",
 		"rm 'unclosed":                         "",
 	} {
 		if got := describe(script, session.Succeeded, ""); got != want {

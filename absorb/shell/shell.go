@@ -3,6 +3,7 @@ package shell
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ const (
 	maxBrackets = 20_000
 )
 
+// maxDir keeps a long run of cd from costing more than its length.
+const maxDir = 4096
+
 // Unknown stands for a word whose value depends on the running shell.
 const Unknown = "\x00"
 
@@ -25,6 +29,9 @@ type Step struct {
 	Words []string
 	// Writes are the files that its output is redirected to.
 	Writes []string
+	// Dir is where cd has led, relative to the script's own folder unless it is
+	// absolute. It may be Unknown.
+	Dir string
 	// Guarded steps ran only if the one before succeeded.
 	Guarded bool
 	// Conditional steps may not have run even though the script succeeded.
@@ -50,48 +57,84 @@ func Steps(script string) []Step {
 	if err != nil {
 		return nil
 	}
-	return appendList(nil, file.Stmts, Step{})
+	var w walker
+	w.list(file.Stmts, Step{})
+	return w.steps
 }
 
-func appendList(steps []Step, list []*syntax.Stmt, context Step) []Step {
+type walker struct {
+	steps []Step
+	dir   string
+}
+
+func (w *walker) list(list []*syntax.Stmt, context Step) {
 	for i, statement := range list {
 		step := context
 		step.Hidden = context.Hidden || i < len(list)-1
-		steps = appendStatement(steps, statement, step)
+		w.statement(statement, step)
 	}
-	return steps
 }
 
-func appendStatement(steps []Step, statement *syntax.Stmt, step Step) []Step {
+func (w *walker) statement(statement *syntax.Stmt, step Step) {
 	step.Hidden = step.Hidden || statement.Background || statement.Negated
+	step.Dir = w.dir
 	switch command := statement.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		left, right := step, step
 		left.Hidden = step.Hidden || command.Op != syntax.AndStmt
 		right.Guarded = step.Guarded || command.Op == syntax.AndStmt
 		right.Conditional = step.Conditional || command.Op == syntax.OrStmt
-		return appendStatement(appendStatement(steps, command.X, left), command.Y, right)
+		w.statement(command.X, left)
+		w.statement(command.Y, right)
 	case *syntax.Subshell:
-		return appendList(steps, command.Stmts, step)
+		w.list(command.Stmts, step)
+		w.dir = step.Dir
 	case *syntax.Block:
-		return appendList(steps, command.Stmts, step)
+		w.list(command.Stmts, step)
 	case *syntax.TimeClause:
 		if command.Stmt != nil {
-			return appendStatement(steps, command.Stmt, step)
+			w.statement(command.Stmt, step)
 		}
 	case *syntax.CallExpr:
 		for _, word := range command.Args {
 			step.Words = append(step.Words, literal(word))
 		}
 		step.Words = unwrap(step.Words)
-		for _, redirect := range statement.Redirs {
-			if slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll}, redirect.Op) {
-				step.Writes = append(step.Writes, literal(redirect.Word))
-			}
-		}
-		return append(steps, step)
+		w.follow(step)
 	}
-	return steps
+	for _, redirect := range statement.Redirs {
+		if slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}, redirect.Op) {
+			step.Writes = append(step.Writes, literal(redirect.Word))
+		}
+	}
+	// The redirect of a group or loop is a step of its own, with no words.
+	if _, simple := statement.Cmd.(*syntax.CallExpr); simple || len(step.Writes) > 0 {
+		w.steps = append(w.steps, step)
+	}
+}
+
+// follow changes the folder if the step does.
+func (w *walker) follow(step Step) {
+	if program := step.Program(); program != "cd" && program != "pushd" && program != "popd" {
+		return
+	}
+	if len(step.Words) != 2 || step.Words[1] == "-" || len(w.dir) > maxDir {
+		w.dir = Unknown
+		return
+	}
+	w.dir = Resolve(w.dir, step.Words[1])
+}
+
+// Resolve returns the path that name stands for in dir. Both, and so the result,
+// may be Unknown.
+func Resolve(dir, name string) string {
+	switch {
+	case filepath.IsAbs(name) || path.IsAbs(name):
+		return filepath.Clean(name)
+	case dir == Unknown || name == Unknown:
+		return Unknown
+	}
+	return filepath.Join(dir, name)
 }
 
 func literal(word *syntax.Word) string {
