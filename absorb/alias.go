@@ -83,6 +83,9 @@ func (l *Library) Name(e Entry, code, title string) (Entry, error) {
 	if _, err := data.Name(store.Record{Key: e.Key, Alias: code, Cwd: e.Cwd, Title: l.Line(title, maxTitle)}); err != nil {
 		return e, err
 	}
+	if _, isNumber := MenuNumber(code); isNumber {
+		l.Warnf(`%s now always means this session. For that line of a menu, use "sa pick %[1]s"`, code)
+	}
 	if e, err = l.Entry(e.Key); err == nil && code+title != "" {
 		l.RetitleLater(e.Key, "")
 	}

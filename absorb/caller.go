@@ -1,12 +1,14 @@
 package absorb
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -34,14 +36,21 @@ func (l *Library) Self() (Entry, error) {
 	return l.Entry(key)
 }
 
-// SelfOrHere returns the calling session, or outside one the newest of this project.
-func (l *Library) SelfOrHere() (Entry, error) {
-	if key, err := l.Caller(); err != nil || key.ID != "" {
-		return l.Self()
+// SelfOrHere returns the calling session if it is of dir's project and of source,
+// and otherwise the newest that is. Either may be empty.
+func (l *Library) SelfOrHere(dir string, source session.Source) (Entry, error) {
+	key, err := l.Caller()
+	if err != nil {
+		return Entry{}, err
 	}
-	e, err := l.Here(l.Env.Dir, "")
+	if key.ID != "" && (source == "" || source == key.Source) {
+		if self, err := l.Entry(key); err != nil || dir == "" || l.Project(dir).Holds(self.Cwd) {
+			return self, err
+		}
+	}
+	e, err := l.Here(cmp.Or(dir, l.Env.Dir), source)
 	if err == nil {
-		l.Warnf("not inside a session: took the newest of this project, %s (%s)", e.Name(), e.Title)
+		l.Warnf("not inside a session that fits: took the newest of the project, %s (%s)", e.Name(), plain.Clip(e.Title, 60))
 	}
 	return e, err
 }

@@ -38,16 +38,22 @@ type DigestOptions struct {
 
 // Digests digests sessions for the caller, says where two of them or the caller
 // changed the same file, and remembers how far the caller has read. Of several
-// sessions, one that cannot be read or has nothing new is left out with a warning.
+// sessions, one that cannot be read, has nothing new or is past the budget is left
+// out with a warning.
 func (l *Library) Digests(ctx context.Context, entries []Entry, options DigestOptions) ([]Digest, error) {
 	budget := cmp.Or(options.Budget, digest.DefaultBudget)
 	if budget < digest.MinBudget {
 		return nil, fmt.Errorf("a budget of %d characters is too small for a digest. Give at least %d", budget, digest.MinBudget)
 	}
+	// A line break stands between two digests.
+	if room := (budget + 1) / (digest.MinBudget + 1); len(entries) > room {
+		l.Warnf("%s left out, from %s on: raise --budget for them", plain.Count(len(entries)-room, "session"), entries[room].Name())
+		entries = entries[:room]
+	}
 	var digests []Digest
 	var failures []error
 	for _, e := range entries {
-		d, err := l.absorb(ctx, e, max(budget/len(entries)-1, digest.MinBudget), options.New)
+		d, err := l.absorb(ctx, e, (budget+1)/len(entries)-1, options.New)
 		if err != nil {
 			failures = append(failures, err)
 			continue

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/xrash/smetrics"
@@ -40,10 +39,12 @@ func (l *Library) Find(name string, source session.Source) (Entry, error) {
 	case "self":
 		return l.Self()
 	}
-	if number, err := strconv.Atoi(name); err == nil {
-		if e, err := l.Pick(number, 0); err == nil && (source == "" || e.Source == source) {
-			return e, nil
-		} else if err != nil && len(name) < minIDPrefix {
+	if number, ok := MenuNumber(name); ok {
+		e, err := l.Pick(number, 0)
+		if err == nil && source != "" && source != e.Source {
+			return Entry{}, l.ofAnotherSource(e.Name(), e.Source)
+		}
+		if err == nil || len(name) < minIDPrefix {
 			return e, err
 		}
 	}
@@ -54,13 +55,17 @@ func (l *Library) Find(name string, source session.Source) (Entry, error) {
 	return l.Entry(key)
 }
 
-// Resolve is Find for a session that may have no transcript yet.
+// Resolve is Find for a session that may have an alias but no transcript yet.
 func (l *Library) Resolve(name string, source session.Source) (session.Key, error) {
-	e, err := l.Find(name, source)
-	if errors.Is(err, ErrNotFound) {
-		return l.keyOf(strings.TrimSpace(name), source)
+	if record, found := l.byAlias(strings.Trim(name, "[] ")); found {
+		return l.keyOf(record.Alias, source)
 	}
+	e, err := l.Find(name, source)
 	return e.Key, err
+}
+
+func (l *Library) ofAnotherSource(name string, source session.Source) error {
+	return NotFound("%s is a %s session. Leave out --source", name, l.CLI(source).Name)
 }
 
 // exactly finds a transcript by alias or whole id. An alias is too short to be
@@ -88,7 +93,7 @@ func (l *Library) exactly(name string, source session.Source) (provider.Provider
 func (l *Library) keyOf(name string, source session.Source) (session.Key, error) {
 	if record, found := l.byAlias(strings.Trim(name, "[]")); found {
 		if source != "" && source != record.Source {
-			return session.Key{}, NotFound("%s is a %s session. Leave out --source", record.Alias, l.CLI(record.Source).Name)
+			return session.Key{}, l.ofAnotherSource(record.Alias, record.Source)
 		}
 		return record.Key, nil
 	}

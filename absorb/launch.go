@@ -38,7 +38,7 @@ func (l *Library) plan(source session.Source, dir, title string, argv func(provi
 		return launch.Plan{}, fmt.Errorf("%s cannot be opened from here. Start it yourself", p.CLI().Name)
 	}
 	if err := RequireFolder(dir); err != nil {
-		return launch.Plan{}, fmt.Errorf(`%w, so the session cannot be opened there. Create it again, or move the session with "sa transfer --target-cwd"`, err)
+		return launch.Plan{}, fmt.Errorf(`%w, so the session cannot be opened there. Move it to one that exists with "sa transfer --target-cwd"`, err)
 	}
 	return launch.Plan{Argv: argv(launcher), Dir: dir, Title: title, Unset: l.SessionVars()}, nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -47,6 +46,9 @@ func (l *Library) AskLive(ctx context.Context, e Entry, question string, timeout
 	if !ok {
 		return "", fmt.Errorf("%s cannot be asked live", name)
 	}
+	if l.DryRun() {
+		return "", errors.New("a dry run asks no model")
+	}
 	if err := RequireFolder(e.Cwd); err != nil {
 		return "", err
 	}
@@ -62,16 +64,4 @@ func (l *Library) AskLive(ctx context.Context, e Entry, question string, timeout
 		return "", fmt.Errorf("%s gave an empty answer", name)
 	}
 	return strings.TrimSpace(l.Clean(answer)), nil
-}
-
-// RequireFolder fails unless path is a folder.
-func RequireFolder(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, os.ErrNotExist):
-		return fmt.Errorf("the folder %q does not exist", path)
-	case err == nil && !info.IsDir():
-		return fmt.Errorf("%q is not a folder", path)
-	}
-	return err
 }

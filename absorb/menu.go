@@ -1,6 +1,18 @@
 package absorb
 
-import "session-absorb/absorb/session"
+import (
+	"strconv"
+	"strings"
+
+	"session-absorb/absorb/session"
+	"session-absorb/absorb/store"
+)
+
+// MenuNumber reads a menu's number as people type it: "2", "#2" or "2.".
+func MenuNumber(typed string) (number int, ok bool) {
+	number, err := strconv.Atoi(strings.Trim(typed, "#. "))
+	return number, err == nil
+}
 
 // SaveMenu remembers that the caller was shown entries, numbered from 1. It
 // returns the menu's snapshot number, or 0 if it could not be saved.
@@ -27,9 +39,12 @@ func (l *Library) Pick(number int, snapshot int64) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	menu, found, err := data.Menu(snapshot)
+	var menu store.Menu
+	var found bool
 	if snapshot == 0 {
 		menu, found, err = data.LastMenu(l.viewer())
+	} else {
+		menu, found, err = data.Menu(snapshot)
 	}
 	switch {
 	case err != nil:

@@ -1,6 +1,9 @@
 package absorb
 
 import (
+	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 
 	"session-absorb/absorb/host"
@@ -39,6 +42,20 @@ func (p *Project) Holds(dir string) bool {
 		p.held[dir] = held
 	}
 	return held
+}
+
+// RequireFolder fails unless path is a folder.
+func RequireFolder(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case path == "":
+		return errors.New("the folder is not known")
+	case errors.Is(err, os.ErrNotExist):
+		return fmt.Errorf("the folder %q does not exist", path)
+	case err == nil && !info.IsDir():
+		return fmt.Errorf("%q is not a folder", path)
+	}
+	return err
 }
 
 // Here returns the newest session in dir's project other than the caller.
@@ -80,12 +97,22 @@ func (l *Library) newestIn(dir string, source session.Source, limit int, except 
 		what = "other " + what
 	}
 	var entries []Entry
-	if dir == anywhere {
-		if entries = l.newest(l.Scan(source), selection{limit: limit, header: keep}); len(entries) == 0 {
-			return nil, NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
-		}
-	} else if entries = l.inProject(l.Scan(source), dir, limit, keep); len(entries) == 0 {
-		return nil, NotFound(`no %s in %s. Run "sa list" to see those of other folders`, what, l.Folder(l.Project(dir).Root))
+	var none error
+	switch refs, missing := l.Scan(source), RequireFolder(dir); {
+	case dir == anywhere:
+		entries = l.newest(refs, selection{limit: limit, header: keep})
+		none = NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
+	case missing != nil:
+		// A deleted folder still has its sessions, but a mistyped one must not get its parent's.
+		gone := Project{Root: host.Real(dir), held: map[string]bool{}}
+		entries = l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && gone.Holds(h.Cwd) }})
+		none = fmt.Errorf("%w. Run this in a project's folder, or name one with --cwd", missing)
+	default:
+		entries = l.inProject(refs, dir, limit, keep)
+		none = NotFound(`no %s in %s. Run "sa list" to see those of other folders`, what, l.Env.Tilde(dir))
+	}
+	if len(entries) == 0 {
+		return nil, none
 	}
 	l.introduce(entries)
 	return entries, nil

@@ -3,6 +3,7 @@ package absorb
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -68,7 +69,7 @@ func (l *Library) TransferExport(ctx context.Context, export io.Reader, options 
 			return Entry{}, nil, fmt.Errorf("cannot use the file: %w", err)
 		}
 		if len(s.Turns) == 0 {
-			return Entry{}, nil, fmt.Errorf("the exported session is empty, so there is nothing to transfer")
+			return Entry{}, nil, errors.New("the exported session is empty, so there is nothing to transfer")
 		}
 		s.Source, s.ID, s.Title = session.Source(l.Line(string(s.Source), 20)), l.Line(s.ID, 80), l.Line(s.Title, maxTitle)
 		return Entry{Header: s.Header}, s, nil
@@ -122,6 +123,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 	}
 	imported, err := importer.Import(ctx, fitted, scratch)
 	if err != nil {
+		_ = os.RemoveAll(scratch) // it does nothing with ""
 		return Transferred{}, err
 	}
 	done := Transferred{Key: session.Key{Source: options.To, ID: imported.ID}, Cwd: options.Cwd, Path: imported.Path,

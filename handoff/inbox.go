@@ -8,6 +8,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
 )
@@ -35,7 +36,7 @@ type Item struct {
 }
 
 // From names the sender.
-func (i Item) From() string { return cmp.Or(i.Alias, i.SessionID) }
+func (i Item) From() string { return plain.Line(cmp.Or(i.Alias, i.SessionID), 80) }
 
 func itemOf(lib *absorb.Library, h store.Handoff) Item {
 	caller, _ := lib.Caller()

@@ -32,9 +32,9 @@ func checkNote(flag, note string) error {
 }
 
 func (n Notes) check() error {
-	for flag, notes := range map[string][]string{"--done": n.Done, "--pending": n.Pending, "--blocked": n.Blocked} {
-		for _, note := range notes {
-			if err := checkNote(flag, note); err != nil {
+	for _, list := range NoteLists(store.Notes{Done: n.Done, Pending: n.Pending, Blocked: n.Blocked}) {
+		for _, note := range list.Notes {
+			if err := checkNote("--"+strings.ToLower(list.Heading), note); err != nil {
 				return err
 			}
 		}

@@ -127,21 +127,11 @@ func (a *app) sessionOrSelf(c *cli.Context) (absorb.Entry, error) {
 	if c.IsSet("session") {
 		return a.find(c, c.String("session"))
 	}
-	return a.lib.SelfOrHere()
-}
-
-// An action does something with a session. words are the arguments after it.
-type action func(c *cli.Context, e absorb.Entry, words []string) error
-
-// onSubject makes a command of an action.
-func (a *app) onSubject(act action) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		e, words, err := a.subject(c)
-		if err != nil {
-			return err
-		}
-		return act(c, e, words)
+	source, err := a.sourceOf(c.String("source"))
+	if err != nil {
+		return absorb.Entry{}, err
 	}
+	return a.lib.SelfOrHere(a.path(c, "cwd"), source)
 }
 
 // noMore refuses arguments that a command would otherwise ignore.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/urfave/cli/v2"
 	"github.com/xrash/smetrics"
@@ -27,8 +28,11 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
+	if len(args) == 1 && args[0] == "version" {
+		args = []string{"--version"}
+	}
 	command := named(defaultCommand)
-	at := firstArgument(command, args)
+	at := firstArgument(commands, args)
 	switch {
 	case at >= 0:
 		if command = named(args[at]); command == nil {
@@ -59,7 +63,7 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 			rest = append(rest, args[i])
 		case !valued:
 			flags = append(flags, args[i])
-		case i+1 < len(args) && !isFlagOf(command, args[i+1]):
+		case i+1 < len(args) && !isFlagOf(command, args[i+1]) && (!mayBeBare(flag) || !looksLikeFlag(args[i+1])):
 			flags, i = append(flags, args[i], args[i+1]), i+1
 		case mayBeBare(flag):
 			flags = append(flags, args[i], bare)
@@ -70,12 +74,17 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 	return append(flags, rest...), nil
 }
 
-func firstArgument(command *cli.Command, args []string) int {
+// firstArgument finds the command's name, after flags that may be of any command.
+func firstArgument(commands []*cli.Command, args []string) int {
 	for i := 0; i < len(args); i++ {
-		if _, valued := flagNamed(command, args[i]); valued {
-			i++
-		} else if !strings.HasPrefix(args[i], "-") {
+		if !strings.HasPrefix(args[i], "-") {
 			return i
+		}
+		if slices.ContainsFunc(commands, func(command *cli.Command) bool {
+			_, valued := flagNamed(command, args[i])
+			return valued
+		}) {
+			i++
 		}
 	}
 	return -1
@@ -113,6 +122,9 @@ func suggestCommand(commands []*cli.Command, typed string) string {
 		if !command.Hidden && smetrics.JaroWinkler(strings.ToLower(typed), command.Name, 0.7, 4) > 0.85 {
 			return ": did you mean " + command.Name + "?"
 		}
+	}
+	if strings.ContainsFunc(typed, unicode.IsDigit) { // an alias, id or menu number
+		return `: did you mean "sa digest ` + typed + `"?`
 	}
 	return "."
 }

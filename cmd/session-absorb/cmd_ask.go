@@ -31,7 +31,7 @@ func askFlags() []cli.Flag {
 		textFlag("question", "the `QUESTION`"),
 		countFlag("limit", askExcerpts, "at most `N` excerpts"),
 		&cli.StringFlag{Name: "live", Value: "never", Usage: "`WHEN` to ask the session's model, which costs its whole context: never, auto or always"},
-		&cli.DurationFlag{Name: "timeout", Value: absorb.LiveTimeout, Usage: "wait this `LONG` for a live answer"},
+		&cli.DurationFlag{Name: "timeout", Value: absorb.LiveTimeout, Usage: "wait this `LONG` for a live answer, such as 90s"},
 	}
 }
 

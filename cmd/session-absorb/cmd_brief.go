@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
+	"session-absorb/cmd/session-absorb/internal/term"
 	"session-absorb/handoff"
 )
 
@@ -46,6 +47,6 @@ func (a *app) brief(c *cli.Context, e absorb.Entry, words []string) error {
 		if a.lib.DryRun() {
 			return brief.Text
 		}
-		return brief.Path + "\n"
+		return term.Path(brief.Path) + "\n"
 	})
 }

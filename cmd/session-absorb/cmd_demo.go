@@ -29,6 +29,7 @@ func (a *app) demoCommand() *cli.Command {
 			args := c.Args().Slice()
 			if len(args) == 0 {
 				args = []string{"here"}
+				defer a.say("\nThat was a sample session. Put \"demo\" before any command to try it on the sample, as in \"sa demo list\".")
 			}
 			return execute(c.Context, demo, args)
 		},

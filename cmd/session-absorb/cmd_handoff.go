@@ -9,6 +9,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/store"
+	"session-absorb/cmd/session-absorb/internal/term"
 	"session-absorb/handoff"
 )
 
@@ -69,7 +70,7 @@ func (a *app) handOff(c *cli.Context, e absorb.Entry) error {
 		handoff.Item
 		Launch *opening `json:"launch,omitempty"`
 	}{Item: item}
-	text := fmt.Sprintf("Handoff %d is saved, for %s.\nBrief: %s\n", item.ID, a.receiver(item.Target), item.BriefPath)
+	text := fmt.Sprintf("Handoff %d is saved, for %s.\nBrief: %s\n", item.ID, a.receiver(item.Target), term.Path(item.BriefPath))
 	if a.lib.DryRun() {
 		text = brief.Text + "\nNothing was saved: this is a dry run.\n"
 	}

@@ -35,9 +35,14 @@ func (a *app) inboxCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			items, err := handoff.Inbox(a.lib, handoff.Filter{Source: source, Cwd: a.path(c, "cwd"), ShowAll: c.Bool("show-all"), Everyone: c.Bool("everyone"), Limit: c.Int("limit")})
+			limit := c.Int("limit")
+			items, err := handoff.Inbox(a.lib, handoff.Filter{Source: source, Cwd: a.path(c, "cwd"), ShowAll: c.Bool("show-all"), Everyone: c.Bool("everyone"), Limit: limit + 1})
 			if err != nil {
 				return err
+			}
+			if len(items) > limit {
+				items = items[:limit]
+				a.lib.Warnf("there are older handoffs than these: raise --limit for them")
 			}
 			if len(items) == 0 {
 				return a.nothing(`no handoff waits here. "sa inbox --show-all --everyone" lists every one`)
@@ -72,7 +77,7 @@ func (a *app) inboxPage(items []handoff.Item) string {
 	page.WriteString("# Inbox\n" + session.QuoteNotice + "\n")
 	for _, item := range items {
 		cli := a.lib.CLI(item.Source)
-		fmt.Fprintf(&page, "\n## Handoff %d from %s: %s\n", item.ID, a.style().Cue(cli, cli.Glyph+" "+plain.Line(item.From(), 80)), plain.Clip(item.Title, 80))
+		fmt.Fprintf(&page, "\n## Handoff %d from %s: %s\n", item.ID, a.style().Cue(cli, cli.Glyph+" "+item.From()), plain.Clip(item.Title, 80))
 		sent, state := "Sent", string(item.Status)
 		if item.Own {
 			sent = "Your own, sent"

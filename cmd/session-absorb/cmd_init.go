@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -41,22 +40,19 @@ func (a *app) initCommand() *cli.Command {
 }
 
 func (a *app) sessionToName(c *cli.Context) (absorb.Entry, error) {
-	if c.IsSet("session") {
-		e, err := a.find(c, c.String("session"))
-		return e, cmp.Or(err, noMore(c, c.Args().Slice()))
+	query := strings.TrimSpace(c.String("query") + " " + strings.Join(c.Args().Slice(), " "))
+	if c.IsSet("session") || query == "" {
+		if err := noMore(c, strings.Fields(query)); err != nil {
+			return absorb.Entry{}, err
+		}
+		return a.sessionOrSelf(c)
 	}
 	source, err := a.sourceOf(c.String("source"))
 	if err != nil {
 		return absorb.Entry{}, err
 	}
-	query := strings.TrimSpace(c.String("query") + " " + strings.Join(c.Args().Slice(), " "))
-	switch {
-	case query == "" && source == "" && !c.IsSet("cwd"):
-		return a.lib.SelfOrHere()
-	case query == "":
-		return a.lib.Here(cmp.Or(a.path(c, "cwd"), a.env.Dir), source)
-	}
-	switch matches := a.lib.List(absorb.Filter{Source: source, Query: query, Cwd: a.path(c, "cwd"), Limit: c.Int("limit")}); len(matches) {
+	// It takes two matches to see that the words are ambiguous.
+	switch matches := a.lib.List(absorb.Filter{Source: source, Query: query, Cwd: a.path(c, "cwd"), Limit: max(c.Int("limit"), 2)}); len(matches) {
 	case 0:
 		return absorb.Entry{}, absorb.NotFound(`no session fits %q. Run "sa list" to see them, or use --title to name this one`, query)
 	case 1:

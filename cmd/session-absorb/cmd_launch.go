@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
+	"session-absorb/cmd/session-absorb/internal/term"
 	"session-absorb/handoff"
 )
 
@@ -52,14 +53,18 @@ func (a *app) launch(c *cli.Context, e absorb.Entry, words []string) error {
 		return fmt.Errorf(`only %s can fork its own session. Use --mode brief, or "sa transfer" for the whole history`, a.lib.CLI(e.Source).Name)
 	}
 	options.Workspace = cmp.Or(options.Workspace, e.Cwd)
-	if _, err := a.lib.StartPlan(target, options.Workspace, ""); err != nil { // before anything is written
+	dir := e.Cwd
+	if absorb.RequireFolder(dir) != nil {
+		dir = options.Workspace
+	}
+	if _, err := a.lib.StartPlan(target, dir, ""); err != nil { // before anything is written
 		return err
 	}
 	brief, err := handoff.WriteBrief(c.Context, a.lib, e, options)
 	if err != nil {
 		return err
 	}
-	plan, err := a.lib.StartPlan(target, options.Workspace, brief.Prompt())
+	plan, err := a.lib.StartPlan(target, dir, brief.Prompt())
 	if err != nil {
 		return err
 	}
@@ -67,5 +72,5 @@ func (a *app) launch(c *cli.Context, e absorb.Entry, words []string) error {
 	return errors.Join(a.emit(struct {
 		opening
 		BriefPath string `json:"brief_path"`
-	}{o, brief.Path}, func() string { return "Brief: " + brief.Path + "\n" + o.String() }), err)
+	}{o, brief.Path}, func() string { return "Brief: " + term.Path(brief.Path) + "\n" + o.String() }), err)
 }

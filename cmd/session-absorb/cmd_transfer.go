@@ -11,6 +11,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/session"
+	"session-absorb/cmd/session-absorb/internal/term"
 )
 
 func (a *app) transferCommand() *cli.Command {
@@ -26,12 +27,19 @@ func (a *app) transferCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
+			named := c.IsSet("session") || c.NArg() > 0
+			if c.IsSet("cwd") && (named || c.IsSet("file")) {
+				a.lib.Warnf("--cwd was ignored, since it only chooses a session. The folder to carry on in is --target-cwd")
+			}
 			if c.IsSet("file") {
+				if named {
+					return errors.New("--file and a session were both given. Give one of them")
+				}
 				return a.transferFile(c, options)
 			}
 			var e absorb.Entry
 			var words []string
-			if c.IsSet("session") || c.NArg() > 0 {
+			if named {
 				e, words, err = a.subject(c)
 			} else {
 				e, err = a.newestOf(c, c.String("source"))
@@ -71,6 +79,9 @@ func (a *app) transferOptions(c *cli.Context, to string) (absorb.TransferOptions
 	if err == nil && options.To == "" {
 		err = fmt.Errorf(`name the target: claude, codex, gemini, opencode or markdown. Run "sa %s --help" for an example`, c.Command.Name)
 	}
+	if err == nil && options.To == absorb.Markdown && c.Bool("resume") {
+		err = errors.New("a Markdown page cannot be resumed. Leave out --resume, or name a CLI")
+	}
 	return options, err
 }
 
@@ -87,9 +98,6 @@ func (a *app) newestOf(c *cli.Context, from string) (absorb.Entry, error) {
 }
 
 func (a *app) transferFile(c *cli.Context, options absorb.TransferOptions) error {
-	if c.IsSet("session") || c.NArg() > 0 {
-		return errors.New("--file and a session were both given. Give one of them")
-	}
 	export := a.stdin
 	if c.String("file") != "-" {
 		file, err := os.Open(a.env.Abs(c.String("file")))
@@ -119,15 +127,15 @@ func (a *app) reportTransfer(c *cli.Context, done absorb.Transferred, read strin
 	from := a.lib.CLI(done.From.Source).Name + " " + done.From.Name()
 	switch {
 	case done.DryRun:
-		fmt.Fprintf(&text, "Dry run: %s was written to %s only.\n", from, done.Path)
+		fmt.Fprintf(&text, "Dry run: %s was written to %s only.\n", from, term.Path(done.Path))
 	case done.Source == absorb.Markdown:
-		fmt.Fprintf(&text, "Wrote %s to %s.\n", from, done.Path)
+		fmt.Fprintf(&text, "Wrote %s to %s.\n", from, term.Path(done.Path))
 	default:
 		fmt.Fprintf(&text, "Copied %s to %s, as %s.\n", from, a.lib.CLI(done.Source).Name, newName(done.Alias, done.Key))
 	}
 	fmt.Fprintf(&text, "Carried: %s.\nDropped: %s.\n", done.Carried, done.Dropped)
 	if c.Bool("verbose") {
-		fmt.Fprintf(&text, "Read: %s\nWritten: %s\n", read, done.Path)
+		fmt.Fprintf(&text, "Read: %s\nWritten: %s\n", term.Path(read), term.Path(done.Path))
 	}
 	resumable := !done.DryRun && done.Resume != ""
 	if resumable {

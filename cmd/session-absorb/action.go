@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+)
+
+const actionsUsage = "[digest|ask|brief|launch|show] [QUESTION]"
+
+// An action does something with a session. words are the arguments after it.
+type action func(c *cli.Context, e absorb.Entry, words []string) error
+
+// onSubject makes a command of an action.
+func (a *app) onSubject(act action) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		e, words, err := a.subject(c)
+		if err != nil {
+			return err
+		}
+		return act(c, e, words)
+	}
+}
+
+// A namedAction can follow "here", "last" or "pick N".
+type namedAction struct {
+	name  string
+	act   action
+	flags []cli.Flag
+}
+
+func (a *app) actions() []namedAction {
+	return []namedAction{
+		{"digest", a.digestOne, digestFlags()},
+		{"ask", a.ask, askFlags()},
+		{"brief", a.brief, briefFlags()},
+		{"launch", a.launch, launchFlags()},
+		{"show", a.show, showFlags()},
+	}
+}
+
+// actionNamed refuses a flag of another action, which would be ignored.
+func (a *app) actionNamed(c *cli.Context, name string) (action, error) {
+	if name = strings.ToLower(name); name == "fork" {
+		name = "launch"
+	}
+	actions := a.actions()
+	at := slices.IndexFunc(actions, func(known namedAction) bool { return known.name == name })
+	if at < 0 {
+		return nil, fmt.Errorf("unknown action %q. Use digest, ask, brief, launch or show", name)
+	}
+	for _, other := range actions {
+		for _, flag := range other.flags {
+			set := flag.Names()[0]
+			if c.IsSet(set) && set != "limit" && set != "dry-run" && !hasFlag(actions[at].flags, set) {
+				return nil, fmt.Errorf("%s has no flag --%s. Name the action that has, such as %s", name, set, other.name)
+			}
+		}
+	}
+	return actions[at].act, nil
+}
+
+// actionFlags adds the flags of every action to a command's own.
+func (a *app) actionFlags(own ...cli.Flag) []cli.Flag {
+	flags := append(own, countFlag("limit", 0, "at most `N` excerpts, or sessions with --all; that of the action"))
+	for _, known := range a.actions() {
+		for _, flag := range known.flags {
+			if !hasFlag(flags, flag.Names()[0]) {
+				flags = append(flags, flag)
+			}
+		}
+	}
+	return flags
+}
+
+func hasFlag(flags []cli.Flag, name string) bool {
+	return slices.ContainsFunc(flags, func(flag cli.Flag) bool { return flag.Names()[0] == name })
+}
