@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
@@ -34,10 +35,10 @@ type Origin struct {
 }
 
 // Name is what to type for the session.
-func (e Entry) Name() string { return cmp.Or(e.Alias, e.ID) }
+func (e Entry) Name() string { return plain.Line(cmp.Or(e.Alias, e.ID), maxTitle) }
 
 // Name is what the origin is known by.
-func (o Origin) Name() string { return cmp.Or(o.Alias, o.ID) }
+func (o Origin) Name() string { return plain.Line(cmp.Or(o.Alias, o.ID), maxTitle) }
 
 // Condition is the state in words, or else a limit or an error, which call for action.
 func (e Entry) Condition() string {
@@ -109,11 +110,15 @@ func (l *Library) describe(entries []Entry) {
 			e.Tagged = e.Tagged && e.Title == record.Title
 			e.Title, e.Named = record.Title, true
 		}
-		e.Title = l.Line(e.Title, maxTitle)
+		l.cleanHeader(&e.Header)
 		if record.Origin.ID != "" {
 			e.Origin = &Origin{record.Origin, l.Alias(record.Origin)}
 		}
 	}
+}
+
+func (l *Library) cleanHeader(h *session.Header) {
+	h.Title, h.Branch, h.Model = l.Line(h.Title, maxTitle), l.Line(h.Branch, maxTitle), l.Line(h.Model, maxTitle)
 }
 
 // untag removes an alias from the front of a title. A fork inherits its

@@ -155,7 +155,7 @@ func (l *Library) readHeader(e *Entry) error {
 	}
 	header, err := p.Header(e.Ref)
 	if err == nil {
-		header.Title = l.Line(header.Title, maxTitle)
+		l.cleanHeader(&header)
 		e.Header = header
 	}
 	return err

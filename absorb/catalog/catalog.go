@@ -28,6 +28,8 @@ type Catalog struct {
 	// Writable is false when the file could only be opened for reading.
 	Writable bool
 	Path     string
+
+	opened os.FileInfo
 }
 
 // Open opens the catalog in dir, replacing one that is damaged or outdated.
@@ -58,6 +60,7 @@ func (c *Catalog) openWritable() (err error) {
 
 func (c *Catalog) connect() error {
 	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)")
+	c.opened, _ = os.Stat(c.Path)
 	if err != nil {
 		return err
 	}
@@ -96,6 +99,9 @@ func userVersion(db *sql.DB) (found int, err error) {
 // Reset throws the file away and starts an empty one.
 func (c *Catalog) Reset() error {
 	c.Close()
+	if now, err := os.Stat(c.Path); err == nil && c.opened != nil && !os.SameFile(now, c.opened) {
+		return c.openWritable() // another process has replaced it already
+	}
 	for _, suffix := range []string{"-wal", "-shm", ""} {
 		if err := os.Remove(c.Path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err

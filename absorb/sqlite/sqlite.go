@@ -39,11 +39,17 @@ func OpenReadOnly(path string, wait time.Duration) (*sql.DB, error) {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	db, err := connect(path, wait, url.Values{"mode": {"ro"}})
-	if IsReadOnly(err) {
-		// A cleanly closed WAL database needs a -shm file that cannot be made here.
-		return connect(path, wait, url.Values{"mode": {"ro"}, "immutable": {"1"}})
+	if !IsReadOnly(err) {
+		return db, err
 	}
-	return db, err
+	// A cleanly closed WAL database needs a -shm file that cannot be made here. An
+	// immutable one needs none, but its journal would be ignored.
+	for _, suffix := range []string{"-journal", "-wal"} {
+		if info, err := os.Stat(path + suffix); err == nil && info.Size() > 0 {
+			return nil, fmt.Errorf("%s was left in the middle of a write, which cannot be settled from here. Run the command once outside the sandbox, without --dry-run", path)
+		}
+	}
+	return connect(path, wait, url.Values{"mode": {"ro"}, "immutable": {"1"}})
 }
 
 func connect(path string, wait time.Duration, options url.Values) (*sql.DB, error) {

@@ -35,8 +35,8 @@ type Store struct {
 func Open(dir string) (*Store, error) {
 	s := &Store{Path: filepath.Join(dir, "store.db")}
 	// The journal stays a rollback journal: a closed WAL file cannot be read in a
-	// read-only home folder.
-	db, err := sqlite.Open(s.Path, lockWait)
+	// read-only home folder. The pragmas make a commit outlast a power cut.
+	db, err := sqlite.Open(s.Path, lockWait, "synchronous(extra)", "fullfsync(1)")
 	if err == nil {
 		s.db = db
 		if err = s.migrate(); err == nil {

@@ -44,6 +44,8 @@ type Carried struct {
 	ToolCalls int `json:"tool_calls"`
 	Images    int `json:"images"`
 	Absorbed  int `json:"absorbed"`
+	// Summary is set if a summary or digest stands in for earlier turns.
+	Summary bool `json:"summary"`
 }
 
 // Dropped counts what stayed behind.
@@ -61,7 +63,11 @@ type Dropped struct {
 
 // String lists the counts that are not zero.
 func (c Carried) String() string {
-	return list(count{c.Turns, "turn", ""}, count{c.ToolCalls, "tool call", ""}, count{c.Images, "image", ""}, count{c.Absorbed, "absorbed digest", ""})
+	summaries := 0
+	if c.Summary {
+		summaries = 1
+	}
+	return list(count{summaries, "summary", ""}, count{c.Turns, "turn", ""}, count{c.ToolCalls, "tool call", ""}, count{c.Images, "image", ""}, count{c.Absorbed, "absorbed digest", ""})
 }
 
 // String lists the counts that are not zero.
@@ -128,6 +134,7 @@ func Fit(s *session.Session, options Options) (*session.Session, Report) {
 	if len(turns) == 0 || turns[0].Role != session.User {
 		turns = slices.Insert(turns, 0, note(time.Time{}, "This history starts in the middle of a request."))
 	}
+	f.Carried.Summary = f.Dropped.OverBudget > 0 || slices.ContainsFunc(s.Turns, isSummary)
 	f.Dropped.Secrets = f.Masker.Count() - masked
 	turns = append(turns, session.Turn{Role: session.User, Time: f.Now, Text: f.closing()}, session.Turn{Role: session.Assistant, Time: f.Now, Text: closingAck})
 	f.order(turns)
@@ -137,6 +144,8 @@ func Fit(s *session.Session, options Options) (*session.Session, Report) {
 	}
 	return &session.Session{Header: header, Turns: turns}, f.Report
 }
+
+func isSummary(turn session.Turn) bool { return turn.Role == session.Summary }
 
 func note(at time.Time, text string) session.Turn {
 	return session.Turn{Role: session.User, Time: at, Text: session.NotePrefix + text}

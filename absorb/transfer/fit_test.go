@@ -64,7 +64,7 @@ func TestHistoryStartsAtTheLastSummary(t *testing.T) {
 	s.Shell = []session.ShellRun{{After: 5, Call: session.Call{Subject: "ls", Output: session.Inline("a.go")}}}
 	fitted, report := Fit(s, options(10_000))
 	expect(t, fitted, `^[^|]*Summary[^|]*second\|kept\|[^|]*absorbed[^|]*fresh\|new\|[^|]*ran: ls\na.go\|[^|]*moved here from P01[^|]*your own tools[^|]*\|[^|]*\|$`)
-	if report.Dropped.Compacted != 2 || report.Carried != (Carried{Turns: 2, Absorbed: 1}) {
+	if report.Dropped.Compacted != 2 || report.Carried != (Carried{Turns: 2, Absorbed: 1, Summary: true}) {
 		t.Errorf("%+v", report)
 	}
 }
