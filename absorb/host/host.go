@@ -56,6 +56,12 @@ func (e Env) Get(name string) string {
 	return ""
 }
 
+// With returns e with the KEY=value pairs set.
+func (e Env) With(pairs ...string) Env {
+	e.Vars = slices.Concat(e.Vars, pairs)
+	return e
+}
+
 // Without returns e with the named variables removed.
 func (e Env) Without(names ...string) Env {
 	e.Vars = slices.DeleteFunc(slices.Clone(e.Vars), func(pair string) bool {
@@ -126,9 +132,14 @@ func (e Env) Command(ctx context.Context, argv ...string) (*exec.Cmd, error) {
 	}
 	cmd := exec.CommandContext(ctx, path, argv[1:]...)
 	cmd.Dir = e.Dir
-	cmd.Env = append(append([]string{}, e.Vars...), "PWD="+e.Dir)
-	// An npm launcher passes SIGTERM on, but SIGKILL would orphan the real program.
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.Env = e.With("PWD=" + e.Dir).Vars
+	// Killed outright, a CLI leaves its locks behind, and an npm launcher its child.
+	cmd.Cancel = func() error {
+		if cmd.Process.Signal(syscall.SIGTERM) != nil { // Windows has no such signal
+			return cmd.Process.Kill()
+		}
+		return nil
+	}
 	cmd.WaitDelay = time.Second // then it is killed, even if a grandchild holds its pipes
 	return cmd, nil
 }

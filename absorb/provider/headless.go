@@ -3,12 +3,15 @@ package provider
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
-	"syscall"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/plain"
+	"session-absorb/absorb/provider/jsonl"
 )
 
 // Run runs a CLI to its end on the given input, and returns what it printed,
@@ -17,13 +20,6 @@ func Run(ctx context.Context, env host.Env, input string, argv ...string) ([]byt
 	cmd, err := env.Command(ctx, argv...)
 	if err != nil {
 		return nil, err
-	}
-	// Killed outright, a CLI leaves its lock files and sockets behind.
-	cmd.Cancel = func() error {
-		if cmd.Process.Signal(syscall.SIGTERM) != nil {
-			return cmd.Process.Kill()
-		}
-		return nil
 	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
@@ -39,4 +35,32 @@ func Run(ctx context.Context, env host.Env, input string, argv ...string) ([]byt
 		complaint := strings.Join(strings.Fields(strings.Join(lines[max(len(lines)-kept, 0):], " ")), " ")
 		return stdout.Bytes(), fmt.Errorf("%s failed (%w): %s", argv[0], err, complaint)
 	}
+}
+
+// Answer concludes a Questioner's run. What the CLI itself complained of says
+// more than its exit status.
+func Answer(program, answer, complaint string, err error) (string, error) {
+	stopped := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	switch answer = jsonl.Valid(strings.TrimSpace(answer)); {
+	case complaint != "" && !stopped:
+		return "", fmt.Errorf("%s failed: %s", program, complaint)
+	case err != nil:
+		return "", err
+	case answer == "":
+		return "", fmt.Errorf("%s gave no answer. Try again, or ask without --live", program)
+	}
+	return answer, nil
+}
+
+// InFolder returns env for a CLI that runs in dir, or at home if dir is gone. A
+// relative path in the variable that names its store keeps its meaning.
+func InFolder(env host.Env, dir, storeVariable string) host.Env {
+	if store := env.Get(storeVariable); store != "" && !filepath.IsAbs(store) {
+		env = env.With(storeVariable + "=" + env.Abs(store))
+	}
+	env.Dir = dir
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		env.Dir = env.Home
+	}
+	return env
 }

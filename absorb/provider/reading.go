@@ -4,17 +4,56 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/go-faster/jx"
-
+	"session-absorb/absorb/changes"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
 // Resolve makes a path in a transcript absolute, if the session's folder is known.
 func Resolve(cwd, path string) string {
-	if cwd == "" || path == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
+	if cwd == "" || path == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "/") || IsWindowsPath(path) {
 		return path
 	}
 	return filepath.Join(cwd, path)
+}
+
+// IsWindowsPath reports a path from a drive or a share, whichever system reads
+// the transcript.
+func IsWindowsPath(path string) bool {
+	return len(path) > 2 && (path[1] == ':' && (path[2] == '/' || path[2] == '\\') || path[:2] == `\\`)
+}
+
+// ResolveCall resolves the paths of a call, and drops a folder that is the session's.
+func ResolveCall(cwd string, call *session.Call) {
+	for i := range call.Changes {
+		change := &call.Changes[i]
+		change.Path, change.From = Resolve(cwd, change.Path), Resolve(cwd, change.From)
+	}
+	if detail := call.Detail; detail != nil {
+		if detail.Dir = Resolve(cwd, detail.Dir); detail.Dir == cwd {
+			detail.Dir = ""
+		}
+	}
+}
+
+// AddRewound counts turns as abandoned, with the changes that they left on disk.
+func AddRewound(rewind *session.Rewind, cwd string, turns ...session.Turn) {
+	rewind.Turns += len(turns)
+	for _, turn := range turns {
+		for i := range turn.Calls {
+			rewind.Changes = append(rewind.Changes, changes.Of(&turn.Calls[i], cwd)...)
+		}
+	}
+}
+
+// HasAnyPrefix reports whether text starts with one of the prefixes.
+func HasAnyPrefix[T string | []byte](text T, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
 }
 
 // StopFor tells a rate or usage limit from any other failure by its message.
@@ -30,20 +69,24 @@ func StopFor(message string) session.Stop {
 
 // ShellCall returns a successful call for a command that the user ran with "!".
 func ShellCall(id, tool, command string) session.Call {
-	var input jx.Encoder
-	input.Obj(func(e *jx.Encoder) { e.Field("command", func(e *jx.Encoder) { e.Str(command) }) })
-	return session.Call{ID: id, Name: tool, Kind: session.CommandTool, Status: session.Succeeded, Subject: command, Input: session.Inline(input.String())}
+	input := session.Inline(jsonl.ObjectOf("command", command))
+	return session.Call{ID: id, Name: tool, Kind: session.CommandTool, Status: session.Succeeded, Subject: command, Input: input}
 }
 
-// AppendTask adds an item to a task list, unless it was cancelled.
-func AppendTask(tasks []session.Task, text, status string) []session.Task {
-	switch state := session.TaskStatus(status); state {
-	case "cancelled":
-		return tasks
-	case session.Completed, session.InProgress:
-		return append(tasks, session.Task{Text: text, Status: state})
+// TaskStatus reads a task's status, and reports whether it is still on the list.
+func TaskStatus(name string) (status session.TaskStatus, stands bool) {
+	if status = session.TaskStatus(name); status == session.Completed || status == session.InProgress {
+		return status, true
 	}
-	return append(tasks, session.Task{Text: text, Status: session.Pending})
+	return session.Pending, name != "deleted" && name != "cancelled"
+}
+
+// AppendTask adds an item to a task list, unless it was withdrawn.
+func AppendTask(tasks []session.Task, text, status string) []session.Task {
+	if status, stands := TaskStatus(status); stands {
+		return append(tasks, session.Task{Text: text, Status: status})
+	}
+	return tasks
 }
 
 // PatchChanges lists the files that a "*** Begin Patch" text sets out to change,

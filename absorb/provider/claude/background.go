@@ -5,8 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-faster/jx"
-
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -25,12 +24,10 @@ func (c *conversation) addForkedSkill(r *record, node int32) {
 	if agentID == "" {
 		return
 	}
-	var input jx.Encoder
-	input.Obj(func(e *jx.Encoder) { e.Field("skill", func(e *jx.Encoder) { e.Str(skill) }) })
 	c.addTurn(r, node, session.Turn{Role: session.Assistant})
 	call := session.Call{
 		ID: agentPrefix + agentID, Name: "Skill", Kind: session.SubagentTool, Status: session.Unanswered,
-		Subject: skill, Input: session.Inline(input.String()),
+		Subject: skill, Input: session.Inline(jsonl.ObjectOf("skill", skill)),
 	}
 	c.appendCall(call)
 	c.note(call.ID).agentID, c.background[agentID] = agentID, call.ID

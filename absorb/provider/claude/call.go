@@ -118,7 +118,5 @@ func decodeInput(raw []byte) string {
 	if strings.HasPrefix(input, "{") {
 		return input
 	}
-	var e jx.Encoder
-	e.Obj(func(e *jx.Encoder) { e.Field("input", func(e *jx.Encoder) { e.Str(jsonl.Text(raw)) }) })
-	return e.String()
+	return jsonl.ObjectOf("input", jsonl.Text(raw))
 }

@@ -17,7 +17,10 @@ import (
 // Source is Claude Code's name after --source.
 const Source session.Source = "claude"
 
-const program = "claude"
+const (
+	program   = "claude"
+	configVar = "CLAUDE_CONFIG_DIR"
+)
 
 // Provider is Claude Code.
 type Provider struct {
@@ -38,7 +41,7 @@ var _ interface {
 
 // New returns the provider for the store in CLAUDE_CONFIG_DIR, or ~/.claude.
 func New(env host.Env) provider.Provider {
-	return &Provider{env: env, root: env.Folder("CLAUDE_CONFIG_DIR", ".claude")}
+	return &Provider{env: env, root: env.Folder(configVar, ".claude")}
 }
 
 // CLI implements provider.Provider.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -47,7 +48,7 @@ func (c *conversation) addSummary(r *record, text string, node int32) {
 func unwrapSummary(text string) string {
 	paragraphs := strings.Split(withoutInjections(text), "\n\n")
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool {
-		return hasAnyPrefix(paragraph, "If you need specific details from before compaction",
+		return provider.HasAnyPrefix(paragraph, "If you need specific details from before compaction",
 			"The messages after this summary are", "Recent messages are preserved verbatim",
 			"Continue the conversation from where it left off", "Please continue the conversation from where we left")
 	})

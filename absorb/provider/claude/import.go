@@ -2,10 +2,8 @@ package claude
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 	"unicode/utf16"
@@ -31,27 +29,11 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 		folder = filepath.Join(p.projects(), slug(cwd))
 	}
 	path := filepath.Join(folder, id+extension)
-	err := create(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.env.Now()) })
+	err := provider.Publish(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.env.Now()) })
 	if err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot write the Claude Code session: %w", err)
 	}
 	return provider.Imported{ID: id, Path: path}, nil
-}
-
-// create gives a file its name only once it is whole.
-func create(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".session-absorb-*.tmp")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }
 
 const maxSlug = 200

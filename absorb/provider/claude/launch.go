@@ -3,8 +3,6 @@ package claude
 import (
 	"bytes"
 	"context"
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -40,24 +38,15 @@ const questionLead = "Answer this question from the conversation so far. You hav
 
 // Question implements provider.Questioner.
 func (p *Provider) Question(ctx context.Context, h session.Header, question string) (string, error) {
-	env := p.env
-	env.Dir = h.Cwd
-	if info, err := os.Stat(h.Cwd); err != nil || !info.IsDir() {
-		env.Dir = env.Home // the CLI finds a session from any folder
-	}
+	env := provider.InFolder(p.env, h.Cwd, configVar) // the CLI finds a session from any folder
 	output, err := provider.Run(ctx, env, questionLead+question, program, "--print", "--resume", h.ID,
 		"--fork-session", "--no-session-persistence", "--tools", "", "--strict-mcp-config",
 		"--settings", `{"disableAllHooks":true}`, "--output-format", "json")
-	switch answer, failed := decodeAnswer(output); {
-	case failed && answer != "":
-		return "", fmt.Errorf("%s failed: %s", program, answer)
-	case err != nil:
-		return "", err
-	case answer == "":
-		return "", fmt.Errorf("%s gave no answer. Ask again", program)
-	default:
-		return answer, nil
+	answer, failed := decodeAnswer(output)
+	if failed {
+		return provider.Answer(program, "", answer, err)
 	}
+	return provider.Answer(program, answer, "", err)
 }
 
 // decodeAnswer reads the result, which is the last of a list of events if the

@@ -109,8 +109,7 @@ func (b *block) decodeField(d *jx.Decoder, key []byte) (err error) {
 	case "is_error":
 		b.isError, err = jsonl.Bool(d)
 	case "text", "input", "content":
-		d.Next() // or the value would begin with the space before it
-		b.value, err = d.Raw()
+		b.value, err = jsonl.Raw(d)
 	case "source":
 		err = jsonl.Object(d, b.decodeSource)
 	default:

@@ -161,10 +161,7 @@ func (r *record) decodeField(d *jx.Decoder, key []byte) (err error) {
 	case "isSidechain":
 		r.isSidechain, err = jsonl.Bool(d)
 	case "timestamp":
-		var stamp []byte
-		if stamp, err = jsonl.Bytes(d); r.time.UnmarshalText(stamp) != nil {
-			r.time = time.Time{}
-		}
+		r.time, err = jsonl.Time(d)
 	case "cwd":
 		r.cwd, err = jsonl.Bytes(d)
 	case "gitBranch":

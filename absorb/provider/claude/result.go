@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -93,7 +94,7 @@ func (r *record) judgeFailure(call *session.Call, text string) {
 	call.Exit, text = cutExit(strings.TrimPrefix(text, "<tool_use_error>"))
 	switch {
 	case string(r.ended) == "stopped_during_run", strings.HasPrefix(text, "[Request interrupted by user"),
-		call.Exit == 0 && hasAnyPrefix(text, "Interrupted by user", "[Tool call interrupted"):
+		call.Exit == 0 && provider.HasAnyPrefix(text, "Interrupted by user", "[Tool call interrupted"):
 		call.Status = session.Aborted
 	case len(r.denial) > 0, call.Exit == 0 && isRefusal(text):
 		call.Status = session.Refused
@@ -104,7 +105,7 @@ func (r *record) judgeFailure(call *session.Call, text string) {
 }
 
 func isRefusal(text string) bool {
-	return hasAnyPrefix(text, "The user doesn't want to proceed with this tool use", "The user doesn't want to take this action",
+	return provider.HasAnyPrefix(text, "The user doesn't want to proceed with this tool use", "The user doesn't want to take this action",
 		"The agent proposed a plan that was rejected", "Permission to use ", "Permission for this ", "Claude requested permissions to ")
 }
 

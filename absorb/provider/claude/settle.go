@@ -3,7 +3,7 @@ package claude
 import (
 	"slices"
 
-	"session-absorb/absorb/changes"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -29,9 +29,7 @@ func (c *conversation) settle(s *session.Session, first int) (resume cursor, res
 				rewinds[cut] = len(s.Rewound)
 				s.Rewound = append(s.Rewound, session.Rewind{After: first - 1 + len(live)})
 			}
-			rewind := &s.Rewound[rewinds[cut]]
-			rewind.Turns++
-			rewind.Changes = c.appendChanges(rewind.Changes, turn)
+			provider.AddRewound(&s.Rewound[rewinds[cut]], c.side.cwd, turn)
 		default:
 			turn.Number = first + len(live)
 			if i == resumeAt {
@@ -65,11 +63,4 @@ func (c *conversation) applyTasks(turn *session.Turn) {
 			call.EditDetail().Tasks = c.tasks.apply(call.Name, c.note(call.ID).task)
 		}
 	}
-}
-
-func (c *conversation) appendChanges(landed []session.Change, turn session.Turn) []session.Change {
-	for i := range turn.Calls {
-		landed = append(landed, changes.Of(&turn.Calls[i], c.side.cwd)...)
-	}
-	return landed
 }

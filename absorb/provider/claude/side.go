@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -51,7 +52,7 @@ func (s *sideFiles) spilled(preview string) (session.Payload, bool) {
 	_, rest, _ := strings.Cut(preview, "saved to: ")
 	recorded, _, _ := strings.Cut(rest, "\n")
 	name, isText := strings.CutSuffix(recorded[strings.LastIndexAny(recorded, `/\`)+1:], ".txt")
-	if s.headerOnly || openingTag(preview) != "persisted-output" || !isText || !isName(name) {
+	if s.headerOnly || openingTag(preview) != "persisted-output" || !isText || !provider.IsName(name) {
 		return session.Payload{}, false
 	}
 	file := &spill{path: filepath.Join(sideFolder(s.main.Path()), "tool-results", name+".txt")}

@@ -1,9 +1,6 @@
 package claude
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // speech is what stands in the user's role. Most of it is not the user's.
 type speech struct {
@@ -161,8 +158,4 @@ func withoutInjections(text string) string {
 		text = strings.Join(append(kept, text), "")
 	}
 	return strings.TrimSpace(text)
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -72,7 +73,7 @@ func (s *sideFiles) findSubagent(callID string, note *callNote) *conversation {
 	if id == "" { // it is still running, or was interrupted
 		id = s.agentOf(callID)
 	}
-	if !isName(id) || agents.taken[id] {
+	if !provider.IsName(id) || agents.taken[id] {
 		return nil
 	}
 	if agents.taken == nil {
@@ -81,7 +82,7 @@ func (s *sideFiles) findSubagent(callID string, note *callNote) *conversation {
 	agents.taken[id] = true
 	project := filepath.Dir(s.main.Path())
 	folders := []string{s.subagentFolder(), project}
-	if isName(s.parentID) { // a fork copies the calls, but not the subagents
+	if provider.IsName(s.parentID) { // a fork copies the calls, but not the subagents
 		folders = append(folders, filepath.Join(project, s.parentID, "subagents"))
 	}
 	for _, folder := range folders {

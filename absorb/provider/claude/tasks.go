@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -28,8 +29,8 @@ func decodeTaskEdit(input []byte) (edit taskEdit) {
 		return jsonl.Array(d, func(d *jx.Decoder) error {
 			var todo taskEdit
 			err := jsonl.Object(d, todo.decodeField)
-			if status, stands := taskStatus(todo.status); stands && todo.text != "" {
-				edit.todos = append(edit.todos, session.Task{Text: todo.text, Status: status})
+			if todo.text != "" {
+				edit.todos = provider.AppendTask(edit.todos, todo.text, todo.status)
 			}
 			return err
 		})
@@ -51,16 +52,6 @@ func (e *taskEdit) decodeField(d *jx.Decoder, key []byte) (err error) {
 		err = d.Skip()
 	}
 	return err
-}
-
-func taskStatus(name string) (status session.TaskStatus, stands bool) {
-	switch name {
-	case "in_progress":
-		return session.InProgress, true
-	case "completed":
-		return session.Completed, true
-	}
-	return session.Pending, name != "deleted" && name != "cancelled"
 }
 
 // createdTaskID falls back on the result's text, which is all that a subagent's
@@ -85,7 +76,7 @@ func (l *taskList) apply(tool string, edit taskEdit) []session.Task {
 	if tool == "TodoWrite" {
 		return edit.todos
 	}
-	status, stands := taskStatus(edit.status)
+	status, stands := provider.TaskStatus(edit.status)
 	i := slices.IndexFunc(*l, func(task listedTask) bool { return task.ID == edit.id && edit.id != "" })
 	switch {
 	case i < 0 && stands && edit.text != "":

@@ -1,7 +1,7 @@
 package claude
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +12,7 @@ import (
 	"github.com/go-faster/jx"
 	"github.com/google/uuid"
 
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -20,28 +21,21 @@ const maxTitle = 200
 
 // writer writes compact JSON: the CLI's picker reads it by pattern, not by parsing.
 type writer struct {
-	jx.Encoder
+	jsonl.Encoder
 	id, cwd, branch string
 	parent          string
 	time            time.Time
 }
 
-func writeSession(ctx context.Context, file io.Writer, s *session.Session, id, cwd string, now time.Time) error {
-	w := writer{id: id, cwd: cwd, branch: s.Branch, time: s.CreatedAt}
-	if w.time.IsZero() {
-		w.time = now
-	}
-	out := bufio.NewWriterSize(file, 64<<10)
+func writeSession(ctx context.Context, out io.Writer, s *session.Session, id, cwd string, now time.Time) (err error) {
+	w := writer{id: id, cwd: cwd, branch: s.Branch, time: cmp.Or(s.CreatedAt, now)}
 	line := func(fields func()) {
-		w.Reset()
-		w.ObjStart()
-		fields()
-		w.ObjEnd()
-		_, _ = out.Write(w.Bytes()) // Flush reports the first failure
-		_ = out.WriteByte('\n')
+		if err == nil {
+			_, err = out.Write(w.Line(fields))
+		}
 	}
 	for i := range s.Turns {
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		turn := &s.Turns[i]
@@ -55,20 +49,15 @@ func writeSession(ctx context.Context, file io.Writer, s *session.Session, id, c
 	}
 	if s.Title != "" {
 		line(func() {
-			w.str("type", "custom-title")
-			w.str("customTitle", fmt.Sprintf("%.*s", maxTitle, s.Title))
-			w.str("sessionId", id)
+			w.Text("type", "custom-title")
+			w.Text("customTitle", fmt.Sprintf("%.*s", maxTitle, s.Title))
+			w.Text("sessionId", id)
 		})
 	}
-	return out.Flush()
+	return err
 }
 
-func (w *writer) str(key, value string) {
-	w.FieldStart(key)
-	w.Str(value)
-}
-
-// record writes the fields of one link in the chain around a message's content.
+// record writes the fields of one link in the chain around a message's content field.
 func (w *writer) record(role session.Role, stopReason string, content func()) {
 	id := uuid.NewString()
 	if w.FieldStart("parentUuid"); w.parent == "" {
@@ -78,26 +67,24 @@ func (w *writer) record(role session.Role, stopReason string, content func()) {
 	}
 	w.FieldStart("isSidechain")
 	w.Bool(false)
-	w.str("type", string(role))
-	w.FieldStart("message")
-	w.ObjStart()
-	if role == session.Assistant {
-		w.str("id", "msg_"+strings.ReplaceAll(id, "-", ""))
-		w.str("type", "message")
-		w.str("stop_reason", stopReason)
-	}
-	w.str("role", string(role))
-	w.FieldStart("content")
-	content()
-	w.ObjEnd()
-	w.str("uuid", id)
-	w.str("timestamp", w.time.UTC().Format("2006-01-02T15:04:05.000Z"))
-	w.str("userType", "external")
-	w.str("entrypoint", "cli")
-	w.str("cwd", w.cwd)
-	w.str("sessionId", w.id)
+	w.Text("type", string(role))
+	w.Object("message", func() {
+		if role == session.Assistant {
+			w.Text("id", "msg_"+strings.ReplaceAll(id, "-", ""))
+			w.Text("type", "message")
+			w.Text("stop_reason", stopReason)
+		}
+		w.Text("role", string(role))
+		content()
+	})
+	w.Text("uuid", id)
+	w.Text("timestamp", jsonl.Stamp(w.time))
+	w.Text("userType", "external")
+	w.Text("entrypoint", "cli")
+	w.Text("cwd", w.cwd)
+	w.Text("sessionId", w.id)
 	if w.branch != "" {
-		w.str("gitBranch", w.branch)
+		w.Text("gitBranch", w.branch)
 	}
 	w.parent = id
 }
@@ -109,53 +96,48 @@ func (w *writer) turn(turn *session.Turn) {
 	}
 	w.record(turn.Role, stopReason, func() {
 		if turn.Role == session.User && len(turn.Images) == 0 {
-			w.Str(turn.Text)
+			w.Text("content", turn.Text)
 			return
 		}
-		w.ArrStart()
-		w.blocks(turn.Text, turn.Images)
-		for i := range turn.Calls {
-			w.call(&turn.Calls[i])
-		}
-		w.ArrEnd()
+		w.List("content", func() {
+			w.blocks(turn.Text, turn.Images)
+			for i := range turn.Calls {
+				w.block("tool_use", func() { w.call(&turn.Calls[i]) })
+			}
+		})
+	})
+}
+
+func (w *writer) block(kind string, fields func()) {
+	w.Object("", func() {
+		w.Text("type", kind)
+		fields()
 	})
 }
 
 func (w *writer) blocks(text string, images []session.Image) {
 	if strings.TrimSpace(text) != "" { // the API rejects an empty block
-		w.ObjStart()
-		w.str("type", "text")
-		w.str("text", text)
-		w.ObjEnd()
+		w.block("text", func() { w.Text("text", text) })
 	}
 	for _, image := range images {
-		w.ObjStart()
-		w.str("type", "image")
-		w.FieldStart("source")
-		w.ObjStart()
-		w.str("type", "base64")
-		w.str("media_type", image.MediaType)
-		w.str("data", image.Base64.Text())
-		w.ObjEnd()
-		w.ObjEnd()
+		w.block("image", func() {
+			w.Object("source", func() {
+				w.Text("type", "base64")
+				w.Text("media_type", image.MediaType)
+				w.Text("data", image.Base64.Text())
+			})
+		})
 	}
 }
 
 func (w *writer) call(call *session.Call) {
-	w.ObjStart()
-	w.str("type", "tool_use")
-	w.str("id", call.ID)
-	w.str("name", call.Name)
+	w.Text("id", call.ID)
+	w.Text("name", call.Name)
 	input := strings.TrimSpace(call.Input.Text())
-	if w.FieldStart("input"); strings.HasPrefix(input, "{") && jx.Valid([]byte(input)) {
-		// In valid JSON a line break can only be spacing.
-		w.RawStr(strings.ReplaceAll(strings.ReplaceAll(input, "\n", ""), "\r", ""))
-	} else {
-		w.ObjStart()
-		w.str("input", input)
-		w.ObjEnd()
+	if !strings.HasPrefix(input, "{") || !jx.Valid([]byte(input)) {
+		input = jsonl.ObjectOf("input", input)
 	}
-	w.ObjEnd()
+	w.Embed("input", input)
 }
 
 func (w *writer) result(call *session.Call) {
@@ -165,27 +147,21 @@ func (w *writer) result(call *session.Call) {
 	} else if failed && strings.TrimSpace(output) == "" {
 		output = "(" + string(call.Status) + ")" // the API rejects an error with no content
 	}
-	w.record(session.User, "", func() {
-		w.ArrStart()
-		w.ObjStart()
-		w.str("type", "tool_result")
-		w.str("tool_use_id", call.ID)
-		if w.FieldStart("content"); len(images) == 0 || failed { // an error may hold only text
-			w.Str(output)
+	fields := func() {
+		w.Text("tool_use_id", call.ID)
+		if len(images) == 0 || failed { // an error may hold only text
+			w.Text("content", output)
 		} else {
-			w.ArrStart()
-			w.blocks(output, images)
-			w.ArrEnd()
+			w.List("content", func() { w.blocks(output, images) })
 		}
 		w.FieldStart("is_error")
 		w.Bool(failed)
-		w.ObjEnd()
-		w.ArrEnd()
-	})
+	}
+	w.record(session.User, "", func() { w.List("content", func() { w.block("tool_result", fields) }) })
 	switch call.Status {
 	case session.Refused:
-		w.str("toolDenialKind", "user-rejected")
+		w.Text("toolDenialKind", "user-rejected")
 	case session.Aborted:
-		w.str("toolCallEnded", "stopped_during_run")
+		w.Text("toolCallEnded", "stopped_during_run")
 	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -111,7 +113,7 @@ func (c *conversation) describeCall(call *session.Call, arguments value) {
 		call.Kind = session.TasksTool
 		detail := call.EditDetail()
 		for step := range arguments.get("plan").elements {
-			detail.Tasks = append(detail.Tasks, newTask(step.get("step").text(), step.get("status").text()))
+			detail.Tasks = provider.AppendTask(detail.Tasks, step.get("step").text(), step.get("status").text())
 		}
 	case "view_image", "read_file":
 		call.Kind, call.Subject = session.ReadTool, resolve(c.dir, subjectOf(arguments))
@@ -139,13 +141,6 @@ func subjectOf(arguments value) string {
 		}
 	}
 	return ""
-}
-
-func newTask(text, status string) session.Task {
-	if status := session.TaskStatus(status); status == session.Completed || status == session.InProgress {
-		return session.Task{Text: text, Status: status}
-	}
-	return session.Task{Text: text, Status: session.Pending}
 }
 
 func (c *conversation) takeResult(r *record) {
@@ -259,14 +254,7 @@ func decodeArguments(raw []byte) string {
 	if strings.HasPrefix(text, "{") && jx.DecodeStr(text).Validate() == nil {
 		return text
 	}
-	return objectOf("input", text)
+	return jsonl.ObjectOf("input", text)
 }
 
-func decodeFreeText(raw []byte) string { return objectOf("input", value(raw).text()) }
-
-// objectOf returns a JSON object with one field.
-func objectOf(key, text string) string {
-	var e jx.Encoder
-	e.Obj(func(e *jx.Encoder) { e.Field(key, func(e *jx.Encoder) { e.Str(text) }) })
-	return e.String()
-}
+func decodeFreeText(raw []byte) string { return jsonl.ObjectOf("input", value(raw).text()) }

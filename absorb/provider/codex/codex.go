@@ -28,6 +28,7 @@ const Source session.Source = "codex"
 
 const (
 	program   = "codex"
+	homeVar   = "CODEX_HOME"
 	threadVar = "CODEX_THREAD_ID"
 )
 
@@ -41,7 +42,7 @@ type Provider struct {
 
 // New returns the provider for $CODEX_HOME, or else ~/.codex.
 func New(env host.Env) *Provider {
-	return &Provider{env: env, home: env.Folder("CODEX_HOME", ".codex")}
+	return &Provider{env: env, home: env.Folder(homeVar, ".codex")}
 }
 
 // CLI implements provider.Provider.

@@ -134,7 +134,7 @@ func isShell(program string) bool {
 	return slices.Contains([]string{"bash", "zsh", "sh", "dash", "fish", "pwsh", "powershell", "cmd"}, name)
 }
 
-func decodeCommand(raw []byte) string { return objectOf("cmd", scriptOf(raw)) }
+func decodeCommand(raw []byte) string { return jsonl.ObjectOf("cmd", scriptOf(raw)) }
 
 // localPath accepts a path or a file URL.
 func localPath(location string) string {
@@ -145,20 +145,11 @@ func localPath(location string) string {
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		name = jsonl.Valid(unescaped)
 	}
-	if name != "" && hasDrive(name[1:]) {
+	if name != "" && provider.IsWindowsPath(name[1:]) {
 		return strings.ReplaceAll(name[1:], "/", `\`)
 	}
 	return name
 }
 
-func hasDrive(name string) bool {
-	return len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
-}
-
 // resolve makes a path absolute, and takes no path to mean dir itself.
-func resolve(dir, name string) string {
-	if hasDrive(name) { // which is absolute on any system that reads the transcript
-		return name
-	}
-	return cmp.Or(provider.Resolve(dir, name), dir)
-}
+func resolve(dir, name string) string { return cmp.Or(provider.Resolve(dir, name), dir) }

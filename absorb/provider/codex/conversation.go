@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/changes"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -292,12 +291,8 @@ func (c *conversation) noteRewind(dropped []session.Turn) {
 			rewind.Changes = append(rewind.Changes, inner.Changes...)
 		}
 	}
-	rewind.After, rewind.Turns = c.count(), rewind.Turns+len(dropped)
-	for _, turn := range dropped {
-		for i := range turn.Calls {
-			rewind.Changes = append(rewind.Changes, changes.Of(&turn.Calls[i], c.Cwd)...)
-		}
-	}
+	rewind.After = c.count()
+	provider.AddRewound(&rewind, c.Cwd, dropped...)
 	c.Rewound = append(outer, rewind)
 }
 

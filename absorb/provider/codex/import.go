@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/google/uuid"
-	"github.com/natefinch/atomic"
 	"github.com/pelletier/go-toml/v2"
 
 	"session-absorb/absorb/provider"
@@ -38,27 +36,11 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	w := &writer{thread: id.String(), now: p.env.Now()}
 	dir := cmp.Or(scratch, filepath.Join(p.liveDir(), filepath.FromSlash(w.now.Format("2006/01/02"))))
 	path := filepath.Join(dir, "rollout-"+w.now.Format(nameTime)+"-"+w.thread+".jsonl")
-	if err := save(path, func(out io.Writer) error { return w.write(ctx, out, s, modelProvider) }); err != nil {
+	if err := provider.Publish(path, func(out io.Writer) error { return w.write(ctx, out, s, modelProvider) }); err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot write the Codex session in %s: %w", dir, err)
 	}
 	// The picker lists what its database knows, and a rename enters the thread there.
 	return provider.Imported{ID: w.thread, Path: path, NeedsRename: scratch == ""}, nil
-}
-
-func save(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	content, out := io.Pipe()
-	written := make(chan error)
-	go func() {
-		err := write(out)
-		out.CloseWithError(err)
-		written <- err
-	}()
-	err := atomic.WriteFile(path, content)
-	content.CloseWithError(err)
-	return cmp.Or(<-written, err)
 }
 
 // modelProvider returns the user's provider. A thread is tied to the one that

@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -66,7 +67,7 @@ func readScript(source string) intent {
 				if !inPlan {
 					in.tasks, inPlan = nil, true
 				}
-				in.tasks = append(in.tasks, newTask(field.step, field.status))
+				in.tasks = provider.AppendTask(in.tasks, field.step, field.status)
 			}
 			field.cmd, field.dir, field.step, field.status = "", "", "", ""
 		}

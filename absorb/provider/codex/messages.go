@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -122,12 +123,11 @@ func (c *conversation) takeUserRole(r *record) {
 // injected recognises Codex's own text by its form. A prompt of the same form is
 // not lost, since its event follows.
 func injected(text, tag string) bool {
-	return strings.Contains(tag, "_") || tag == "skill" || slices.ContainsFunc([]string{
+	return strings.Contains(tag, "_") || tag == "skill" || provider.HasAnyPrefix(text,
 		"# AGENTS.md instructions",
 		"Warning: apply_patch was requested via",
 		"Warning: The maximum number of unified exec processes",
-		"Another language model started to solve this problem",
-	}, func(start string) bool { return strings.HasPrefix(text, start) })
+		"Another language model started to solve this problem")
 }
 
 // enclosingTag returns the name of the element that is all of text, if any is.

@@ -22,9 +22,7 @@ func describePatch(call *session.Call, patch, dir string) {
 	call.Kind, call.Changes = session.EditTool, provider.PatchChanges(patch)
 	for i := range call.Changes {
 		change := &call.Changes[i]
-		if change.Path = resolve(dir, change.Path); change.From != "" {
-			change.From = resolve(dir, change.From)
-		}
+		change.Path, change.From = resolve(dir, change.Path), provider.Resolve(dir, change.From)
 	}
 	if len(call.Changes) > 0 {
 		call.Subject = call.Changes[0].Path
@@ -117,5 +115,5 @@ func decodeChanges(raw []byte) string {
 			patch.WriteString(prefix + strings.TrimSuffix(line, "\n") + "\n")
 		}
 	}
-	return objectOf("input", patch.String()+"*** End Patch")
+	return jsonl.ObjectOf("input", patch.String()+"*** End Patch")
 }

@@ -2,38 +2,23 @@ package codex
 
 import (
 	"context"
-	"errors"
-	"os"
 	"strings"
 
-	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
 // Question implements provider.Questioner. An ephemeral fork is never saved, so
 // there is nothing to clean up, however it ends.
 func (p *Provider) Question(ctx context.Context, h session.Header, question string) (string, error) {
-	dir := h.Cwd
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		dir = p.env.Home
-	}
-	settings, err := p.lockdown(ctx, dir)
+	settings, err := p.lockdown(ctx, h.Cwd)
 	if err != nil {
 		return "", err
 	}
 	// Rules can let a command out of the sandbox.
 	args := append(settings, "exec", "--sandbox", "read-only", "--ignore-rules", "--skip-git-repo-check", "--color", "never", "fork", "--ephemeral", h.ID, "-")
-	output, err := p.run(ctx, dir, question, args...)
-	if err != nil {
-		return "", err
-	}
-	answer := jsonl.Valid(strings.TrimSpace(string(output)))
-	if answer == "" {
-		return "", errors.New("the fork gave no answer. Try again, or ask without --live")
-	}
-	return answer, nil
+	output, err := p.run(ctx, h.Cwd, question, args...)
+	return provider.Answer(program, string(output), "", err)
 }
 
 // lockdown returns the flags that turn off whatever runs outside the sandbox,
@@ -57,14 +42,5 @@ func (p *Provider) lockdown(ctx context.Context, dir string) (args []string, err
 }
 
 func (p *Provider) run(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
-	return provider.Run(ctx, p.envIn(dir), input, append([]string{program}, args...)...)
-}
-
-func (p *Provider) envIn(dir string) host.Env {
-	env := p.env
-	env.Dir = dir
-	if env.Get("CODEX_HOME") != "" { // it may be relative to another folder
-		env.Vars = append(env.Without("CODEX_HOME").Vars, "CODEX_HOME="+p.home)
-	}
-	return env
+	return provider.Run(ctx, provider.InFolder(p.env, dir, homeVar), input, append([]string{program}, args...)...)
 }

@@ -35,11 +35,7 @@ type record struct {
 
 const passthroughKey = "internal_chat_message_metadata_passthrough"
 
-var (
-	errDamaged = errors.New("not a whole JSON object")
-	// errEnough ends the decoding of a record early.
-	errEnough = errors.New("the rest of the record is not needed")
-)
+var errDamaged = errors.New("not a whole JSON object")
 
 // decode stops as soon as it can, since most bytes of a rollout lie in records
 // and fields that nobody reads. A record in an unusual order is read to its end.
@@ -49,7 +45,7 @@ func (r *record) decode(d *jx.Decoder, line jsonl.Line) error {
 	if d.Next() != jx.Object || line.Data[len(line.Data)-1] != '}' {
 		return errDamaged
 	}
-	if err := r.decodeObject(d, 0); err != errEnough { //nolint:errorlint // never wrapped, and compared for every line
+	if err := r.decodeObject(d, 0); err != jsonl.ErrEnough { //nolint:errorlint // never wrapped, and compared for every line
 		return err
 	}
 	return nil
@@ -61,17 +57,17 @@ func (r *record) decodeObject(d *jx.Decoder, depth int) error {
 		key := fields.Key()
 		switch field := r.field(key, depth); {
 		case (field == &r.input || field == &r.output) && r.jumpOver(key, field):
-			return errEnough
+			return jsonl.ErrEnough
 		case field != nil:
 			if *field, err = next(d); err == nil && r.isEnough(field, depth) {
-				return errEnough
+				return jsonl.ErrEnough
 			}
 		case (depth == 0 && string(key) == "payload" || depth == 1 && string(key) == "item") && d.Next() == jx.Object:
 			if err = r.decodeObject(d, depth+1); err == nil && depth == 0 && r.hasEnvelope() {
-				return errEnough
+				return jsonl.ErrEnough
 			}
 		case string(key) == passthroughKey && r.hasEnvelope() && r.types[1] != nil:
-			return errEnough
+			return jsonl.ErrEnough
 		default:
 			err = d.Skip()
 		}

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"session-absorb/absorb/provider"
 )
 
 const renameTimeout = 30 * time.Second
@@ -37,7 +39,7 @@ type nameParams struct {
 func (p *Provider) Rename(ctx context.Context, id, title string) error {
 	ctx, cancel := context.WithTimeout(ctx, renameTimeout)
 	defer cancel()
-	cmd, err := p.envIn(p.env.Home).Command(ctx, program, "app-server")
+	cmd, err := provider.InFolder(p.env, p.env.Home, homeVar).Command(ctx, program, "app-server")
 	if err != nil {
 		return err
 	}

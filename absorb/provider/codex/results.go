@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -65,9 +66,9 @@ func judge(output value) result {
 	switch start := text[:min(len(text), 200)]; {
 	case string(text) == "aborted", bytes.HasPrefix(start, []byte("aborted by user")), hasHeading(start) && bytes.Contains(start, []byte("aborted by user")):
 		return result{status: session.Aborted}
-	case startsWithAny(start, "exec command rejected", "patch rejected", "rejected by user", "approval policy is", "user rejected", "user cancelled"):
+	case provider.HasAnyPrefix(start, "exec command rejected", "patch rejected", "rejected by user", "approval policy is", "user rejected", "user cancelled"):
 		return result{status: session.Refused}
-	case startsWithAny(start, "exec_command failed", "write_stdin failed", "execution error", "failed in sandbox", "failed to parse function arguments",
+	case provider.HasAnyPrefix(start, "exec_command failed", "write_stdin failed", "execution error", "failed in sandbox", "failed to parse function arguments",
 		"unsupported call", "unsupported custom tool call", "tool call error", "err: ", patchFailure):
 		return result{status: failedOrRefused(text)}
 	}
@@ -129,17 +130,8 @@ func firstText(output value) value {
 }
 
 func hasHeading[T string | []byte](text T) bool {
-	return startsWithAny(text, "Chunk ID: ", "Wall time: ", "Exit code: ", "Command: ", "Process ", statusHeading,
+	return provider.HasAnyPrefix(text, "Chunk ID: ", "Wall time: ", "Exit code: ", "Command: ", "Process ", statusHeading,
 		"Script completed", "Script failed", "Script running", "Script terminated")
-}
-
-func startsWithAny[T string | []byte](text T, starts ...string) bool {
-	for _, start := range starts {
-		if len(text) >= len(start) && string(text[:len(start)]) == start {
-			return true
-		}
-	}
-	return false
 }
 
 // decodeResult returns an output without what Codex wrapped it in.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -109,7 +110,7 @@ func (c *conversation) unreported(s script, intent intent) (calls []session.Call
 		if i := slices.IndexFunc(reported, func(at place) bool { return sameWork(c.call(at), &call) }); i >= 0 {
 			reported = slices.Delete(reported, i, i+1)
 		} else {
-			call.Input = session.Inline(objectOf(key, step.text))
+			call.Input = session.Inline(jsonl.ObjectOf(key, step.text))
 			calls = append(calls, call)
 		}
 	}
@@ -167,7 +168,7 @@ func inferOutcomes(calls []session.Call, outcome result, paginated bool) bool {
 func planCall(tasks []session.Task) session.Call {
 	steps := make([]string, len(tasks))
 	for i, task := range tasks {
-		steps[i] = strings.TrimSuffix(objectOf("step", task.Text), "}") + `,"status":"` + string(task.Status) + `"}`
+		steps[i] = strings.TrimSuffix(jsonl.ObjectOf("step", task.Text), "}") + `,"status":"` + string(task.Status) + `"}`
 	}
 	return session.Call{
 		Name: planTool, Kind: session.TasksTool, Status: session.Succeeded, Detail: &session.Detail{Tasks: tasks},

@@ -117,13 +117,7 @@ func isEscaped(data []byte, at int) (escaped bool) {
 	return escaped
 }
 
-func parseTime(v value) time.Time {
-	var t time.Time
-	if len(v) == 0 || t.UnmarshalText(v.word()) != nil {
-		return time.Time{}
-	}
-	return t.UTC()
-}
+func parseTime(v value) time.Time { return jsonl.ParseTime(v.word()) }
 
 func leadingNumber(data []byte) value {
 	return data[:len(data)-len(bytes.TrimLeft(data, "-0123456789"))]

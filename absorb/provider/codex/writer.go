@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -112,11 +112,10 @@ type shownChange struct {
 }
 
 func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, modelProvider string) error {
-	buffer := bufio.NewWriterSize(out, 64<<10)
-	w.out, w.cwd, w.at = json.NewEncoder(buffer), s.Cwd, w.now
+	w.out, w.cwd, w.at = json.NewEncoder(out), s.Cwd, w.now
 	w.out.SetEscapeHTML(false)
 	meta := sessionMeta{
-		ID: w.thread, Timestamp: stamp(w.now), Cwd: s.Cwd, Originator: "session-absorb", CLIVersion: "0.0.0",
+		ID: w.thread, Timestamp: jsonl.Stamp(w.now), Cwd: s.Cwd, Originator: "session-absorb", CLIVersion: "0.0.0",
 		Source: "cli", ModelProvider: modelProvider, HistoryMode: "paginated",
 	}
 	if s.Branch != "" {
@@ -130,14 +129,12 @@ func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, m
 		w.turn(&s.Turns[i])
 	}
 	w.endTask()
-	return cmp.Or(w.err, buffer.Flush())
+	return w.err
 }
-
-func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 func (w *writer) record(kind string, payload any) {
 	if w.err == nil {
-		w.err = w.out.Encode(envelope{stamp(w.at), w.ordinal, kind, payload})
+		w.err = w.out.Encode(envelope{jsonl.Stamp(w.at), w.ordinal, kind, payload})
 		w.ordinal++
 	}
 }

@@ -167,16 +167,10 @@ func (e *entry) readPrompt(m *message) {
 }
 
 func isInjected(text string) bool {
-	for _, prefix := range [...]string{
+	return provider.HasAnyPrefix(text,
 		"<session_context>", "This is the Gemini CLI. We are setting up the context",
 		"System: Potential loop detected", "System: Please continue.", "Background execution update:\n",
-		"Here is the user's editor context as a JSON object", "Here is a summary of changes in the user's editor context",
-	} {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+		"Here is the user's editor context as a JSON object", "Here is a summary of changes in the user's editor context")
 }
 
 // withoutHooks removes what hooks put before a prompt, and keeps a digest apart.

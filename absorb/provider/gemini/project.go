@@ -3,7 +3,6 @@ package gemini
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"maps"
@@ -14,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 )
 
@@ -28,7 +28,7 @@ func hashOf(path string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// smallFile returns the text of a settings file or marker, or "".
+// smallFile returns the text of a marker, or "".
 func smallFile(path string) string {
 	text, _ := jsonl.ReadFile(path)
 	return string(text)
@@ -37,7 +37,7 @@ func smallFile(path string) string {
 // registry maps each project's path to the name of its folder.
 func (p *Provider) registry() map[string]string {
 	var file struct{ Projects map[string]string }
-	_ = json.Unmarshal([]byte(smallFile(filepath.Join(p.root, "projects.json"))), &file) // markers serve without it
+	_ = provider.ReadSettings(filepath.Join(p.root, "projects.json"), &file) // markers serve without it
 	return file.Projects
 }
 
@@ -73,7 +73,7 @@ func (p *Provider) cwd(l *log) string {
 
 func (p *Provider) hashKnownFolders() map[string]string {
 	var trusted map[string]string
-	_ = json.Unmarshal([]byte(smallFile(filepath.Join(p.root, "trustedFolders.json"))), &trusted)
+	_ = provider.ReadSettings(filepath.Join(p.root, "trustedFolders.json"), &trusted)
 	paths := []string{p.env.Home, p.env.Dir}
 	paths = slices.AppendSeq(slices.AppendSeq(paths, maps.Keys(trusted)), maps.Keys(p.registry()))
 	folders, _ := p.projectFolders() // Scan reports this
@@ -107,7 +107,7 @@ func (p *Provider) chatsFolder(cwd string) (string, error) {
 	// The CLI copies an old folder's sessions only into an empty new one. Until
 	// it has, a chat in the new folder would hide them all, so ours joins them.
 	old := filepath.Join(p.root, "tmp", hashOf(cwd))
-	if entries, _ := list(folder); len(entries) == 1 && exists(old) {
+	if entries, _ := list(folder); len(entries) == 1 && provider.Exists(old) {
 		folder = old
 	}
 	return filepath.Join(folder, "chats"), nil
@@ -170,9 +170,4 @@ func slug(cwd string) string {
 		return "project"
 	}
 	return strings.Join(words, "-")
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

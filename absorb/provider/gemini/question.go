@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,10 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
-
-	"github.com/tailscale/hujson"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -32,24 +27,17 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 		return "", fmt.Errorf("cannot make a folder for the throwaway fork: %w", err)
 	}
 	defer os.RemoveAll(home)
-	env := p.env
-	env.Dir = filepath.Join(home, "empty")
 	// Without NO_RELAUNCH the work is done by a child, which a timeout would leave running.
-	env.Vars = append(slices.Clone(env.Vars), "GEMINI_CLI_HOME="+home, "GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_SANDBOX=false")
+	env := p.env.With("GEMINI_CLI_HOME="+home, "GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_SANDBOX=false")
+	env.Dir = filepath.Join(home, "empty")
 	if err := errors.Join(os.Mkdir(env.Dir, 0o700), p.furnish(home)); err != nil {
 		return "", fmt.Errorf("cannot prepare the throwaway fork: %w", err)
 	}
 	// A question that opened with a slash would be run as a command.
 	out, err := provider.Run(ctx, env, "Question: "+question, program, "--skip-trust", "--session-file", h.Path, "--output-format", "json")
-	if err != nil {
-		return "", err
-	}
 	var reply struct{ Response string }
 	_ = json.Unmarshal(out[max(bytes.IndexByte(out, '{'), 0):], &reply)
-	if answer := strings.TrimSpace(reply.Response); answer != "" {
-		return answer, nil
-	}
-	return "", fmt.Errorf("%s gave no answer", program)
+	return provider.Answer(program, reply.Response, "", err)
 }
 
 // furnish gives a new home the user's sign-in, and no tools, hooks or servers.
@@ -85,12 +73,8 @@ func (p *Provider) furnish(home string) error {
 // quietSettings returns the user's settings without those that start programs.
 func (p *Provider) quietSettings() ([]byte, error) {
 	path := filepath.Join(p.root, "settings.json")
-	var settings map[string]json.RawMessage
-	text, err := hujson.Standardize([]byte(cmp.Or(smallFile(path), "{}") + "\n"))
-	if err == nil {
-		err = json.Unmarshal(text, &settings)
-	}
-	if err != nil {
+	settings := map[string]json.RawMessage{}
+	if err := provider.ReadSettings(path, &settings); err != nil {
 		return nil, fmt.Errorf("%s is not valid JSON: %w", path, err)
 	}
 	for _, key := range []string{"hooks", "mcpServers", "mcp", "tools", "context", "policyPaths"} {

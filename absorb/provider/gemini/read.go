@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"session-absorb/absorb/changes"
 	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
@@ -138,10 +137,7 @@ func (b *builder) countRewound(rewind *session.Rewind, entries []*entry) {
 			stack = append(stack, e.rewound)
 		}
 		if e.isTurn() {
-			rewind.Turns++
-			for _, call := range b.finish(e, b.ID).Calls {
-				rewind.Changes = append(rewind.Changes, changes.Of(&call, b.Cwd)...)
-			}
+			provider.AddRewound(rewind, b.Cwd, b.finish(e, b.ID))
 		}
 	}
 }
@@ -151,14 +147,7 @@ func (b *builder) finish(e *entry, owner string) session.Turn {
 	for i := range e.turn.Calls {
 		call := &e.turn.Calls[i]
 		addDetail(call)
-		for j := range call.Changes {
-			call.Changes[j].Path = provider.Resolve(b.Cwd, call.Changes[j].Path)
-		}
-		if dir := call.Details().Dir; dir != "" {
-			if call.Detail.Dir = provider.Resolve(b.Cwd, dir); call.Detail.Dir == b.Cwd {
-				call.Detail.Dir = ""
-			}
-		}
+		provider.ResolveCall(b.Cwd, call)
 		if e.rarities != nil && e.agents[call.ID] != "" {
 			call.EditDetail().Subagent = b.subagent(owner, e.agents[call.ID])
 		}

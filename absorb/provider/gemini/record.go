@@ -121,9 +121,9 @@ func (p *parser) recordField(d *jx.Decoder, key []byte, r *record) (err error) {
 	case "summary":
 		r.summary, err = p.strings.Read(d)
 	case "startTime":
-		r.started, err = timestamp(d)
+		r.started, err = jsonl.Time(d)
 	case "lastUpdated":
-		r.lastUpdated, err = timestamp(d)
+		r.lastUpdated, err = jsonl.Time(d)
 	case "messages", "updates":
 		return jsonl.Array(d, func(d *jx.Decoder) error {
 			var m message
@@ -154,7 +154,7 @@ func (p *parser) messageField(d *jx.Decoder, key []byte, m *message) (err error)
 	case "model":
 		m.model, err = p.strings.Read(d)
 	case "timestamp":
-		m.time, err = timestamp(d)
+		m.time, err = jsonl.Time(d)
 	case "content":
 		return p.content(d, &m.content)
 	case "displayContent":
@@ -221,7 +221,7 @@ func (p *parser) image(d *jx.Decoder, images *[]session.Image) error {
 			image.MediaType, err = p.strings.Read(d)
 			return err
 		case "data":
-			raw, err := rawValue(d)
+			raw, err := jsonl.Raw(d)
 			image.Base64 = p.texts.Payload(p.line, raw)
 			return err
 		}
@@ -246,7 +246,7 @@ func (p *parser) call(d *jx.Decoder, calls *[]toolCall) error {
 		case "agentId":
 			call.agentID, err = p.strings.Read(d)
 		case "args":
-			call.args, err = rawValue(d)
+			call.args, err = jsonl.Raw(d)
 		case "result":
 			var c content
 			err = p.content(d, &c)
@@ -286,9 +286,9 @@ func (p *parser) result(d *jx.Decoder, results *[]result) error {
 				switch {
 				case string(key) == "error" && d.Next() != jx.Null:
 					r.failed = true
-					r.value, err = rawValue(d)
+					r.value, err = jsonl.Raw(d)
 				case !r.failed && (string(key) == "output" || r.value == nil):
-					r.value, err = rawValue(d)
+					r.value, err = jsonl.Raw(d)
 				default:
 					return d.Skip()
 				}
@@ -299,20 +299,4 @@ func (p *parser) result(d *jx.Decoder, results *[]result) error {
 	})
 	*results = append(*results, r)
 	return err
-}
-
-func rawValue(d *jx.Decoder) ([]byte, error) {
-	d.Next() // passes the space before the value
-	return d.Raw()
-}
-
-func timestamp(d *jx.Decoder) (t time.Time, err error) {
-	if d.Next() != jx.String {
-		return t, d.Skip()
-	}
-	text, err := d.StrBytes()
-	if t.UnmarshalText(text) != nil {
-		return time.Time{}, err
-	}
-	return t.UTC(), err
 }

@@ -36,11 +36,11 @@ func (t *toolState) field(d *jx.Decoder, key []byte) (err error) {
 	case "status":
 		t.status, err = jsonl.String(d)
 	case "input":
-		t.input, err = rawValue(d)
+		t.input, err = jsonl.Raw(d)
 	case "output":
-		t.output, err = rawValue(d)
+		t.output, err = jsonl.Raw(d)
 	case "error":
-		t.failure, err = rawValue(d)
+		t.failure, err = jsonl.Raw(d)
 	case "metadata":
 		return jsonl.Object(d, t.metadata)
 	case "attachments":
@@ -50,7 +50,7 @@ func (t *toolState) field(d *jx.Decoder, key []byte) (err error) {
 				if string(key) != "url" {
 					return d.Skip()
 				}
-				t.attachments[len(t.attachments)-1], err = rawValue(d)
+				t.attachments[len(t.attachments)-1], err = jsonl.Raw(d)
 				return err
 			})
 		})
@@ -73,7 +73,7 @@ func (t *toolState) metadata(d *jx.Decoder, key []byte) (err error) {
 	case "sessionId":
 		t.child, err = jsonl.String(d)
 	case "answers":
-		t.answers, err = rawValue(d)
+		t.answers, err = jsonl.Raw(d)
 	default:
 		return d.Skip()
 	}
@@ -168,7 +168,7 @@ func (p *parser) describe(c *call, t *toolState) {
 		case "patchText":
 			patch, err = p.strings.Read(d)
 		case "oldString":
-			old, err := rawValue(d)
+			old, err := jsonl.Raw(d)
 			creates = string(old) == `""`
 			return err
 		default:

@@ -139,7 +139,7 @@ func (db *database) refs(condition string, args ...any) (refs []provider.Ref, er
 	ref := provider.Ref{Key: session.Key{Source: Source}, Path: db.path}
 	var changed int64
 	err = db.each(refsQuery+condition, args, []any{&ref.ID, &ref.Size, &changed}, func() {
-		if ref.ModTime = time.UnixMilli(changed); isID(ref.ID) {
+		if ref.ModTime = time.UnixMilli(changed); provider.IsName(ref.ID) {
 			refs = append(refs, ref)
 		}
 	})

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
 )
@@ -94,7 +95,7 @@ func TestImportKeepsOrderWhateverTheTimes(t *testing.T) {
 func TestAFailedOrDryImportLeavesNothing(t *testing.T) {
 	s, scratch := newStore(t), t.TempDir()
 	result, err := s.Import(t.Context(), moved(scratch), scratch)
-	if err != nil || filepath.Dir(result.Path) != scratch || !exists(result.Path) {
+	if err != nil || filepath.Dir(result.Path) != scratch || !provider.Exists(result.Path) {
 		t.Errorf("a dry run gave %v, %v", result, err)
 	}
 	s.exec("CREATE TRIGGER refuse BEFORE INSERT ON part WHEN new.data LIKE '%two%' BEGIN SELECT raise(ABORT, 'refused'); END")

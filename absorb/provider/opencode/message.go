@@ -158,7 +158,7 @@ func (p *parser) addPart(m *message, id string, data []byte) {
 		case "command":
 			command, err = p.strings.Read(d)
 		case "url":
-			url, err = rawValue(d)
+			url, err = jsonl.Raw(d)
 		case "tool":
 			tool.name, err = p.strings.Read(d)
 		case "callID":
@@ -192,9 +192,4 @@ func (p *parser) addPart(m *message, id string, data []byte) {
 		return
 	}
 	m.parts = append(m.parts, pt)
-}
-
-func rawValue(d *jx.Decoder) ([]byte, error) {
-	d.Next() // passes the space before the value
-	return d.Raw()
 }

@@ -117,7 +117,7 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 // Locate implements provider.Provider. It also finds a subagent, which may be
 // the caller.
 func (p *Provider) Locate(id string) (provider.Ref, bool) {
-	if !strings.HasPrefix(id, "ses") || !isID(id) {
+	if !strings.HasPrefix(id, "ses") || !provider.IsName(id) {
 		return provider.Ref{}, false
 	}
 	for _, path := range p.databases() {
@@ -130,18 +130,11 @@ func (p *Provider) Locate(id string) (provider.Ref, bool) {
 	return p.storage().locate(id)
 }
 
-// isID reports text that is safe as a file name and as an argument.
-func isID(text string) bool {
-	return text != "" && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool {
-		return r != '_' && r != '-' && (r < '0' || r > '9') && (r|' ' < 'a' || r|' ' > 'z')
-	})
-}
-
 // databases lists the files that exist, that of the release build first. Builds
 // of other channels each have their own.
 func (p *Provider) databases() (paths []string) {
 	if path := p.env.Get("OPENCODE_DB"); path != "" {
-		if path = provider.Resolve(p.dataDir, path); exists(path) {
+		if path = provider.Resolve(p.dataDir, path); provider.Exists(path) {
 			return []string{path}
 		}
 		return nil
@@ -155,11 +148,6 @@ func (p *Provider) databases() (paths []string) {
 		}
 	}
 	return paths
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // archive is one of the two places in which sessions are kept.

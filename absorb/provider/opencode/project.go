@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
@@ -31,7 +29,7 @@ type project struct {
 func (p *Provider) projectOf(ctx context.Context, cwd string) project {
 	cwd = host.Real(cwd)
 	tree, ok := repo.Find(cwd)
-	if !ok || !exists(filepath.Join(tree.CommonDir, "HEAD")) { // git ignores an empty .git
+	if !ok || !provider.Exists(filepath.Join(tree.CommonDir, "HEAD")) { // git ignores an empty .git
 		return project{id: globalProject, root: "/", cwd: cwd}
 	}
 	env := p.env.Without("GIT_DIR", "GIT_WORK_TREE")
@@ -95,7 +93,7 @@ func (p *Provider) modelFor(where project) (model sessionModel) {
 	readFolder(p.configDir)
 	for _, text := range configs {
 		var config struct{ Model string }
-		if text, err := hujson.Standardize(append(text, '\n')); err == nil && json.Unmarshal(text, &config) == nil {
+		if provider.ParseSettings(text, &config) == nil {
 			if vendor, id, ok := strings.Cut(config.Model, "/"); ok && !strings.Contains(config.Model, "{") { // {env:NAME}
 				return sessionModel{id, vendor}
 			}

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"session-absorb/absorb/provider"
@@ -52,20 +51,11 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 			err = errors.Join(err, fmt.Errorf("the throwaway fork is still there: %w. Run \"opencode session delete %s\"", failure, fork))
 		}
 	}()
-	env := p.env
+	env := p.env.With("OPENCODE_DB="+h.Path, "OPENCODE_DISABLE_SHARE=1")
 	env.Dir = h.Cwd
-	env.Vars = append(slices.Clone(env.Vars), "OPENCODE_DB="+h.Path, "OPENCODE_DISABLE_SHARE=1")
 	out, err := provider.Run(ctx, env, question, program, "--pure", "run", "--session", fork, "--format", "json")
-	switch answer, complaint := readEvents(out); {
-	case complaint != "" && ctx.Err() == nil:
-		return "", fmt.Errorf("%s failed: %s", program, complaint)
-	case err != nil:
-		return "", err
-	case answer == "":
-		return "", fmt.Errorf("%s gave no answer", program)
-	default:
-		return answer, nil
-	}
+	answer, complaint := readEvents(out)
+	return provider.Answer(program, answer, complaint, err)
 }
 
 func copySession(tx *sql.Tx, source, fork string) error {

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/changes"
 	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
@@ -152,13 +151,9 @@ func (r *reader) read(s info) (*session.Session, error) {
 	if abandoned.add(undone); len(abandoned.Turns) == 0 {
 		return c.Session, nil
 	}
-	rewind := session.Rewind{After: len(c.Turns), Turns: len(abandoned.Turns)}
-	if s.Revert.Snapshot == "" { // with one, the undo put the files back too
-		for _, turn := range abandoned.Turns {
-			for i := range turn.Calls {
-				rewind.Changes = append(rewind.Changes, changes.Of(&turn.Calls[i], c.Cwd)...)
-			}
-		}
+	rewind := session.Rewind{After: len(c.Turns)}
+	if provider.AddRewound(&rewind, c.Cwd, abandoned.Turns...); s.Revert.Snapshot != "" {
+		rewind.Changes = nil // the undo put the files back too
 	}
 	c.Rewound = []session.Rewind{rewind}
 	return c.Session, nil

@@ -33,7 +33,7 @@ func (tree storage) holds(path string) bool { return host.Within(path, string(tr
 func (tree storage) ids(folder ...string) (ids []string) {
 	entries, _ := os.ReadDir(tree.path(folder...)) // a folder is made with its first file
 	for _, entry := range entries {
-		if id, ok := strings.CutSuffix(entry.Name(), ".json"); ok && isID(id) {
+		if id, ok := strings.CutSuffix(entry.Name(), ".json"); ok && provider.IsName(id) {
 			ids = append(ids, id)
 		}
 	}

@@ -173,16 +173,8 @@ func (m *message) stop(calls []session.Call) session.Stop {
 }
 
 func (c *conversation) finish(call *call) session.Call {
-	for i := range call.Changes {
-		change := &call.Changes[i]
-		change.Path, change.From = provider.Resolve(c.Cwd, change.Path), provider.Resolve(c.Cwd, change.From)
-	}
-	if call.Detail != nil {
-		if call.Detail.Dir = provider.Resolve(c.Cwd, call.Detail.Dir); call.Detail.Dir == c.Cwd {
-			call.Detail.Dir = ""
-		}
-	}
-	if call.Kind == session.SubagentTool && isID(call.child) && c.subagent != nil {
+	provider.ResolveCall(c.Cwd, &call.Call)
+	if call.Kind == session.SubagentTool && provider.IsName(call.child) && c.subagent != nil {
 		call.EditDetail().Subagent = c.subagent(call.child)
 	}
 	return call.Call

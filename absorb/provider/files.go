@@ -1,0 +1,74 @@
+package provider
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"session-absorb/absorb/provider/jsonl"
+)
+
+// Publish writes a new private file, and gives it its name only once it is
+// whole. Until then it has one that every CLI ignores: Gemini CLI deletes an
+// unfinished "session-" file, and with it every file of that session.
+func Publish(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".session-absorb-*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	out := bufio.NewWriterSize(file, 64<<10)
+	if err = write(out); err == nil {
+		err = out.Flush()
+	}
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// ReadSettings decodes a JSON file that may have comments. A missing file is
+// an empty one.
+func ReadSettings(path string, settings any) error {
+	text, err := jsonl.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return ParseSettings(text, settings)
+}
+
+// ParseSettings is ReadSettings for text that is in no file.
+func ParseSettings(text []byte, settings any) error {
+	if len(text) == 0 {
+		return nil
+	}
+	text, err := hujson.Standardize(append(slices.Clip(text), '\n')) // it may end in a comment
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, settings)
+}
+
+// Exists reports whether path leads to a file or folder.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// IsName reports an id that is safe in a path and as a command's argument.
+func IsName(id string) bool {
+	return id != "" && id[0] != '-' && !strings.ContainsFunc(id, func(r rune) bool {
+		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+	})
+}
