@@ -12,6 +12,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/session"
+	"session-absorb/cmd/session-absorb/internal/sample"
 	"session-absorb/handoff"
 )
 
@@ -33,6 +34,11 @@ func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 		`"stop":"unfinished"`:   func(_ *world, first *talk) { first.ask("And now?") },
 		`"sessions":[]`:         func(w *world, first *talk) { w.check(os.Remove(first.file())) },
 		`"state":"working"`:     func(_ *world, first *talk) { first.setStatus("busy") },
+		`"name":"TALL01"`: func(w *world, _ *talk) {
+			other := t.TempDir()
+			w.check(sample.Write(other, time.Now()))
+			w.check(os.Rename(filepath.Join(other, ".codex"), filepath.Join(w.env.Home, ".codex")))
+		},
 		`"pending":["the rest"`: func(w *world, first *talk) { w.handOff(first.path(), "the rest") },
 		`"name":"MINE"`: func(w *world, first *talk) {
 			_, err := w.other.Name(w.entry(first.path()), "MINE", "")
@@ -42,14 +48,16 @@ func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			w := emptyWorld(t)
 			first := w.talk("first").chat(2)
-			get[board](w, "board") // its alias changes the store
-			w.watcher.expire()
+			w.settle()
 			before, body := w.do(http.MethodGet, "api/board", "")
 			if strings.Contains(body, want) {
 				t.Fatalf("there from the start: %s", body)
 			}
 			time.Sleep(20 * time.Millisecond) // a file's time moves in ticks
 			change(w, first)
+			w.watcher.mu.Lock()
+			w.watcher.scanned = time.Now().Add(time.Hour) // the lookout alone must notice
+			w.watcher.mu.Unlock()
 			if _, body := w.do(http.MethodGet, "api/board?after="+before.Header.Get("Board-Version"), ""); !strings.Contains(body, want) {
 				t.Errorf("got %s", body)
 			}
@@ -57,17 +65,27 @@ func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 	}
 }
 
-func TestAnUnchangedBoardIsNotBuiltAgain(t *testing.T) {
+func TestTheWatcherDoesNoNeedlessWork(t *testing.T) {
 	w := sampleWorld(t)
-	w.talk("open").chat(2).setStatus("idle")
-	get[board](w, "board")
-	get[board](w, "board")
+	open := w.talk("open").chat(2)
+	open.setStatus("idle")
+	w.settle()
 	w.stop()
-	built := w.watcher.built
-	w.watcher.checked = time.Time{}
-	if _, _, err := w.watcher.current(); err != nil || !w.watcher.built.Equal(built) || w.watcher.checked.IsZero() {
-		t.Errorf("built at %v and again at %v", built, w.watcher.built)
+	step := func(when string, wantScan, wantBuild bool) {
+		t.Helper()
+		scanned, built := w.watcher.scanned, w.watcher.built
+		w.watcher.checked = time.Time{}
+		_, _, err := w.watcher.current()
+		if didScan, didBuild := !w.watcher.scanned.Equal(scanned), !w.watcher.built.Equal(built); err != nil || didScan != wantScan || didBuild != wantBuild {
+			t.Errorf("%s: scanned %v, built %v, %v", when, didScan, didBuild, err)
+		}
 	}
+	step("at rest", false, false)
+	w.watcher.scanned = time.Now().Add(-2 * scanEvery)
+	step("when a scan is due", true, false)
+	open.setStatus("busy") // rewrites a file that the lookout does not look at
+	step("once a session works", true, true)
+	step("at rest again", false, false)
 }
 
 func TestOverlaps(t *testing.T) {

@@ -104,6 +104,13 @@ func get[T any](w *world, path string) (value T) {
 	return value
 }
 
+// settle lets the watcher take in what it has itself caused, such as new aliases.
+func (w *world) settle() {
+	for range 3 {
+		get[board](w, "board")
+	}
+}
+
 func (w *world) entry(path string) absorb.Entry {
 	w.Helper()
 	source, id, _ := strings.Cut(path, "/")
