@@ -135,14 +135,13 @@ func (b *builder) listCalls() {
 	}
 }
 
-// fills reports whether quotes could by themselves fill the digest.
-// More would only be cut again.
-func (b *builder) fills(quotes []Quote) bool {
+// fills reports whether quotes take up the room that their section can hope for.
+func fills(quotes []Quote, room int) bool {
 	size := 0
 	for _, quote := range quotes {
 		size += len(`t1 ""`) + len(cmp.Or(quote.short, quote.Text))
 	}
-	return size > b.budget
+	return size > room
 }
 
 // addTasks takes the last task list, also in an update that did not change it.

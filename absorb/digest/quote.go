@@ -24,13 +24,13 @@ func (q quoter) gist(text string, limit int, cued func(string) bool) string {
 	return shorten(q.masker.Text(plain.Clean(text)), limit, cued)
 }
 
-// said quotes the user. Where the digest has room, it shows the longer Text.
-func (q quoter) said(turn int, text string, limit int) Quote {
+// said quotes the user. With room to spare, a digest shows a longer Text.
+func (q quoter) said(turn int, text string, limit int, roomy bool) Quote {
 	// Some CLIs append the file of a skill that a prompt mentions.
 	text, _, _ = strings.Cut(q.masker.Text(plain.Clean(text)), "\n\n---\nname: ")
-	quote := Quote{Turn: turn, Text: shorten(text, 3*limit, isRule)}
-	if len(quote.Text) > limit {
-		quote.short = shorten(text, limit, isRule)
+	quote := Quote{Turn: turn, Text: shorten(text, limit, isRule)}
+	if roomy && len(text) > limit {
+		quote.short, quote.Text = quote.Text, shorten(text, 3*limit, isRule)
 	}
 	return quote
 }
@@ -39,15 +39,18 @@ func (q quoter) said(turn int, text string, limit int) Quote {
 // the last, and then the others in order. People state the point after a pasted
 // log as often as before it.
 func shorten(text string, limit int, cued func(string) bool) string {
-	if whole := plain.Line(text, limit+2); utf8.RuneCountInString(whole) <= limit {
+	whole := plain.Line(text, limit+2)
+	if utf8.RuneCountInString(whole) <= limit {
 		return whole
 	}
 	parts := sentences(text)
 	kept := make([]string, len(parts))
 	room := limit
+	// Counting is cheaper than cutting; a run of spaces can only make it too cautious.
+	mayFit := func(i, most int) bool { return min(utf8.RuneCountInString(parts[i]), most) < room }
 	keep := func(i, most int) bool {
-		if kept[i] != "" {
-			return true
+		if kept[i] != "" || !mayFit(i, most) {
+			return kept[i] != ""
 		}
 		part := plain.Line(parts[i], most)
 		size := utf8.RuneCountInString(part) + len(" . ")
@@ -57,7 +60,7 @@ func shorten(text string, limit int, cued func(string) bool) string {
 		return kept[i] != ""
 	}
 	if len(parts) == 1 || !keep(0, limit*2/3) {
-		return plain.Line(text, limit)
+		return plain.Clip(whole, limit)
 	}
 	for i := 1; i < len(parts) && room-len(parts[i]) > limit*2/3; i++ {
 		keep(i, limit)
@@ -66,7 +69,7 @@ func shorten(text string, limit int, cued func(string) bool) string {
 		keep(last, limit/3)
 	}
 	for i := range parts {
-		if kept[i] == "" && min(len(parts[i])/utf8.UTFMax, limit/2) < room && cued(parts[i]) {
+		if kept[i] == "" && mayFit(i, limit/2) && cued(parts[i]) {
 			keep(i, limit/2)
 		}
 	}
@@ -84,11 +87,16 @@ func shorten(text string, limit int, cued func(string) bool) string {
 // sentences splits text at full stops, and at the ends of lines that were not wrapped.
 func sentences(text string) []string {
 	var parts []string
+	text = strings.ReplaceAll(text, "。", "。\n")
 	start := 0
-	for i, r := range text {
-		end := i + utf8.RuneLen(r)
-		stop := (r == '.' || r == '!' || r == '?') && strings.HasPrefix(text[end:], " ") && end-start > len("12.")
-		if stop || r == '\n' && !wrapped(text[start:i], text[end:]) || r == '。' || end == len(text) {
+	for end := 0; end < len(text); {
+		i := end + strings.IndexAny(text[end:], ".!?\n")
+		if i < end {
+			i = len(text) - 1
+		}
+		end = i + 1
+		stop := text[i] != '\n' && strings.HasPrefix(text[end:], " ") && end-start > len("12.")
+		if stop || text[i] == '\n' && !wrapped(text[start:i], text[end:]) || end == len(text) {
 			if part := strings.TrimSpace(text[start:end]); part != "" {
 				parts = append(parts, part)
 			}
@@ -114,13 +122,19 @@ func hasCue(text string, cue func(before, word string) bool) bool {
 	if len(text) > 2*cueWindow {
 		return hasCue(text[:cueWindow], cue) || hasCue(text[len(text)-cueWindow:], cue)
 	}
-	before := ""
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || r == '\'' }
-	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(strings.ToLower(text), "’", "'"), func(r rune) bool { return !inWord(r) }) {
-		if cue(before, word) {
-			return true
+	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
+	before, start := "", 0
+	for i, r := range text + " " {
+		if r >= 'a' && r <= 'z' || r == '\'' || r >= utf8.RuneSelf && unicode.IsLetter(r) {
+			continue
 		}
-		before = word
+		if word := text[min(start, i):i]; word != "" {
+			if cue(before, word) {
+				return true
+			}
+			before = word
+		}
+		start = i + utf8.RuneLen(r)
 	}
 	return false
 }

@@ -17,6 +17,9 @@ const (
 	explicit // a refusal, an answer or an interruption
 )
 
+// roomyPrompts is how many of the newest prompts may be quoted at length.
+const roomyPrompts = 10
+
 // addRequests quotes the goal, the latest request and the prompts between them.
 func (b *builder) addRequests() {
 	var prompts []*session.Turn
@@ -31,7 +34,7 @@ func (b *builder) addRequests() {
 	if len(prompts) == 0 {
 		return
 	}
-	b.goal = b.said(prompts[0].Number, prompts[0].Text, b.budget/6)
+	b.goal = b.said(prompts[0].Number, prompts[0].Text, b.budget/6, true)
 	b.GoalTurn, b.Goal = b.goal.Turn, b.goal.Text
 	seen := map[string]bool{prompts[0].Text: true}
 	enoughRules, enoughRequests := false, false
@@ -49,10 +52,10 @@ func (b *builder) addRequests() {
 			b.Rules = append(b.Rules, b.prompt(turn, b.ruleSize(), explicit))
 		case !enoughRules && isRule(turn.Text):
 			b.Rules = append(b.Rules, b.prompt(turn, b.ruleSize(), cued))
-			enoughRules = b.fills(b.Rules)
+			enoughRules = fills(b.Rules, b.budget)
 		case !enoughRequests:
 			b.Requests = append(b.Requests, b.prompt(turn, max(b.budget/32, shortQuote), ordinary))
-			enoughRequests = b.fills(b.Requests)
+			enoughRequests = fills(b.Requests, b.budget/2)
 		}
 		seen[turn.Text] = true
 	}
@@ -61,7 +64,7 @@ func (b *builder) addRequests() {
 }
 
 func (b *builder) prompt(turn *session.Turn, limit, weight int) Quote {
-	quote := b.said(turn.Number, turn.Text, limit)
+	quote := b.said(turn.Number, turn.Text, limit, b.prompts <= roomyPrompts)
 	if quote.weight, quote.prompt = weight, true; turn.MidTurn {
 		quote.Note = "typed mid-turn"
 	}
@@ -85,7 +88,7 @@ func (b *builder) addDecisions() {
 			b.Dropped = append(b.Dropped, Quote{Turn: c.turn, Text: fmt.Sprintf("Rejected %s%s.", what, outcome)})
 		}
 		if feedback := c.Details().Feedback; feedback != "" {
-			quote := b.said(c.turn, feedback, b.ruleSize())
+			quote := b.said(c.turn, feedback, b.ruleSize(), true)
 			quote.weight, quote.Note = explicit, "rejecting "+what
 			b.Rules = append(b.Rules, quote)
 		}
@@ -128,7 +131,7 @@ func (b *builder) addFindings() {
 		if text != "" && !seen[text] && !enough {
 			seen[text] = true
 			b.Findings = append(b.Findings, Quote{Turn: turn, Text: b.gist(text, size, isFinding), Note: note, weight: weight})
-			enough = b.fills(b.Findings)
+			enough = fills(b.Findings, b.budget/2)
 		}
 	}
 	aside := b.asides()

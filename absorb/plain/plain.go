@@ -53,10 +53,14 @@ func isPrintableASCII(text string) bool {
 
 // Line returns text as one clean line of at most limit characters.
 func Line(text string, limit int) string {
+	text = strings.TrimSpace(Clean(text))
+	if len(text) <= limit && !strings.ContainsAny(text, "\n\t") && !strings.Contains(text, "  ") {
+		return text
+	}
 	var line strings.Builder
 	line.Grow(min(len(text), limit+limit/4))
 	count := 0
-	for word := range strings.FieldsSeq(Clean(text)) {
+	for word := range strings.FieldsSeq(text) {
 		if count > limit+1 {
 			break
 		}
@@ -71,6 +75,9 @@ func Line(text string, limit int) string {
 
 // Clip cuts text to at most limit characters, the last of them an ellipsis.
 func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
 	count, cut := 0, 0
 	for offset := range text {
 		if count++; count == limit {
