@@ -1,5 +1,12 @@
 package session
 
+import "sync"
+
+// Most payloads fit a buffer that is used again.
+const bufferSize = 64 << 10
+
+var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+
 // Payload is bulky content that stays in the transcript until it is needed.
 // The zero value is empty.
 type Payload struct {
@@ -13,7 +20,7 @@ type Payload struct {
 type Backing interface {
 	// Raw returns the stored bytes, in buf if they fit.
 	Raw(buf []byte, offset int64, size int) []byte
-	// Decode turns the stored bytes into valid UTF-8.
+	// Decode turns the stored bytes into valid UTF-8, and does not keep them.
 	Decode(raw []byte) string
 	// File names the plain file in which offset is that of a JSON value, or is "".
 	File() string
@@ -43,7 +50,9 @@ func (p Payload) Text() string {
 	case inline:
 		return string(backing)
 	default:
-		return backing.Decode(p.Raw(nil))
+		buffer := buffers.Get().(*[bufferSize]byte)
+		defer buffers.Put(buffer)
+		return backing.Decode(p.Raw(buffer[:0]))
 	}
 }
 

@@ -68,7 +68,7 @@ func (f *fitter) call(source *session.Call) session.Call {
 		Kind: source.Kind, Status: source.Status, Exit: source.Exit,
 		Subject: plain.Ends(f.Masker.Text(source.Subject), shortText),
 	}
-	output := f.cut(f.Masker.Text(source.Output.Text()), f.allowance(source.Output))
+	output := f.output(source)
 	// What the user said outlasts any cut.
 	said := []string{source.Details().Feedback}
 	for _, choice := range source.Details().Choices {
@@ -93,6 +93,24 @@ func (f *fitter) call(source *session.Call) session.Call {
 		call.EditDetail().Images = images
 	}
 	return call
+}
+
+// isBulk is true of output whose ends say little: a file that was read, or the log
+// of a command that worked.
+func isBulk(call *session.Call) bool {
+	return call.Status == session.Succeeded && call.Output.Size() > 2*shortText && (call.Kind == session.ReadTool || call.Kind == session.CommandTool)
+}
+
+// output leaves bulk unread once there is no spare room.
+func (f *fitter) output(call *session.Call) string {
+	if isBulk(call) {
+		if f.spare < 2*shortText {
+			f.Dropped.Shortened++
+			return fmt.Sprintf("[… about %d bytes cut …]", call.Output.Size())
+		}
+		f.spare -= shortText // none was set aside for it
+	}
+	return f.cut(f.Masker.Text(call.Output.Text()), f.allowance(call.Output))
 }
 
 // allowance takes from the spare room what a payload needs, or what is left.

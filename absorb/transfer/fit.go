@@ -73,7 +73,7 @@ func (c Carried) String() string {
 // String lists the counts that are not zero.
 func (d Dropped) String() string {
 	return list(count{d.Reasoning, "reasoning block", ""}, count{d.Rewound, "rewound turn", ""}, count{d.Compacted, "turn", " before the last compaction"},
-		count{d.OverBudget, "older turn", " (a digest stands in)"}, count{d.Shortened, "long text", " cut in the middle"},
+		count{d.OverBudget, "older turn", " (a digest stands in)"}, count{d.Shortened, "long text", " cut short"},
 		count{d.Images, "image", ""}, count{d.Secrets, "secret", " (masked)"})
 }
 

@@ -37,7 +37,9 @@ func agent(text string, outputs ...string) session.Turn {
 
 func options(budget int) Options {
 	return Options{Accepts: provider.Accepts{Characters: budget, StructuredCalls: true, PromptImages: true}, Masker: redact.New(), Origin: "P01", Cwd: "/p", Now: now,
-		Digest: func(turns, budget int) string { return fmt.Sprintf("%-*s", budget, fmt.Sprintf("digest of %d.", turns)) }}
+		Digest: func(turns, budget int) string {
+			return fmt.Sprintf("%-*s", budget, fmt.Sprintf("digest of %d.", turns))
+		}}
 }
 
 func flatten(s *session.Session) string {
@@ -81,6 +83,17 @@ func TestOldOutputIsShortenedBeforeAnyTurnIsDropped(t *testing.T) {
 	if report.Dropped.OverBudget != 0 || report.Dropped.Shortened == 0 {
 		t.Errorf("%+v", report)
 	}
+}
+
+func TestOldBulkIsLeftOutAndAnOldFailureKeepsItsEnds(t *testing.T) {
+	long := "start " + strings.Repeat("o", 3000) + " end"
+	turn := agent("", long, long, long, long, long, long, long)
+	for i := range turn.Calls {
+		turn.Calls[i].Kind = session.CommandTool
+	}
+	turn.Calls[1].Status = session.Failed
+	fitted, _ := Fit(numbered(user("goal"), turn), options(10_000))
+	expect(t, fitted, `^goal\|\|\{"a":1\}\[… about 3010 bytes cut …\]\|\{"a":1\}start o+\n[^|]* end\|.*start o+[^|]* end\|[^|]*moved here`)
 }
 
 func TestTurnsThatCannotFitGiveWayToADigest(t *testing.T) {
@@ -144,8 +157,9 @@ func TestAnySessionMeetsTheImportersPromises(t *testing.T) {
 			turn := session.Turn{Text: text.Draw(t, "text"), Role: rapid.SampledFrom([]session.Role{session.Assistant, session.User, session.Assistant, session.Summary}).Draw(t, "role"),
 				Time: now.Add(time.Duration(rapid.IntRange(-5, 5).Draw(t, "hours")) * time.Hour), Keeps: rapid.IntRange(-1, 40).Draw(t, "keeps")}
 			for range rapid.IntRange(0, 6).Draw(t, "calls") {
-				turn.Calls = append(turn.Calls, session.Call{ID: text.Draw(t, "id"), Name: text.Draw(t, "name"), Status: session.Unanswered,
-					Input: session.Inline(text.Draw(t, "input")), Output: session.Inline(text.Draw(t, "output"))})
+				turn.Calls = append(turn.Calls, session.Call{ID: text.Draw(t, "id"), Name: text.Draw(t, "name"), Kind: session.ReadTool,
+					Status: rapid.SampledFrom([]session.Status{session.Succeeded, session.Unanswered}).Draw(t, "status"),
+					Input:  session.Inline(text.Draw(t, "input")), Output: session.Inline(text.Draw(t, "output"))})
 			}
 			turns = append(turns, turn)
 		}

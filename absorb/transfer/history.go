@@ -117,7 +117,9 @@ func (f *fitter) size(turn *session.Turn, payload, text int) int {
 	size := min(len(turn.Text), text)
 	for i := range turn.Calls {
 		call := &turn.Calls[i]
-		size += callOverhead + min(call.Input.Size(), payload) + min(call.Output.Size(), payload)
+		if size += callOverhead + min(call.Input.Size(), payload); payload > shortText || !isBulk(call) {
+			size += min(call.Output.Size(), payload)
+		}
 	}
 	return size
 }

@@ -2,6 +2,7 @@ package jsonl
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-faster/jx"
@@ -10,13 +11,21 @@ import (
 // Formats drift, so these decoders skip a value of an unexpected type instead
 // of failing the record that holds it.
 
+// unescaped spares each long string a chain of growing copies.
+var unescaped = sync.Pool{New: func() any { return new([]byte) }}
+
 // String reads a string as valid UTF-8.
 func String(d *jx.Decoder) (string, error) {
 	if d.Next() != jx.String {
 		return "", d.Skip()
 	}
-	text, err := d.Str()
-	return Valid(text), err
+	buffer := unescaped.Get().(*[]byte)
+	defer unescaped.Put(buffer)
+	text, err := d.StrAppend((*buffer)[:0])
+	if cap(text) <= bufferSize {
+		*buffer = text
+	}
+	return Valid(string(text)), err
 }
 
 // Bytes reads a string without copying or checking it. The result may point
