@@ -124,7 +124,7 @@ func hasCue(text string, cue func(before, word string) bool) bool {
 	}
 	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
 	before, start := "", 0
-	for i, r := range text + " " {
+	for i, r := range text {
 		if r >= 'a' && r <= 'z' || r == '\'' || r >= utf8.RuneSelf && unicode.IsLetter(r) {
 			continue
 		}
@@ -136,7 +136,7 @@ func hasCue(text string, cue func(before, word string) bool) bool {
 		}
 		start = i + utf8.RuneLen(r)
 	}
-	return false
+	return start < len(text) && cue(before, text[start:])
 }
 
 // isRule is true of words with which people forbid, insist and correct.
