@@ -50,7 +50,11 @@ func (l *Library) SelfOrHere(dir string, source session.Source) (Entry, error) {
 	}
 	e, err := l.Here(cmp.Or(dir, l.Env.Dir), source)
 	if err == nil {
-		l.Warnf("not inside a session that fits: took the newest of the project, %s (%s)", e.Name(), plain.Clip(e.Title, 60))
+		why := "not inside a session"
+		if key.ID != "" {
+			why = "this session is of another CLI or project"
+		}
+		l.Warnf("%s: took the newest of the project, %s (%s)", why, e.Name(), plain.Clip(e.Title, 60))
 	}
 	return e, err
 }

@@ -98,18 +98,17 @@ func (l *Library) newestIn(dir string, source session.Source, limit int, except 
 	}
 	var entries []Entry
 	var none error
-	switch refs, missing := l.Scan(source), RequireFolder(dir); {
-	case dir == anywhere:
+	if refs := l.Scan(source); dir == anywhere {
 		entries = l.newest(refs, selection{limit: limit, header: keep})
 		none = NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
-	case missing != nil:
+	} else if err := RequireFolder(dir); err != nil {
 		// A deleted folder still has its sessions, but a mistyped one must not get its parent's.
 		gone := Project{Root: host.Real(dir), held: map[string]bool{}}
 		entries = l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && gone.Holds(h.Cwd) }})
-		none = fmt.Errorf("%w. Run this in a project's folder, or name one with --cwd", missing)
-	default:
+		none = fmt.Errorf("%w. Run this in a project's folder, or name one with --cwd", err)
+	} else {
 		entries = l.inProject(refs, dir, limit, keep)
-		none = NotFound(`no %s in %s. Run "sa list" to see those of other folders`, what, l.Env.Tilde(dir))
+		none = NotFound(`no %s in %s. Run "sa list" to see those of other folders`, what, l.Folder(dir))
 	}
 	if len(entries) == 0 {
 		return nil, none

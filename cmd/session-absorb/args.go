@@ -123,7 +123,7 @@ func suggestCommand(commands []*cli.Command, typed string) string {
 			return ": did you mean " + command.Name + "?"
 		}
 	}
-	if strings.ContainsFunc(typed, unicode.IsDigit) { // an alias, id or menu number
+	if strings.ContainsFunc(typed, unicode.IsDigit) && !strings.ContainsFunc(typed, unicode.IsSpace) { // an alias, id or menu number
 		return `: did you mean "sa digest ` + typed + `"?`
 	}
 	return "."

@@ -101,6 +101,8 @@ func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
 	}
 	if snapshot > 0 {
 		fmt.Fprintf(&text, "\nChoose by number or alias, as in `sa digest 1`. This is snapshot %d.\n", snapshot)
+	} else { // a number would be looked up in an older menu
+		fmt.Fprintf(&text, "\nThis menu was not saved, so choose by name and not by number, as in `sa digest %s`.\n", entries[0].Name())
 	}
 	return text.String()
 }

@@ -102,7 +102,7 @@ func (a *app) transferFile(c *cli.Context, options absorb.TransferOptions) error
 	if c.String("file") != "-" {
 		file, err := os.Open(a.env.Abs(c.String("file")))
 		if err != nil {
-			return fmt.Errorf("%w. Check --file", err)
+			return fmt.Errorf("cannot open %q: %w. Check --file", c.String("file"), errors.Unwrap(err))
 		}
 		defer file.Close()
 		export = file
