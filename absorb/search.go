@@ -68,7 +68,7 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 	}
 	caller, _ := l.Caller() // a doubt about it is no reason to fail
 	found, err := x.Search(ctx, l.narrow(x.Transcripts, options), index.Request{Query: query, Limit: cmp.Or(options.Limit, DefaultHits),
-		Excerpt: searchExcerpt, Since: options.Since, Caller: caller, Masker: l.Masker})
+		Excerpt: searchExcerpt, Since: options.Since, Caller: caller, Origins: l.origins(), Masker: l.Masker})
 	if err != nil {
 		return nil, err
 	}
@@ -81,11 +81,20 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 	for i, hit := range found {
 		hits[i] = hitIn(entries[hit.Key], hit)
 	}
-	// A transfer copies turns as a fork does, but only the store knows of it.
-	return slices.DeleteFunc(hits, func(hit Hit) bool {
-		origin := entries[hit.Key].Origin
-		return origin != nil && slices.ContainsFunc(found, func(other index.Hit) bool { return other.Key == origin.Key && other.Text == hit.Text })
-	}), nil
+	return hits, nil
+}
+
+// origins tells which session each transferred one is a copy of.
+func (l *Library) origins() map[session.Key]session.Key {
+	origins := map[session.Key]session.Key{}
+	if data, err := l.store(); err == nil {
+		records, err := data.Transferred()
+		l.warn(err)
+		for _, record := range records {
+			origins[record.Key] = record.Origin
+		}
+	}
+	return origins
 }
 
 func (l *Library) narrow(all []index.Transcript, options SearchOptions) []index.Transcript {

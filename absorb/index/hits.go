@@ -19,6 +19,8 @@ type Request struct {
 	Since time.Time
 	// Caller's unanswered request is left out: it is the one that asked for this search.
 	Caller session.Key
+	// Origins holds the session that each transferred one came from. It counts as its parent.
+	Origins map[session.Key]session.Key
 	// Masker is nil to show secrets.
 	Masker *redact.Masker
 }

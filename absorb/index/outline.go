@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -46,7 +47,8 @@ func (o outline) ranked(r Request, matches []rank.Match) rank.Session {
 	if o.key == r.Caller {
 		matches = slices.DeleteFunc(matches, func(m rank.Match) bool { return !m.Tool && m.Position >= o.answered })
 	}
-	return rank.Session{Passages: o.size(), First: o.first, Last: o.last, Family: o.parent, Fork: o.parent != "", Matches: matches}
+	parent := cmp.Or(o.parent, r.Origins[o.key].ID)
+	return rank.Session{Passages: o.size(), First: o.first, Last: o.last, Family: parent, Fork: parent != "", Matches: matches}
 }
 
 // joinFamilies replaces each Family, which arrives as the parent's id, by the eldest ancestor's.
