@@ -16,7 +16,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, LICENSE*, install.sh, docs/*.md]
+    files: [README*, LICENSE*, install.sh, docs/*.md]
 
 # install.sh looks for this name beside an archive.
 checksum:
