@@ -6,6 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.DETACHED_PROCESS}
+// Detached makes a child independent of this process's terminal. It gets a hidden
+// console: with none, each program that it ran would open a window.
+func Detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }

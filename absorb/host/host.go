@@ -37,6 +37,10 @@ func Current() (Env, error) {
 	}
 	// A deleted working folder must not stop commands that do not need one.
 	dir, _ := os.Getwd()
+	if runtime.GOOS == "darwin" {
+		// PWD has the letter case that was typed, and the CLIs record the disk's.
+		dir, _ = syscall.Getwd()
+	}
 	executable, _ := os.Executable()
 	return Env{Home: filepath.Clean(home), Dir: dir, Vars: os.Environ(), Executable: executable, Now: time.Now}, nil
 }
@@ -126,11 +130,11 @@ func (e Env) LookPath(program string) (string, error) {
 
 // Command prepares argv to run in Dir with the Env's variables.
 func (e Env) Command(ctx context.Context, argv ...string) (*exec.Cmd, error) {
-	path, err := e.LookPath(argv[0])
+	argv, err := e.Program(argv...)
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.CommandContext(ctx, path, argv[1:]...)
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir = e.Dir
 	cmd.Env = e.With("PWD=" + e.Dir).Vars
 	// Killed outright, a CLI leaves its locks behind, and an npm launcher its child.
@@ -150,7 +154,7 @@ func (e Env) Detach(argv ...string) error {
 	if err != nil {
 		return err
 	}
-	cmd.SysProcAttr = detached()
+	cmd.SysProcAttr = Detached()
 	if err := cmd.Start(); err != nil {
 		return err
 	}

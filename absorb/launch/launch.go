@@ -49,7 +49,6 @@ func (p Plan) Here(ctx context.Context, env host.Env) error {
 		return err
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // so it can restore the terminal
 
 	// The child would inherit signal.Ignore, so the signals are caught instead.
 	keys := make(chan os.Signal, 1)
@@ -102,20 +101,16 @@ func (p Plan) resolve(env host.Env) (Plan, host.Env, error) {
 	if info, err := os.Stat(p.Dir); err != nil || !info.IsDir() {
 		return p, env, fmt.Errorf("the folder %q does not exist. Restore it and try again", p.Dir)
 	}
-	program, err := env.LookPath(p.Argv[0])
-	if err != nil {
+	var err error
+	if p.Argv, err = env.Program(p.Argv...); err != nil {
 		return p, env, err
 	}
-	p.Argv = append([]string{program}, p.Argv[1:]...)
-	isBatch := strings.EqualFold(filepath.Ext(program), ".cmd") || strings.EqualFold(filepath.Ext(program), ".bat")
 	for _, argument := range p.Argv[1:] {
 		switch {
 		case len(argument) > longestArgument:
 			return p, env, fmt.Errorf("an argument of %d bytes is over the limit of 128 KiB. Put the text in a file and name that", len(argument))
 		case strings.ContainsRune(argument, 0):
 			return p, env, errors.New("an argument holds a NUL character, which no program can be given. Remove it")
-		case isBatch && strings.ContainsAny(argument, "\"%^&|<>!\r\n"):
-			return p, env, fmt.Errorf(`%s is a batch file, which would run " %% ^ & | < > ! and line breaks as code. Leave them out, or install its .exe`, program)
 		}
 	}
 	env = env.Without(p.Unset...)

@@ -43,7 +43,7 @@ func (t terminal) open(ctx context.Context, env host.Env, p Plan) (where string,
 	if err != nil {
 		return "", err
 	}
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, ownSession()
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, host.Detached()
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}

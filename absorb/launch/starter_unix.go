@@ -12,8 +12,6 @@ import (
 
 func commandLine(p Plan) string { return posixLine(p) }
 
-func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
-
 // newStarter serves the script through a named pipe: the variables in it never
 // reach the disk or the process list, and writing ends only once a shell reads.
 func newStarter(folder string, env host.Env, p Plan) (starter, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/windows"
@@ -13,10 +12,6 @@ import (
 )
 
 func commandLine(p Plan) string { return powerShellLine(p) }
-
-func ownSession() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.DETACHED_PROCESS}
-}
 
 // newStarter leaves a ticket, which the script must remove before it goes on.
 func newStarter(folder string, _ host.Env, p Plan) (starter, error) {
