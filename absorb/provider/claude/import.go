@@ -26,7 +26,7 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	id, cwd := uuid.NewString(), host.Real(s.Cwd)
 	folder := scratch
 	if folder == "" {
-		folder = filepath.Join(p.projects(), slug(cwd))
+		folder = filepath.Join(p.projects(), p.projectName(cwd))
 	}
 	path := filepath.Join(folder, id+extension)
 	err := provider.Publish(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.env.Now()) })
@@ -34,6 +34,15 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 		return provider.Imported{}, fmt.Errorf("cannot write the Claude Code session: %w", err)
 	}
 	return provider.Imported{ID: id, Path: path}, nil
+}
+
+// projectName names the folder that the CLI lists in cwd. The user can fix one,
+// but only along with a store of their own.
+func (p *Provider) projectName(cwd string) string {
+	if name := p.env.Get("CLAUDE_CODE_PROJECT_DIR_NAME"); provider.IsName(name) && p.env.Get(configVar) != "" {
+		return name
+	}
+	return slug(cwd)
 }
 
 const maxSlug = 200

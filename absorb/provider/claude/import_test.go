@@ -2,11 +2,13 @@ package claude
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
 )
@@ -71,4 +73,18 @@ func TestLaunch(t *testing.T) {
 	equal(t, "start with a prompt", p.Start("-x y"), []string{"claude", "--", "-x y"})
 	equal(t, "resume", p.Resume(h), []string{"claude", "--resume", "id"})
 	equal(t, "fork", p.Fork(h, "update"), []string{"claude", "--resume", "id", "--fork-session", "--", "update "})
+}
+
+func TestImportGoesToTheProjectFolderThatTheUserNamed(t *testing.T) {
+	s := importable(t)
+	for vars, want := range map[[2]string]string{
+		{"store", "work"}: "work",
+		{"", "work"}:      slug(host.Real(s.Cwd)),
+		{"store", "a.b"}:  slug(host.Real(s.Cwd)),
+	} {
+		p := New(host.At(t.TempDir(), "CLAUDE_CONFIG_DIR="+vars[0], "CLAUDE_CODE_PROJECT_DIR_NAME="+vars[1])).(*Provider)
+		imported, err := p.Import(t.Context(), s, "")
+		must(t, err)
+		equal(t, fmt.Sprint("folder with ", vars), filepath.Base(filepath.Dir(imported.Path)), want)
+	}
 }

@@ -2,14 +2,10 @@ package claude
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"strings"
-	"syscall"
 
+	"session-absorb/absorb/provider/running"
 	"session-absorb/absorb/session"
 )
 
@@ -19,6 +15,7 @@ type registration struct {
 	SessionID string `json:"sessionId"`
 	Status    string `json:"status"`
 	ProcStart string `json:"procStart"`
+	StartedAt int64  `json:"startedAt"`
 }
 
 // Annotate implements provider.Annotator.
@@ -46,35 +43,5 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 }
 
 func (reg registration) isRunning() bool {
-	if reg.PID <= 0 {
-		return false
-	}
-	if runtime.GOOS == "linux" {
-		// The start time tells the CLI from a later process with the same id.
-		started := processStart(reg.PID)
-		return started != "" && (reg.ProcStart == "" || reg.ProcStart == started)
-	}
-	process, err := os.FindProcess(reg.PID)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = process.Release() }()
-	if runtime.GOOS == "windows" {
-		return true
-	}
-	err = process.Signal(syscall.Signal(0))
-	return err == nil || errors.Is(err, os.ErrPermission)
-}
-
-// processStart returns field 22 of a live process's stat file on Linux.
-func processStart(pid int) string {
-	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	stat := string(data)
-	// Field 2 is the program's name in brackets, and may hold anything. These count from field 3.
-	const stateField, startField = 0, 19
-	fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
-	if len(fields) <= startField || fields[stateField] == "Z" {
-		return ""
-	}
-	return fields[startField]
+	return running.Claim{PID: reg.PID, Ticks: reg.ProcStart, Made: reg.StartedAt}.Holds()
 }

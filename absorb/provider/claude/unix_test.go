@@ -56,7 +56,10 @@ func TestLiveState(t *testing.T) {
 	running := func(status, started string) string {
 		return encode(object{"pid": os.Getpid(), "sessionId": scriptID, "status": status, "procStart": started})
 	}
-	started := processStart(os.Getpid())
+	var started string
+	if stat, err := os.ReadFile("/proc/self/stat"); err == nil {
+		started = strings.Fields(string(stat))[21]
+	}
 	states := map[string]session.State{
 		running("idle", started):                            session.Active,
 		running("waiting", started):                         session.Active,

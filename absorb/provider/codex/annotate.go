@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/go-faster/jx"
 	"github.com/gofrs/flock"
+	"github.com/pelletier/go-toml/v2"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
@@ -104,10 +106,7 @@ func queryNames(db *sql.DB, names map[string]string) error {
 
 // stateDatabase returns the state_N.sqlite of the newest Codex that ran, or "".
 func (p *Provider) stateDatabase() (path string) {
-	dir := p.home
-	if moved := p.env.Get("CODEX_SQLITE_HOME"); moved != "" {
-		dir = p.env.Abs(moved)
-	}
+	dir := p.stateDir()
 	entries, _ := os.ReadDir(dir) // Scan reports an unreadable home
 	newest := -1
 	for _, entry := range entries {
@@ -136,4 +135,21 @@ func (p *Provider) loadedThreads(threads map[string]string) map[string]bool {
 		}
 	}
 	return loaded
+}
+
+// stateDir holds the databases. The setting counts for more than the variable.
+func (p *Provider) stateDir() string {
+	var config struct {
+		Dir string `toml:"sqlite_home"`
+	}
+	// Few have the setting, and every list would pay for parsing.
+	if text, _ := jsonl.ReadFile(p.configPath()); bytes.Contains(text, []byte("sqlite_home")) && toml.Unmarshal(text, &config) == nil && config.Dir != "" {
+		beside := p.env
+		beside.Dir = p.home
+		return beside.Abs(config.Dir)
+	}
+	if moved := p.env.Get("CODEX_SQLITE_HOME"); moved != "" {
+		return p.env.Abs(moved)
+	}
+	return p.home
 }

@@ -89,7 +89,7 @@ func (m *meta) readMeta(line value) (ok bool) {
 		case "timestamp":
 			m.created = cmp.Or(parseTime(field), m.created)
 		case "cwd":
-			m.cwd = field.text()
+			m.cwd = localPath(field.text())
 		case "git":
 			m.branch = field.get("branch").text()
 		case "forked_from_id":

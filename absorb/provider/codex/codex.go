@@ -85,3 +85,5 @@ func withPrompt(prompt string, argv ...string) []string {
 
 func (p *Provider) liveDir() string    { return filepath.Join(p.home, "sessions") }
 func (p *Provider) archiveDir() string { return filepath.Join(p.home, "archived_sessions") }
+
+func (p *Provider) configPath() string { return filepath.Join(p.home, "config.toml") }

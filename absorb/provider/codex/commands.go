@@ -136,11 +136,14 @@ func isShell(program string) bool {
 
 func decodeCommand(raw []byte) string { return jsonl.ObjectOf("cmd", scriptOf(raw)) }
 
-// localPath accepts a path or a file URL.
+// localPath accepts a path, also in the long form of Windows, or a file URL.
 func localPath(location string) string {
 	name, isURL := strings.CutPrefix(location, "file://")
 	if !isURL {
-		return location
+		if share, ok := strings.CutPrefix(location, `\\?\UNC\`); ok {
+			return `\\` + share
+		}
+		return strings.TrimPrefix(location, `\\?\`)
 	}
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		name = jsonl.Valid(unescaped)

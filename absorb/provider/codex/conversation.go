@@ -94,7 +94,7 @@ func (c *conversation) take(r *record) {
 	case "event_msg":
 		c.takeEvent(r)
 	case "turn_context":
-		c.dir = cmp.Or(r.cwd.text(), c.dir)
+		c.dir = cmp.Or(localPath(r.cwd.text()), c.dir)
 		c.Cwd = cmp.Or(c.Cwd, c.dir)
 		if c.Model == "" {
 			c.Model = r.model.text()

@@ -54,7 +54,7 @@ func (p *Provider) modelProvider() (string, error) {
 		Profile  string              `toml:"profile"`
 		Profiles map[string]settings `toml:"profiles"`
 	}
-	path := filepath.Join(p.home, "config.toml")
+	path := p.configPath()
 	data, err := jsonl.ReadFile(path)
 	if err == nil {
 		err = toml.Unmarshal(data, &config)

@@ -76,14 +76,14 @@ func (c *conversation) takeFileChange(r *record) {
 		ran.Output = c.part.prose.Payload(r.line, r.stdout)
 	}
 	for name, entry := range r.changes.fields {
-		change := session.Change{Path: resolve(c.dir, jsonl.Valid(string(name))), Operation: session.Modified}
+		change := session.Change{Path: resolve(c.dir, localPath(jsonl.Valid(string(name)))), Operation: session.Modified}
 		switch file := readFileChange(entry); {
 		case file.kind.is("add"):
 			change.Operation = session.Added
 		case file.kind.is("delete"):
 			change.Operation = session.Deleted
 		case file.movedTo != nil:
-			change = session.Change{Path: resolve(c.dir, file.movedTo.text()), Operation: session.Renamed, From: change.Path}
+			change = session.Change{Path: resolve(c.dir, localPath(file.movedTo.text())), Operation: session.Renamed, From: change.Path}
 		}
 		ran.Changes = append(ran.Changes, change)
 	}

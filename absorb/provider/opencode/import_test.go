@@ -78,8 +78,12 @@ func TestImportNamesAModelThatTheUserHas(t *testing.T) {
 	want("")
 	s.exec(`UPDATE session SET model = '{"id":"last","providerID":"a","variant":"x"}'`)
 	want(`{"id":"last","providerID":"a"}`)
+	write(t, s.configDir, "config.json", `{"model": "c/older"}`)
+	want(`{"id":"older","providerID":"c"}`)
 	write(t, s.configDir, "opencode.jsonc", `{"model": "b/org/default", /* mine */}`)
 	want(`{"id":"org/default","providerID":"b"}`)
+	write(t, cwd, ".opencode/opencode.json", `{"model": "d/project"}`)
+	want(`{"id":"project","providerID":"d"}`)
 	providertest.Equal(t, "prompts without a model", s.value("SELECT count(*) FROM message WHERE data ->> 'role' = 'user' AND data ->> '$.model.modelID' IS NULL"), "0")
 }
 

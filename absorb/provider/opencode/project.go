@@ -87,10 +87,15 @@ func (p *Provider) modelFor(where project) (model sessionModel) {
 		read(filepath.Join(folder, "opencode.jsonc"))
 		read(filepath.Join(folder, "opencode.json"))
 	}
-	readFolder(where.cwd)
-	readFolder(where.root)
+	if folder := p.env.Get("OPENCODE_CONFIG_DIR"); folder != "" {
+		readFolder(p.env.Abs(folder))
+	}
+	for _, folder := range []string{filepath.Join(where.cwd, ".opencode"), filepath.Join(where.root, ".opencode"), where.cwd, where.root} {
+		readFolder(folder)
+	}
 	read(p.env.Get("OPENCODE_CONFIG"))
 	readFolder(p.configDir)
+	read(filepath.Join(p.configDir, "config.json"))
 	for _, text := range configs {
 		var config struct{ Model string }
 		if provider.ParseSettings(text, &config) == nil {

@@ -42,12 +42,9 @@ func processes(program string, wanted func(dir string) bool) (found []process, k
 		if !isRunOf(program, args) {
 			continue
 		}
-		stat, _ := os.ReadFile("/proc/" + id + "/stat")
-		const parentField, startField = 1, 19 // counted after the name, which may hold spaces
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-		if len(fields) > startField {
-			ticks, _ := strconv.ParseInt(fields[startField], 10, 64)
-			runs[id], parents[id] = process{dir, args, booted.Add(time.Duration(ticks) * tick)}, fields[parentField]
+		if stat, alive := statOf(id); alive {
+			ticks, _ := strconv.ParseInt(stat.started, 10, 64)
+			runs[id], parents[id] = process{dir, args, booted.Add(time.Duration(ticks) * tick)}, stat.parent
 		}
 	}
 	for id, run := range runs {

@@ -1,5 +1,5 @@
-// Package running works out which sessions are open for the CLIs that keep no
-// record of it.
+// Package running works out which sessions are open: by checking a CLI's own
+// record, or from the list of processes where it keeps none.
 package running
 
 import (
