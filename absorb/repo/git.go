@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -19,6 +20,10 @@ type Commit struct {
 
 // CommitsSince returns up to 200 commits of HEAD made after a time, newest first.
 func (r Repo) CommitsSince(ctx context.Context, env host.Env, since time.Time) ([]Commit, error) {
+	// Git logs each move of HEAD. A file system may round times down by two seconds.
+	if log, err := os.Stat(filepath.Join(r.gitDir, "logs", "HEAD")); err == nil && log.ModTime().Add(2*time.Second).Before(since) {
+		return nil, nil
+	}
 	out, err := r.git(ctx, env, "log", "-200", "--since="+since.UTC().Format(time.RFC3339),
 		"--no-show-signature", "--no-renames", "--name-only", "-z", "--format=%x01%h %ct")
 	var commits []Commit

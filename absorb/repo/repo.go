@@ -14,6 +14,8 @@ type Repo struct {
 	Root string // with symlinks resolved
 	// CommonDir is the git folder that all worktrees of the repository share.
 	CommonDir string
+
+	gitDir string // this work tree's own
 }
 
 // Find returns the work tree that holds dir, without running git.
@@ -23,16 +25,20 @@ func Find(dir string) (Repo, bool) {
 	}
 	for dir = host.Real(dir); ; dir = filepath.Dir(dir) {
 		gitDir := filepath.Join(dir, ".git")
-		if info, err := os.Stat(gitDir); err == nil {
-			if !info.IsDir() {
-				gitDir = follow(gitDir, gitDir)
-			}
-			return Repo{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), gitDir)}, true
+		if info, err := os.Stat(gitDir); err == nil && (!info.IsDir() || hasHead(gitDir)) {
+			gitDir = follow(gitDir, gitDir) // a linked work tree has a file here
+			return Repo{Root: dir, CommonDir: follow(filepath.Join(gitDir, "commondir"), gitDir), gitDir: gitDir}, true
 		}
 		if dir == filepath.Dir(dir) {
 			return Repo{}, false
 		}
 	}
+}
+
+// hasHead tells a repository from a stray .git folder, which git ignores too.
+func hasHead(gitDir string) bool {
+	_, err := os.Lstat(filepath.Join(gitDir, "HEAD"))
+	return err == nil
 }
 
 // follow reads one of git's files that name a folder.

@@ -55,7 +55,7 @@ func (a *app) actionNamed(c *cli.Context, name string) (action, error) {
 	}
 	for _, other := range actions {
 		for _, flag := range other.flags {
-			set := flag.Names()[0]
+			set := nameOf(flag)
 			if c.IsSet(set) && set != "limit" && set != "dry-run" && !hasFlag(actions[at].flags, set) {
 				return nil, fmt.Errorf("%s has no flag --%s. Name the action that has, such as %s", name, set, other.name)
 			}
@@ -69,7 +69,7 @@ func (a *app) actionFlags(own ...cli.Flag) []cli.Flag {
 	flags := append(own, countFlag("limit", 0, "at most `N` excerpts, or sessions with --all; that of the action"))
 	for _, known := range a.actions() {
 		for _, flag := range known.flags {
-			if !hasFlag(flags, flag.Names()[0]) {
+			if !hasFlag(flags, nameOf(flag)) {
 				flags = append(flags, flag)
 			}
 		}
@@ -78,5 +78,5 @@ func (a *app) actionFlags(own ...cli.Flag) []cli.Flag {
 }
 
 func hasFlag(flags []cli.Flag, name string) bool {
-	return slices.ContainsFunc(flags, func(flag cli.Flag) bool { return flag.Names()[0] == name })
+	return slices.ContainsFunc(flags, func(flag cli.Flag) bool { return nameOf(flag) == name })
 }

@@ -80,11 +80,13 @@ func firstArgument(commands []*cli.Command, args []string) int {
 		if !strings.HasPrefix(args[i], "-") {
 			return i
 		}
-		if slices.ContainsFunc(commands, func(command *cli.Command) bool {
-			_, valued := flagNamed(command, args[i])
-			return valued
-		}) {
-			i++
+		for _, command := range commands {
+			if flag, valued := flagNamed(command, args[i]); flag != nil {
+				if valued {
+					i++
+				}
+				break
+			}
 		}
 	}
 	return -1
@@ -115,7 +117,7 @@ func looksLikeFlag(word string) bool {
 	return len(name) > 2 && strings.HasPrefix(name, "--") && !strings.ContainsAny(name, " \t\n") && name[2] != '-'
 }
 
-func mayBeBare(flag cli.Flag) bool { return flag.Names()[0] == "pending" }
+func mayBeBare(flag cli.Flag) bool { return nameOf(flag) == "pending" }
 
 func suggestCommand(commands []*cli.Command, typed string) string {
 	for _, command := range commands {

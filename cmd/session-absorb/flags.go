@@ -54,6 +54,21 @@ func subjectFlags(own ...cli.Flag) []cli.Flag {
 	return append([]cli.Flag{sessionFlag(), sourceFlag()}, own...)
 }
 
+// nameOf is the first of flag.Names(), which runs a regexp and would slow every start.
+func nameOf(flag cli.Flag) string {
+	switch flag := flag.(type) {
+	case *cli.BoolFlag:
+		return flag.Name
+	case *cli.StringFlag:
+		return flag.Name
+	case *cli.IntFlag:
+		return flag.Name
+	case *cli.DurationFlag:
+		return flag.Name
+	}
+	return flag.Names()[0]
+}
+
 // oneOf returns a flag's value in lower case, which must be unset or among choices.
 func oneOf(c *cli.Context, flag string, choices ...string) (string, error) {
 	value := strings.ToLower(strings.TrimSpace(c.String(flag)))
