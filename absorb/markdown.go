@@ -3,7 +3,6 @@ package absorb
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/seal"
 	"session-absorb/absorb/session"
 )
 
@@ -30,18 +30,11 @@ func (m *markdownPage) Import(_ context.Context, s *session.Session, scratch str
 		return provider.Imported{}, err
 	}
 	var page strings.Builder
-	page.WriteString(m.digest + "\n# The conversation\n")
+	page.WriteString("<!-- " + seal.Mark + " -->\n" + m.digest + "\n# The conversation\n")
 	for _, turn := range s.Turns[:len(s.Turns)-1] { // the last only answers the closing note
 		fmt.Fprintf(&page, "\n**%s**\n%s\n", turn.Role, plain.Quote(turn.Text))
 	}
-	return provider.Imported{Path: path}, atomic.WriteFile(path, strings.NewReader(seal(page.String())+page.String()))
-}
-
-// seal is the first line of a page. It shows who wrote the rest, and that nobody
-// has edited it.
-func seal(page string) string {
-	sum := sha256.Sum256([]byte(page))
-	return fmt.Sprintf("<!-- Written by session-absorb, which leaves it alone once you edit it. %x -->\n", sum[:6])
+	return provider.Imported{Path: path}, atomic.WriteFile(path, strings.NewReader(seal.Text(page.String())))
 }
 
 func requireOwnPage(path string) error {
@@ -50,9 +43,7 @@ func requireOwnPage(path string) error {
 		return nil
 	}
 	if err == nil && info.Mode().IsRegular() {
-		content, _ := os.ReadFile(path)
-		first, page, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n"), "\n")
-		if first+"\n" == seal(page) {
+		if content, _ := os.ReadFile(path); seal.Intact(string(content)) {
 			return nil
 		}
 	}

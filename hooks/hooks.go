@@ -44,7 +44,7 @@ func Run(ctx context.Context, env host.Env, event provider.Event, source session
 	reply, err := unpanicked(func() ([]byte, error) {
 		h, err := open(env, event, source, payload)
 		switch {
-		case err != nil || h.Throwaway:
+		case err != nil || h.Throwaway || h.Subagent:
 			return nil, err
 		case event == provider.SessionStart:
 			return within(patience, h, h.sessionStart)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -30,7 +31,16 @@ func executable(name string) string {
 
 // commandLine quotes a program and its arguments for the shell of a hook.
 func commandLine(program string, args ...string) string {
-	return shellquote.Join(append([]string{filepath.ToSlash(program)}, args...)...)
+	return shellquote.Join(append([]string{commandName(filepath.ToSlash(program), runtime.GOOS)}, args...)...)
+}
+
+// commandName falls back on PATH where Windows would need quotes. The shell there
+// may be Git Bash or PowerShell, which takes a quoted path for text and not a command.
+func commandName(program, system string) string {
+	if system == "windows" && (shellquote.Join(program) != program || strings.ContainsAny(program, ",‘’“”")) {
+		return path.Base(program)
+	}
+	return program
 }
 
 func (j *job) shortPath() string { return filepath.Join(binDir(j.env), executable(shortName)) }

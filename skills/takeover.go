@@ -9,6 +9,7 @@ import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/seal"
 	"session-absorb/skills/legacy"
 )
 
@@ -75,7 +76,7 @@ func (j *job) retireLegacySkills(cli provider.Configurable, files []provider.Fil
 	for _, file := range files {
 		for _, path := range append([]string{file.Path}, file.Rivals...) {
 			text, _ := os.ReadFile(path)
-			if !strings.Contains(string(text), programName) || strings.Contains(string(text), provider.Mark) {
+			if !strings.Contains(string(text), programName) || strings.Contains(string(text), seal.Mark) {
 				continue
 			}
 			whole := path

@@ -21,13 +21,10 @@ type Skill struct {
 	Body        string // Markdown with no shell blocks
 }
 
-// Mark stands in a comment of every File, and tells it from the user's own.
-const Mark = "Written by session-absorb, which leaves it alone once you edit it."
-
 // SkillFileName is the file of a skill that has a folder to itself.
 const SkillFileName = "SKILL.md"
 
-// File is a whole file that belongs to session-absorb.
+// File is a whole file that belongs to session-absorb. A comment in it holds seal.Mark.
 type File struct {
 	Path string
 	Text string
@@ -115,8 +112,8 @@ type HookSpeaker interface {
 type HookCall struct {
 	SessionID  string
 	Cwd        string
-	Transcript string // may not exist yet
 	Throwaway  bool   // the session will not be saved
+	Subagent   bool   // the prompt is a model's, under its parent's SessionID
 	Prompt     string // as typed
 	Title      string // one that the user or a hook has set
 	TakesTitle bool   // a reply to a prompt can set the title

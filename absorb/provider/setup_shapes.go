@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/seal"
 )
 
 // This file holds the shapes that several CLIs have in common.
@@ -23,7 +25,7 @@ func MarkdownSkill(body string, fields ...[2]string) string {
 		}
 		fmt.Fprintf(&text, "%s: %s\n", field[0], value)
 	}
-	fmt.Fprintf(&text, "# %s\n---\n\n%s", Mark, body)
+	fmt.Fprintf(&text, "# %s\n---\n\n%s", seal.Mark, body)
 	return text.String()
 }
 
@@ -32,13 +34,10 @@ func SharedSkill(home, name string) string {
 	return filepath.Join(home, ".agents", "skills", name, SkillFileName)
 }
 
-// TrimBOM drops the byte order mark that some editors and shells write.
-func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
-
 // ParseStandardHook reads the payload of Claude Code, Codex and Gemini CLI.
 func ParseStandardHook(payload []byte) (HookCall, error) {
 	var call HookCall
-	err := jx.DecodeBytes(TrimBOM(payload)).ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+	err := jx.DecodeBytes(bytes.TrimPrefix(payload, []byte("\ufeff"))).ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		var field *string
 		switch string(key) {
 		case "session_id":
@@ -50,8 +49,9 @@ func ParseStandardHook(payload []byte) (HookCall, error) {
 		case "session_title":
 			field = &call.Title
 		case "transcript_path":
-			field = &call.Transcript
 			call.Throwaway = d.Next() == jx.Null
+		case "agent_id":
+			call.Subagent = d.Next() == jx.String
 		}
 		if field == nil || d.Next() != jx.String {
 			return d.Skip()

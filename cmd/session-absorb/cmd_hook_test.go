@@ -253,6 +253,16 @@ func TestAThrowawaySessionIsIgnored(t *testing.T) {
 	}
 }
 
+func TestASubagentsTaskIsNoChatCommand(t *testing.T) {
+	h := newHookHome(t)
+	h.converse(1, "Fix the cart", "Done")
+	payload := h.payload(2, "/absorb last", "")
+	h.holds(h.hook("claude", "prompt", payload).raw, "Fix the cart")
+	if reply := h.hook("claude", "prompt", `{"agent_id":"a",`+payload[1:]); reply.raw != "" {
+		t.Errorf("printed %q", reply.raw)
+	}
+}
+
 func TestTheAliasJoinsWhicheverTitleIsNewest(t *testing.T) {
 	h := newHookHome(t)
 	shown := map[int]string{}

@@ -19,6 +19,7 @@ import (
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/seal"
 	"session-absorb/absorb/session"
 )
 
@@ -58,7 +59,7 @@ func Typed(cli provider.Provider, prompt string) (skill, text string, ok bool) {
 	file := configurable.SkillFile(provider.Skill{Name: skill})
 	for _, path := range append([]string{file.Path}, file.Rivals...) {
 		if data, err := os.ReadFile(path); err == nil {
-			return skill, text, strings.Contains(string(data), provider.Mark)
+			return skill, text, strings.Contains(string(data), seal.Mark)
 		}
 	}
 	return skill, text, true

@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 
 	"session-absorb/absorb/provider"
@@ -32,8 +30,12 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 
 // MCPEntry implements provider.Configurable.
 func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
+	path := filepath.Join(p.root, ".config.json") // of early releases, and still preferred
+	if !provider.Exists(path) {
+		path = filepath.Join(p.env.Folder(configVar), ".claude.json")
+	}
 	return provider.Entry{
-		Path: filepath.Join(p.env.Folder("CLAUDE_CONFIG_DIR"), ".claude.json"), Table: "mcpServers", Name: name,
+		Path: path, Table: "mcpServers", Name: name,
 		Value: provider.StdioServer{Type: "stdio", Command: argv[0], Args: argv[1:]},
 	}
 }
@@ -49,7 +51,7 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 	var settings struct {
 		Off bool `json:"disableAllHooks"`
 	}
-	if data, _ := os.ReadFile(path); json.Unmarshal(provider.TrimBOM(data), &settings) != nil || !settings.Off {
+	if provider.ReadSettings(path, &settings) != nil || !settings.Off {
 		return nil
 	}
 	return []provider.Problem{{

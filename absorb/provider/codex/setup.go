@@ -29,13 +29,16 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 // MCPEntry implements provider.Configurable.
 func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
 	return provider.Entry{
-		Path: filepath.Join(p.home, "config.toml"), Format: provider.TOML, Table: "mcp_servers", Name: name,
+		Path: p.configPath(), Format: provider.TOML, Table: "mcp_servers", Name: name,
 		Value: struct {
 			Command string   `toml:"command"`
 			Args    []string `toml:"args"`
 			// Codex gives a server few variables but those that are named.
 			Vars []string `toml:"env_vars"`
-		}{argv[0], argv[1:], []string{"CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "OPENCODE_DB", "XDG_DATA_HOME", "XDG_CACHE_HOME"}},
+		}{argv[0], argv[1:], []string{
+			homeVar, "CODEX_SQLITE_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME", "OPENCODE_DB", "OPENCODE_CONFIG_DIR",
+			"XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME",
+		}},
 	}
 }
 

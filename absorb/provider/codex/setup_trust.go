@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
 )
 
 type hookState struct {
@@ -30,17 +30,16 @@ func (p *Provider) AuditHooks(ours func(string) bool) []provider.Problem {
 			Hooks   []map[string]json.RawMessage
 		}
 	}
-	data, _ := os.ReadFile(path)
-	if json.Unmarshal(provider.TrimBOM(data), &file) != nil {
+	if provider.ReadSettings(path, &file) != nil {
 		return nil // there is nothing to trust yet
 	}
 	var config struct {
 		Hooks    struct{ State map[string]hookState }
 		Features struct{ Hooks *bool }
 	}
-	configPath := filepath.Join(p.home, "config.toml")
-	data, _ = os.ReadFile(configPath)
-	if err := toml.Unmarshal(provider.TrimBOM(data), &config); err != nil {
+	configPath := p.configPath()
+	data, _ := jsonl.ReadFile(configPath)
+	if err := toml.Unmarshal(data, &config); err != nil {
 		return []provider.Problem{{Cause: fmt.Sprintf("%s cannot be parsed: %v", p.env.Tilde(configPath), err), Fix: "Correct the file"}}
 	}
 	if on := config.Features.Hooks; on != nil && !*on {

@@ -2,15 +2,18 @@ package gemini
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/seal"
 )
 
 var _ interface {
 	provider.Configurable
 	provider.Hookable
+	provider.HookAuditor
 	provider.HookSpeaker
 } = (*Provider)(nil)
 
@@ -26,8 +29,8 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	}{skill.Description, skill.Body + "\nThe user's words: {{args}}\n"})
 	return provider.File{
 		Path:   filepath.Join(p.root, "commands", skill.Name+".toml"),
-		Text:   "# " + provider.Mark + "\n" + string(text),
-		Rivals: []string{filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName), provider.SharedSkill(p.env.Home, skill.Name)},
+		Text:   "# " + seal.Mark + "\n" + string(text),
+		Rivals: []string{filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName), provider.SharedSkill(filepath.Dir(p.root), skill.Name)},
 	}
 }
 
@@ -42,6 +45,26 @@ func (p *Provider) HookSettings() (string, []provider.Hook) {
 	const event = provider.SessionStart
 	hook := provider.Hook{Event: event, Name: "SessionStart", Timeout: int(event.Timeout().Milliseconds()), Label: "session-absorb"}
 	return filepath.Join(p.root, "settings.json"), []provider.Hook{hook}
+}
+
+// AuditHooks implements provider.HookAuditor.
+func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
+	path, hooks := p.HookSettings()
+	var settings struct {
+		HooksConfig struct {
+			Enabled  *bool
+			Disabled []string
+		}
+	}
+	_ = provider.ReadSettings(path, &settings) // a file that cannot be parsed is reported apart
+	cause := "Gemini CLI skips the hook that announces aliases and handoffs, because " + p.env.Tilde(path)
+	switch config := settings.HooksConfig; {
+	case config.Enabled != nil && !*config.Enabled:
+		return []provider.Problem{{Cause: cause + " turns hooks off", Fix: "Remove hooksConfig.enabled"}}
+	case slices.Contains(config.Disabled, hooks[0].Label):
+		return []provider.Problem{{Cause: cause + " disables it", Fix: "Remove " + hooks[0].Label + " from hooksConfig.disabled"}}
+	}
+	return nil
 }
 
 // ParseHook implements provider.HookSpeaker.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/seal"
 )
 
 var _ interface {
@@ -73,7 +74,7 @@ func (p *Provider) Plugin(program string) provider.File {
 	quoted, _ := json.Marshal(program)
 	return provider.File{
 		Path: filepath.Join(p.ConfigDir(), "plugins", "session-absorb.js"),
-		Text: "// " + provider.Mark + "\n" + strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource),
+		Text: "// " + seal.Mark + "\n" + strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource),
 	}
 }
 

@@ -1,15 +1,14 @@
 package skills
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/seal"
 )
 
 // condition is how a file on disk compares with the one that we would write.
@@ -23,13 +22,6 @@ const (
 	foreign // never ours
 )
 
-// seal adds the text's own checksum after the mark, so that a later release can
-// tell an old file from an edited one with nothing else to go by.
-func seal(text string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(text)))
-	return strings.Replace(text, provider.Mark, fmt.Sprintf("%s (%x)", provider.Mark, sum[:6]), 1)
-}
-
 func (j *job) inspect(file provider.File) (condition, error) {
 	data, err := os.ReadFile(file.Path)
 	if errors.Is(err, fs.ErrNotExist) || slices.Contains(j.retired, file.Path) {
@@ -37,17 +29,12 @@ func (j *job) inspect(file provider.File) (condition, error) {
 	} else if err != nil {
 		return foreign, err
 	}
-	// An editor or a dotfiles repository may change these without the user's hand.
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
-	text = strings.TrimSpace(text) + "\n"
-	before, after, marked := strings.Cut(text, provider.Mark)
-	_, after, _ = strings.Cut(after, "\n")
-	switch {
-	case !marked:
+	switch text := string(data); {
+	case !strings.Contains(text, seal.Mark):
 		return foreign, nil
-	case text == seal(file.Text):
+	case seal.Normal(text) == seal.Normal(seal.Text(file.Text)):
 		return current, nil
-	case text == seal(before+provider.Mark+"\n"+after):
+	case seal.Intact(text):
 		return stale, nil
 	}
 	return edited, nil
