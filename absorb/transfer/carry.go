@@ -64,7 +64,7 @@ func (f *fitter) carry(turn *session.Turn) {
 
 func (f *fitter) call(source *session.Call) session.Call {
 	call := session.Call{
-		ID: f.callID(source.ID), Name: cmp.Or(identifier(source.Name, maxName), "tool"),
+		ID: f.callID(f.Masker.Text(source.ID)), Name: cmp.Or(identifier(f.Masker.Text(source.Name), maxName), "tool"),
 		Kind: source.Kind, Status: source.Status, Exit: source.Exit,
 		Subject: plain.Ends(f.Masker.Text(source.Subject), shortText),
 	}

@@ -52,7 +52,7 @@ func (x exporter) turn(t session.Turn) turnRecord {
 func (x exporter) call(c session.Call) callRecord {
 	detail := c.Details()
 	return callRecord{
-		ID: c.ID, Name: c.Name, Kind: c.Kind, Status: c.Status, Subject: x.Text(c.Subject), Exit: c.Exit,
+		ID: x.Text(c.ID), Name: x.Text(c.Name), Kind: c.Kind, Status: c.Status, Subject: x.Text(c.Subject), Exit: c.Exit,
 		Changes: convert(c.Changes, x.change), Input: x.JSON(c.Input.Text()), Output: x.Text(c.Output.Text()),
 		Dir: x.Text(detail.Dir), Feedback: x.Text(detail.Feedback),
 		Tasks: convert(detail.Tasks, func(t session.Task) session.Task { return session.Task{Text: x.Text(t.Text), Status: t.Status} }),

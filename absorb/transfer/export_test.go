@@ -66,7 +66,7 @@ func TestABadExportIsRefusedWithItsCause(t *testing.T) {
 func TestAnExportHoldsNoSecret(t *testing.T) {
 	secrets := redacttest.Planted()
 	turn := agent(secrets, secrets)
-	turn.Calls[0].Subject = secrets
+	turn.Calls[0].ID, turn.Calls[0].Name, turn.Calls[0].Subject = secrets, secrets, secrets
 	turn.Calls[0].Detail = &session.Detail{Feedback: secrets, Tasks: []session.Task{{Text: secrets}}, Choices: []session.Choice{{Question: secrets, Answer: secrets}}, Subagent: []session.Turn{user(secrets)}}
 	s := numbered(turn)
 	s.Title, s.Absorbed = secrets, []session.Absorbed{{Text: secrets}}

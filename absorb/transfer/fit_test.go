@@ -139,9 +139,10 @@ func TestNoSecretSurvivesAnyCut(t *testing.T) {
 			text := padding + secret.Text + strings.Repeat("\nlog line", 2000) + "\n" + secret.Text + "\n" + padding
 			turn := agent(text, text, text, text)
 			input, _ := json.Marshal(map[string]string{"command": text})
+			turn.Calls[0].ID, turn.Calls[0].Name = secret.Text, secret.Text
 			turn.Calls[0].Input = session.Inline(string(input))
 			fitted, report := Fit(numbered(user(text), turn), options(8000))
-			if leaks := redacttest.Leaks(flatten(fitted)); len(leaks) > 0 || report.Dropped.Secrets == 0 {
+			if leaks := redacttest.Leaks(flatten(fitted) + fitted.Turns[1].Calls[0].ID + " " + fitted.Turns[1].Calls[0].Name); len(leaks) > 0 || report.Dropped.Secrets == 0 {
 				t.Fatalf("after %d characters: %v, %+v", pad, leaks, report)
 			}
 		}

@@ -80,7 +80,8 @@ func (a *app) program() *cli.App {
 		command.HideHelpCommand = true
 		command.Before = a.open
 		command.OnUsageError = func(c *cli.Context, err error, _ bool) error {
-			return fmt.Errorf(`%s. Run "sa %s --help"`, strings.Replace(err.Error(), " -", " --", 1), c.Command.Name)
+			cause := strings.NewReplacer("flag -", "flag --", "parse error", "give a whole number, or for a time one such as 30s").Replace(err.Error())
+			return fmt.Errorf(`%s. Run "sa %s --help"`, cause, c.Command.Name)
 		}
 	}
 	return program
