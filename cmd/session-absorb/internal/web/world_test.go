@@ -55,6 +55,12 @@ func emptyWorld(t *testing.T) *world {
 	}()
 	w.stop = func() { cancel(); <-ended }
 	t.Cleanup(func() { w.stop(); lib.Close(); w.other.Close() })
+	// The server's first list must not give aliases to a half-written home.
+	for listed := false; !listed; time.Sleep(time.Millisecond) {
+		w.watcher.mu.Lock()
+		listed = !w.watcher.checked.IsZero()
+		w.watcher.mu.Unlock()
+	}
 	return w
 }
 
