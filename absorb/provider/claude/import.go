@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strconv"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/google/uuid"
@@ -53,7 +54,7 @@ func slug(cwd string) string {
 	var hash int32
 	for _, unit := range utf16.Encode([]rune(cwd)) {
 		hash = hash*31 + int32(unit)
-		if !isAlphanumeric(rune(unit)) {
+		if unit > unicode.MaxASCII || !unicode.IsLetter(rune(unit)) && !unicode.IsDigit(rune(unit)) {
 			unit = '-'
 		}
 		name = append(name, byte(unit))

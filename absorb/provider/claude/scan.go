@@ -102,18 +102,7 @@ func refTo(id, path string, info fs.FileInfo) (_ provider.Ref, err error) {
 }
 
 // isSessionID leaves out subagents, which version 2.0 kept among the sessions.
-func isSessionID(id string) bool { return isName(id) && !strings.HasPrefix(id, agentPrefix) }
-
-// isName reports an id that is safe in a path and as a command's argument.
-func isName(id string) bool {
-	return id != "" && id[0] != '-' && !strings.ContainsFunc(id, func(r rune) bool {
-		return !isAlphanumeric(r) && r != '-' && r != '_'
-	})
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || 'A' <= r && r <= 'Z'
-}
+func isSessionID(id string) bool { return provider.IsName(id) && !strings.HasPrefix(id, agentPrefix) }
 
 // sideFolder holds a session's subagents, long tool results and title.
 func sideFolder(transcript string) string { return strings.TrimSuffix(transcript, extension) }

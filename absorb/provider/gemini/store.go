@@ -71,11 +71,8 @@ func (*Provider) Files(ref provider.Ref) []string {
 
 // projectFolders lists the folders that hold a project's chats.
 func (p *Provider) projectFolders() (folders []string, err error) {
-	roots := []string{p.root}
-	if p.env.Get("GEMINI_CLI_HOME") == "" {
-		roots = append(roots, filepath.Join(p.env.Home, ".cache", ".gemini")) // under the macOS sandbox
-	}
-	for _, root := range roots {
+	sandboxed := filepath.Join(filepath.Dir(p.root), ".cache", ".gemini") // on macOS
+	for _, root := range []string{p.root, sandboxed} {
 		names, failure := list(filepath.Join(root, "tmp"))
 		err = errors.Join(err, failure)
 		for _, name := range names {

@@ -159,3 +159,13 @@ func TestADryRunOrCancelledImportTouchesNothing(t *testing.T) {
 	entries, _ := os.ReadDir(home)
 	providertest.Equal(t, "files in the home", len(entries), 0)
 }
+
+func TestTheSandboxStoreMovesWithTheHome(t *testing.T) {
+	moved := t.TempDir()
+	p := New(host.At(t.TempDir(), "GEMINI_CLI_HOME="+moved))
+	s := &session.Session{Header: session.Header{Cwd: moved}, Turns: []session.Turn{{Role: session.User, Text: "go"}}}
+	imported, err := p.Import(t.Context(), s, filepath.Join(moved, ".cache", ".gemini", "tmp", "shop", "chats"))
+	if _, found := p.Locate(imported.ID); err != nil || !found {
+		t.Errorf("found = %v, %v", found, err)
+	}
+}
