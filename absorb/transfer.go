@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
+	"syscall"
 
 	"session-absorb/absorb/digest"
 	"session-absorb/absorb/launch"
@@ -122,6 +124,9 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 		}
 	}
 	imported, err := importer.Import(ctx, fitted, scratch)
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		err = fmt.Errorf(`%w. Inside an agent's sandbox, type the command yourself after "!"`, err)
+	}
 	if err != nil {
 		_ = os.RemoveAll(scratch) // it does nothing with ""
 		return Transferred{}, err

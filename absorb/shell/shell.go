@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -19,6 +20,8 @@ const (
 
 // maxDir keeps a long run of cd from costing more than its length.
 const maxDir = 4096
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // Unknown stands for a word whose value depends on the running shell.
 const Unknown = "\x00"
@@ -53,7 +56,9 @@ func Steps(script string) []Step {
 	if len(script) > maxScript || strings.Count(script, "(")+strings.Count(script, "{") > maxBrackets {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(script), "")
 	if err != nil {
 		return nil
 	}

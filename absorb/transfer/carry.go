@@ -31,8 +31,9 @@ const (
 	maxImageBytes = 15 << 20
 )
 
-// carry loads a turn's payloads, masks them and cuts them to size.
-func (f *fitter) carry(turn *session.Turn) {
+// carry loads a turn's payloads, masks them and cuts them to size. It returns
+// the images that tools gave, if the target takes them only in a prompt.
+func (f *fitter) carry(turn *session.Turn) (loose []session.Image) {
 	f.Dropped.Reasoning += turn.Reasoning
 	if strings.HasPrefix(turn.Text, session.NotePrefix+absorbedNote) {
 		f.Carried.Absorbed++
@@ -52,6 +53,9 @@ func (f *fitter) carry(turn *session.Turn) {
 	turn.Calls = slices.Clone(turn.Calls)
 	for i := range slices.Backward(turn.Calls) {
 		turn.Calls[i] = f.call(&turn.Calls[i])
+		if call := &turn.Calls[i]; !f.imagesInResults() {
+			loose, call.Detail = append(call.Details().Images, loose...), nil
+		}
 	}
 	f.Carried.ToolCalls += len(turn.Calls)
 	if !f.StructuredCalls {
@@ -60,7 +64,10 @@ func (f *fitter) carry(turn *session.Turn) {
 		}
 		turn.Text, turn.Calls = strings.TrimSpace(turn.Text), nil
 	}
+	return loose
 }
+
+func (f *fitter) imagesInResults() bool { return f.ResultImages && f.StructuredCalls }
 
 func (f *fitter) call(source *session.Call) session.Call {
 	call := session.Call{
@@ -89,7 +96,7 @@ func (f *fitter) call(source *session.Call) session.Call {
 		}
 	}
 	call.Output, call.Input = session.Inline(output), session.Inline(f.input(source.Input))
-	if images := f.images(source.Details().Images, f.ResultImages && f.StructuredCalls); len(images) > 0 {
+	if images := f.images(source.Details().Images, f.imagesInResults() || f.PromptImages); len(images) > 0 {
 		call.EditDetail().Images = images
 	}
 	return call

@@ -120,8 +120,12 @@ func Fit(s *session.Session, options Options) (*session.Session, Report) {
 		f.Dropped.Rewound += rewind.Turns
 	}
 	turns := f.withinBudget(f.history())
-	for i := range slices.Backward(turns) { // the newest get the spare room
-		f.carry(&turns[i])
+	for i := len(turns) - 1; i >= 0; i-- { // the newest get the spare room
+		if images := f.carry(&turns[i]); len(images) > 0 {
+			shown := note(turns[i].Time, "What the tools above showed.")
+			shown.Images = images
+			turns = slices.Insert(turns, i+1, shown)
+		}
 	}
 	turns = slices.DeleteFunc(turns, func(t session.Turn) bool {
 		return strings.TrimSpace(t.Text) == "" && len(t.Calls)+len(t.Images) == 0

@@ -55,6 +55,7 @@ func TestAReadOnlyHome(t *testing.T) {
 	sandbox.reads()
 	sandbox.ok("inbox", "1")
 	sandbox.fails(`after "!"`, "ack", "1")
+	sandbox.fails(`after "!"`, "transfer", h.sessions[0].ID, "--to", "claude")
 	workspace := t.TempDir()
 	sandbox.fails(`after "!"`, append(h.handOff("lost"), "--workspace", workspace)...)
 	if briefs := must(filepath.Glob(workspace + "/.session-absorb/briefs/*")); len(briefs) > 0 || len(h.handoffs()) != 1 {
