@@ -25,7 +25,7 @@ const DefaultExcerpts = 8
 // With no question, the excerpts are those on the open work, from the recent turns.
 const (
 	maxTopic    = 160
-	recentTurns = 200
+	recentTurns = 100
 )
 
 // BriefOptions adjust a brief.

@@ -113,6 +113,11 @@ type call struct {
 }
 
 func (b *builder) listCalls() {
+	count := len(b.session.Shell)
+	for i := b.After; i < len(b.session.Turns); i++ {
+		count += len(b.session.Turns[i].Calls)
+	}
+	b.calls = make([]call, 0, count)
 	var add func(calls []session.Call, turn int, delegated bool)
 	add = func(calls []session.Call, turn int, delegated bool) {
 		for i := range calls {

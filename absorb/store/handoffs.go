@@ -63,7 +63,7 @@ func scanHandoff(rows *sql.Rows) (h Handoff, err error) {
 	var notes []byte
 	var acked sql.NullInt64
 	var ack Ack
-	if err := rows.Scan(&h.ID, &created, &h.Source, &h.SessionID, &h.Cwd, &h.Title, &h.Target.CLI, &h.Target.Cwd, &h.Target.Session,
+	if err := rows.Scan(&h.ID, &created, &h.Source, &h.SessionID, &h.Cwd, &h.Title, &h.CLI, &h.Target.Cwd, &h.Session,
 		&notes, &h.RequireAck, &h.BriefPath, &acked, &ack.Source, &ack.ID, &ack.Note); err != nil {
 		return h, err
 	}
@@ -97,7 +97,7 @@ func addHandoff(tx *sql.Tx, h Handoff, brief string) (int64, error) {
 	}
 	notes, _ := json.Marshal(h.Notes)
 	result, err := tx.Exec("INSERT INTO handoffs ("+handoffColumns+", expires_at, brief) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-		h.CreatedAt.UnixMilli(), h.Source, h.SessionID, h.Cwd, h.Title, h.Target.CLI, h.Target.Cwd, h.Target.Session,
+		h.CreatedAt.UnixMilli(), h.Source, h.SessionID, h.Cwd, h.Title, h.CLI, h.Target.Cwd, h.Session,
 		string(notes), h.RequireAck, h.BriefPath, acked, ack.Source, ack.ID, ack.Note, expires, brief)
 	if err != nil {
 		return 0, err

@@ -14,7 +14,7 @@ import (
 // history returns what the source's model had in its context. Turns that are
 // added here have no number.
 func (f *fitter) history() []session.Turn {
-	var turns []session.Turn
+	turns := make([]session.Turn, 0, len(f.source.Turns)+len(f.source.Shell)+len(f.source.Absorbed))
 	all, start, summary := f.source.Turns, 0, -1
 	for i := range slices.Backward(all) {
 		if all[i].Role == session.Summary {

@@ -6,7 +6,7 @@ import (
 )
 
 // slack is how far the heap grows between collections, unless it is very large.
-const slack = 6 << 20
+const slack = 4 << 20
 
 // paceCollector spares a short command any garbage collection, and keeps a large
 // transcript from doubling the heap, as the default pace would.
@@ -19,7 +19,7 @@ func afterCollection() {
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
-		debug.SetGCPercent(int(min(max(100*slack/stats.HeapAlloc, 25), 300)))
+		debug.SetGCPercent(int(min(max(100*slack/stats.HeapAlloc, 20), 300)))
 		afterCollection()
 	}, struct{}{})
 }
