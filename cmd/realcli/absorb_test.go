@@ -3,6 +3,8 @@
 package realcli
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"session-absorb/absorb/session"
@@ -44,6 +46,9 @@ func (term *terminal) bang(command, output string) mock.Request {
 func TestAbsorbHere(t *testing.T) {
 	each(t, hooked, func(w *world, reader *cli) {
 		w.install(reader)
+		if reader == codex {
+			w.lacks("doctor, once the hooks are trusted", w.run("sa", "doctor"), "trust")
+		}
 		for _, source := range hooked {
 			w.step("from "+source.name, func(w *world) {
 				w.run("git", "checkout", "cart.js")
@@ -57,11 +62,17 @@ func TestAbsorbHere(t *testing.T) {
 	})
 }
 
-func TestAbsorbUnderItsLongName(t *testing.T) {
+// Both CLIs cut a hook's reply near 10,000, and Codex counts bytes.
+func TestLongOutputIsCutByUsAlone(t *testing.T) {
 	each(t, hooked, func(w *world, c *cli) {
 		w.install(c)
-		alias := w.session(w.failingSession(c)).Alias
-		w.holdsDigest("the request", w.start(c).command("session-absorb digest "+alias))
+		var long strings.Builder
+		for i := range 1000 {
+			fmt.Fprintf(&long, "运费规则第%d条。", i)
+		}
+		alias := w.session(w.prompt(claude, long.String())).Alias
+		got := w.start(c).command("session-absorb show " + alias + " --turn all")
+		w.inOrder("the request", got, strings.ToValidUTF8(long.String()[:7000], ""), "sa show "+alias+" --turn all")
 	})
 }
 

@@ -85,10 +85,10 @@ func TestDescribedSession(t *testing.T) {
 		w.model.On("It is "+cart, mock.Do(claude.shell("sa chat absorb "+cart+" digest")))
 		term := w.start(claude)
 		term.submit("/absorb digest the money maths session")
-		small := w.waitTurn(mock.User, "Which one session")
+		small := w.waitTurn("Which one session")
 		w.contains("the subagent's model", small.Model, "haiku")
 		w.contains("the subagent's task", small.Text(mock.User), "money maths", cart, "Restyle the login page")
 		term.answer("Do you want to proceed?", "Enter")
-		w.holdsDigest("the chosen session's digest", w.waitTurn(mock.User, cartVerdict, "It is "+cart).Text(mock.User))
+		w.holdsDigest("the chosen session's digest", w.waitTurn(cartVerdict, "It is "+cart).Text(mock.User))
 	})
 }

@@ -23,7 +23,7 @@ var claude = &cli{
 	},
 
 	headless: func(id string) []string {
-		return withID("--resume", id, "claude", "-p", "--allowedTools", "Bash,Edit,Write,Read", "--output-format", "json")
+		return withID("--resume", id, "claude", "-p", "--allowedTools", "Bash,Edit,Write,Read,mcp__session-absorb", "--output-format", "json")
 	},
 	unattended: []string{"--allowedTools", "Bash,Edit,Write,Read"},
 	resume:     func(id string) []string { return []string{"--resume", id} },
@@ -44,6 +44,9 @@ var claude = &cli{
 
 	shell: func(command string) mock.Call { return mock.Call{Name: "Bash", Input: mock.Args{"command": command}} },
 	read:  func(path string) mock.Call { return mock.Call{Name: "Read", Input: mock.Args{"file_path": path}} },
+	mcp: func(tool string, input mock.Args) mock.Call {
+		return mock.Call{Name: "mcp__session-absorb__" + tool, Input: input}
+	},
 	edit: func(path, oldLine, newLine string) mock.Call {
 		return mock.Call{Name: "Edit", Input: mock.Args{"file_path": path, "old_string": oldLine, "new_string": newLine}}
 	},

@@ -3,6 +3,7 @@
 package realcli
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 
@@ -56,6 +57,10 @@ animations = false
 
 	shell: codexShell,
 	read:  func(path string) mock.Call { return codexShell("cat " + path) },
+	mcp: func(tool string, input mock.Args) mock.Call {
+		arguments, _ := json.Marshal(input)
+		return codexScript("tools.mcp__session_absorb__%s(%s)", tool, arguments)
+	},
 	edit: func(path, oldLine, newLine string) mock.Call {
 		return codexScript("tools.apply_patch(%q)",
 			fmt.Sprintf("*** Begin Patch\n*** Update File: %s\n@@\n-%s\n+%s\n*** End Patch\n", path, oldLine, newLine))

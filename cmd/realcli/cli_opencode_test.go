@@ -39,6 +39,9 @@ var opencode = &cli{
 		return mock.Call{Name: "bash", Input: mock.Args{"command": command, "description": "Run a command"}}
 	},
 	read: func(path string) mock.Call { return mock.Call{Name: "read", Input: mock.Args{"filePath": path}} },
+	mcp: func(tool string, input mock.Args) mock.Call {
+		return mock.Call{Name: "session-absorb_" + tool, Input: input}
+	},
 	edit: func(path, oldLine, newLine string) mock.Call {
 		return mock.Call{Name: "edit", Input: mock.Args{"filePath": path, "oldString": oldLine, "newString": newLine}}
 	},

@@ -15,7 +15,7 @@ type cli struct {
 	npmPackage string
 	version    string
 	api        mock.API
-	// transcripts matches the files that hold conversations, for find -path.
+	// transcripts matches the files that hold conversations, for find -path. A database has none.
 	transcripts string
 	// configure points the CLI at the mock and answers its first-run questions.
 	configure func(*world)
@@ -50,6 +50,7 @@ type cli struct {
 	// The CLI's own tools, for the model to call.
 	shell func(command string) mock.Call
 	read  func(path string) mock.Call
+	mcp   func(tool string, input mock.Args) mock.Call // of the product's server
 	edit  func(path, oldLine, newLine string) mock.Call
 }
 

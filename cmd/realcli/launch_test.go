@@ -25,14 +25,14 @@ func (term *terminal) opens(c *cli, command string) *terminal {
 }
 
 // forksItself checks that a fork has the parent's history, and that each then goes its own way.
-func (term *terminal) forksItself() (fork *terminal) {
+func (term *terminal) forksItself() {
 	w, c := term.w, term.cli
 	w.t.Helper()
 	w.model.On("Choose a database", mock.Step{Text: "SQLite will do."})
 	term.say("Choose a database")
 	before := w.sessions(c)
 	parent := before[0].ID
-	fork = term.opens(c, "sa fork-myself")
+	fork := term.opens(c, "sa fork-myself")
 	fork.waitFor("SQLite will do.")
 	w.inOrder("the fork's first request", fork.say("Try the risky way")[0].Text(), "Choose a database", "SQLite will do.", "Try the risky way")
 
@@ -43,7 +43,6 @@ func (term *terminal) forksItself() (fork *terminal) {
 	if all := w.sessions(c); len(all) != len(before)+1 || all[0].ID != parent {
 		w.t.Fatalf("want the parent %s and one fork, got %v", parent, all)
 	}
-	return fork
 }
 
 func TestForkMyself(t *testing.T) {
@@ -66,6 +65,22 @@ func TestForkMyselfUnderCodexDaemon(t *testing.T) {
 	w.tmux("kill-pane", "-t", first.pane)
 	term.forksItself()
 	w.contains("the request", term.command("absorb here"), "Try the risky way")
+}
+
+func TestForkWithAQuestion(t *testing.T) {
+	each(t, clis, func(w *world, c *cli) {
+		id := w.failingSession(c)
+		before := w.transcript(id)
+		w.model.On("Why not multiply", mock.Step{Text: "No reason at all."})
+		shell := w.open(c, "bash", "--norc")
+		fork := w.opened(c, func() {
+			shell.paste(w.product + " launch " + id + " --mode native --question 'Why not multiply?'")
+			shell.press("Enter")
+		})
+		w.inOrder("the fork's first request", w.waitTurn("Why not multiply?").Text(), cartGoal, cartVerdict, "Why not multiply?")
+		fork.waitFor("No reason at all.")
+		w.equal("the parent", []string{w.transcript(id)}, before)
+	})
 }
 
 var readBrief = regexp.MustCompile(`(?i)\bread\b.*?(/\S+/\.session-absorb/briefs/\S+\.md)`)

@@ -57,7 +57,9 @@ func prepareAndRun() error {
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the product: %w\n%s", err, out)
 	}
-	argv := append(isolation(), os.Args...)
+	// The tests mostly wait, so two fit on a core. A -parallel that follows wins.
+	parallel := fmt.Sprintf("-test.parallel=%d", min(2*runtime.NumCPU(), 8))
+	argv := slices.Concat(isolation(), []string{os.Args[0], parallel}, os.Args[1:])
 	tests := exec.Command(argv[0], argv[1:]...)
 	tests.Env = append(os.Environ(), scratchVariable+"="+dir)
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr

@@ -63,6 +63,7 @@ const (
 func (w *world) eventfulSession(c *cli) (picture string) {
 	w.t.Helper()
 	w.model.Name(shipGoal, shipTitle)
+	w.model.Name(shipLast, shipTitle)
 	term := w.start(c, c.unattended...)
 	w.model.On(shipGoal, mock.Step{Text: shipCompacted})
 	term.say(shipGoal)
@@ -84,6 +85,9 @@ func (w *world) eventfulSession(c *cli) (picture string) {
 	w.inOrder("the source's last request", last, mock.GeneratedSummary, shipSurvey, shipImage, shipLast)
 	w.lacks("the source's last request", last, shipCompacted, "MongoDB")
 	term.quit()
+	if c == gemini { // which names a session when it next starts
+		w.run(c.name, "--list-sessions")
+	}
 	return picture
 }
 

@@ -180,10 +180,10 @@ func (w *world) waitRequest(what string, wanted func(mock.Request) bool) mock.Re
 	return turns[slices.IndexFunc(turns, wanted)]
 }
 
-// waitTurn returns the first request in which role says every one of texts.
-func (w *world) waitTurn(role mock.Role, texts ...string) mock.Request {
+// waitTurn returns the first request in which the user's side says every one of texts.
+func (w *world) waitTurn(texts ...string) mock.Request {
 	w.t.Helper()
-	return w.waitRequest(fmt.Sprintf("a request with %q", texts), func(r mock.Request) bool { return len(missing(r.Text(role), texts)) == 0 })
+	return w.waitRequest(fmt.Sprintf("a request with %q", texts), func(r mock.Request) bool { return len(missing(r.Text(mock.User), texts)) == 0 })
 }
 
 // step runs a subtest in this same world, after the steps before it.
@@ -195,8 +195,12 @@ func (w *world) step(name string, test func(*world)) {
 	})
 }
 
-// report fails the test for each refused request, and shows a failed test's last requests.
+// report fails the test for each refused request and each fault that a hook
+// swallowed, and shows a failed test's last requests.
 func (w *world) report() {
+	if faults, _ := os.ReadFile(w.inHome(".cache/session-absorb/hooks.log")); len(faults) > 0 {
+		w.t.Errorf("the hooks logged:\n%s", faults)
+	}
 	for _, rejection := range w.model.Rejections() {
 		w.t.Errorf("a hosted API would refuse this request: %s", rejection)
 	}

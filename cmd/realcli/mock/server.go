@@ -31,7 +31,7 @@ type Step struct {
 	Think  string
 	Text   string
 	Calls  []Call
-	Status int  // an HTTP error to give in place of a reply
+	Status int  // an HTTP error to give in place of a reply, however often the CLI retries
 	Hang   bool // never reply
 	// From builds the step out of the request that it answers.
 	From func(Request) Step
@@ -177,7 +177,9 @@ func (m *Model) next(req Request) Step {
 	for _, s := range slices.Backward(m.scripts) {
 		if len(s.steps) > 0 && strings.Contains(asked, s.trigger) {
 			step := s.steps[0]
-			s.steps = s.steps[1:]
+			if step.Status == 0 {
+				s.steps = s.steps[1:]
+			}
 			if step.From != nil {
 				return step.From(req)
 			}
