@@ -136,7 +136,9 @@ func TestPickerFollowsNewSessionsWithoutMovingTheCursor(t *testing.T) {
 
 func TestPickerStandsInForAMissingSession(t *testing.T) {
 	p := openPane(t, `sa show | grep Id; echo "chose $(sa list --select-only)"`)
-	p.press("Down", "Enter")
+	p.press("Down")
+	p.see(`▌ ◇X TALL01`)
+	p.press("Enter")
 	p.see(`▌ ◆C TALL02`)
 	p.press("field", "Enter")
 	p.see(`(?s)Id +019e82f1.*^chose FN01`)

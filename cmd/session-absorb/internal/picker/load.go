@@ -13,9 +13,9 @@ import (
 
 const (
 	// firstScreen is how many sessions are listed before the first frame.
-	firstScreen = 60
+	firstScreen = 50
 	// firstReload lets that frame be drawn before the rest are.
-	firstReload = 30 * time.Millisecond
+	firstReload = 60 * time.Millisecond
 	reloadEvery = 3 * time.Second
 	// typingPause is how long after a key a search starts.
 	typingPause = 120 * time.Millisecond

@@ -6,8 +6,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	tty "github.com/charmbracelet/x/term"
 
 	"session-absorb/absorb"
 	"session-absorb/cmd/session-absorb/internal/term"
@@ -37,9 +40,13 @@ func Run(ctx context.Context, lib *absorb.Library, options Options) (Choice, err
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	m := newModel(ctx, lib, options, term.StyleFor(options.Out, lib.Env))
-	// At the default 60 frames a second, a key could wait 16 ms to be drawn.
+	if file, ok := options.Out.(*os.File); ok { // so that the very first frame is a whole one
+		m.width, m.height, _ = tty.GetSize(file.Fd())
+	}
+	// At the default 60 frames a second, a key could wait 16 ms to be drawn. The style
+	// has settled the colours, and detecting them again would start tmux.
 	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out),
-		tea.WithEnvironment(lib.Env.Vars), tea.WithFPS(120)).Run()
+		tea.WithEnvironment(lib.Env.Vars), tea.WithColorProfile(colorprofile.ANSI256), tea.WithFPS(120)).Run()
 	switch {
 	case err != nil && !errors.Is(err, tea.ErrInterrupted):
 		return Choice{}, err
