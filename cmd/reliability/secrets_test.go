@@ -46,7 +46,7 @@ func TestNoSecretIsPrintedOrWritten(t *testing.T) {
 		t.Fatalf("only %d kinds were planted", len(leaks))
 	}
 	commands := [][]string{
-		{"list", "--limit=50"}, {"list", "--plain", "--limit=50"}, {"db", "--limit=50"}, {"here", "--all", "--limit=30"}, {"digest", "all", "--budget=900"},
+		{"list", "--limit=50"}, {"list", "--plain", "--limit=50"}, {"db", "--limit=50"}, {"here", "--all", "--limit=30", "--budget=40000"}, {"digest", "all", "--budget=900"},
 		{"digest", "all"}, {"ask", "all", "zebra"}, {"show", "all", "--turn=all"}, {"export", "all"}, {"brief", "all", "zebra", "--dry-run"},
 		{"search", "zebra", "--limit=200"}, {"blame", "config.txt"}, {"handoff", "--session=all", "--done", redacttest.Planted(), "--dry-run"},
 		{"init", "--session=one-1", "--title", redacttest.Planted()}, {"launch", "all", "--dry-run", "--question", redacttest.Planted()},
