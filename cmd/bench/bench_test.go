@@ -109,10 +109,10 @@ func TestEachLimitCanBeMissed(t *testing.T) {
 	limits := timesEmpty(4)
 	limits.memory, limits.cache, limits.wait = 40e6, 220e6, time.Second
 	measured := map[string]sample{limits.baseline.name: {cpu: 2}}
-	if v := judge(sample{cpu: 8, memory: 40e6, cache: 220e6, wait: time.Second}, limits, measured); v.missed || v.figures[0] != "4.0 × empty" {
+	if v := judge(sample{ratio: 4, memory: 40e6, cache: 220e6, wait: time.Second}, limits, measured); v.missed || v.figures[0] != "4.0 × empty" {
 		t.Errorf("at its limits: %+v", v)
 	}
-	for _, s := range []sample{{cpu: 9}, {memory: 41e6}, {cache: 221e6}, {wait: 2 * time.Second}} {
+	for _, s := range []sample{{ratio: 4.1}, {memory: 41e6}, {cache: 221e6}, {wait: 2 * time.Second}} {
 		if !judge(s, limits, measured).missed {
 			t.Errorf("%+v holds", s)
 		}
@@ -120,8 +120,5 @@ func TestEachLimitCanBeMissed(t *testing.T) {
 	idling := target{idle: 1, baseline: limits.baseline}
 	if judge(sample{cpu: 11, wall: 1000}, idling, measured).missed || !judge(sample{cpu: 13, wall: 1000}, idling, measured).missed {
 		t.Error("the idle share is not what the extra time added to the baseline")
-	}
-	if !judge(sample{cpu: 1}, limits, nil).missed {
-		t.Error("a target holds without its baseline")
 	}
 }

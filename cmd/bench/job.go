@@ -58,6 +58,8 @@ type target struct {
 type sample struct {
 	cpu, wall, wait time.Duration
 	memory, cache   int64
+	// ratio is cpu over that of the baseline, timed just before.
+	ratio float64
 }
 
 func sa(args ...string) []string { return append([]string{product}, args...) }
@@ -76,7 +78,7 @@ func (b *bench) measure(ctx context.Context, j job) (sample, error) {
 	}
 	var samples []sample
 	for start := time.Now(); len(samples) == 0 || len(samples) < b.runs && time.Since(start) < b.budget; {
-		s, err := b.runJob(ctx, j)
+		s, err := b.runBesideBaseline(ctx, j)
 		if err != nil {
 			return sample{}, err
 		}
@@ -85,18 +87,35 @@ func (b *bench) measure(ctx context.Context, j job) (sample, error) {
 	return summarize(samples), nil
 }
 
+// runBesideBaseline pairs the two runs, since a shared machine's speed drifts
+// from one second to the next.
+func (b *bench) runBesideBaseline(ctx context.Context, j job) (sample, error) {
+	if j.target.times == 0 {
+		return b.runJob(ctx, j)
+	}
+	base, err := b.runJob(ctx, *j.target.baseline)
+	if err != nil {
+		return sample{}, err
+	}
+	s, err := b.runJob(ctx, j)
+	s.ratio = float64(s.cpu) / float64(base.cpu)
+	return s, err
+}
+
 func summarize(samples []sample) (summary sample) {
 	var cpu, wall, wait []time.Duration
+	var ratios []float64
 	for _, s := range samples {
-		cpu, wall, wait = append(cpu, s.cpu), append(wall, s.wall), append(wait, s.wait)
+		cpu, wall, wait, ratios = append(cpu, s.cpu), append(wall, s.wall), append(wait, s.wait), append(ratios, s.ratio)
 		summary.memory, summary.cache = max(summary.memory, s.memory), max(summary.cache, s.cache)
 	}
-	median := func(times []time.Duration) time.Duration {
-		slices.Sort(times)
-		return times[len(times)/2]
-	}
-	summary.cpu, summary.wall, summary.wait = median(cpu), median(wall), median(wait)
+	summary.cpu, summary.wall, summary.wait, summary.ratio = median(cpu), median(wall), median(wait), median(ratios)
 	return summary
+}
+
+func median[T cmp.Ordered](values []T) T {
+	slices.Sort(values)
+	return values[len(values)/2]
 }
 
 func (b *bench) runJob(ctx context.Context, j job) (sample, error) {

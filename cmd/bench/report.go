@@ -84,8 +84,7 @@ func judge(s sample, t target, measured map[string]sample) (v verdict) {
 		}
 	}
 	if t.baseline != nil {
-		// A baseline that failed gives an infinite ratio, which holds no target.
-		compare(float64(s.cpu)/float64(measured[t.baseline.name].cpu), t.times, "× "+t.baseline.argv[0])
+		compare(s.ratio, t.times, "× "+t.baseline.argv[0])
 		base := measured[t.baseline.name]
 		compare(100*float64(s.cpu-base.cpu)/float64(s.wall-base.wall), t.idle, "% of a core")
 	}

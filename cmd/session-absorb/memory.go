@@ -5,13 +5,16 @@ import (
 	"runtime/debug"
 )
 
-// slack is how far the heap grows between collections, unless it is very large.
-const slack = 4 << 20
+// The heap may grow to floor between collections, and by at least minGrowth percent.
+const (
+	floor     = 16 << 20
+	minGrowth = 15
+)
 
 // paceCollector spares a short command any garbage collection, and keeps a large
 // transcript from doubling the heap, as the default pace would.
 func paceCollector() {
-	debug.SetGCPercent(300) // the first collection then comes at 12 MiB
+	debug.SetGCPercent(500) // the first collection then comes at 20 MiB
 	afterCollection()
 }
 
@@ -19,7 +22,7 @@ func afterCollection() {
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
-		debug.SetGCPercent(int(min(max(100*slack/stats.HeapAlloc, 20), 300)))
+		debug.SetGCPercent(min(max(int(100*floor/stats.HeapAlloc)-100, minGrowth), 300))
 		afterCollection()
 	}, struct{}{})
 }
