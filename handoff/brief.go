@@ -25,7 +25,7 @@ const DefaultExcerpts = 8
 // With no question, the excerpts are those on the open work, from the recent turns.
 const (
 	maxTopic    = 160
-	recentTurns = 100
+	recentTurns = 60
 )
 
 // BriefOptions adjust a brief.

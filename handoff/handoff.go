@@ -62,7 +62,7 @@ func Create(ctx context.Context, lib *absorb.Library, r Request) (Item, Brief, e
 			return Item{}, Brief{}, err
 		}
 	}
-	return itemOf(lib, h), brief, nil
+	return itemOf(lib, h, r.Session.Alias), brief, nil
 }
 
 func (r Request) target(lib *absorb.Library) (store.Target, error) {

@@ -38,9 +38,9 @@ type Item struct {
 // From names the sender.
 func (i Item) From() string { return plain.Line(cmp.Or(i.Alias, i.SessionID), 80) }
 
-func itemOf(lib *absorb.Library, h store.Handoff) Item {
+func itemOf(lib *absorb.Library, h store.Handoff, alias string) Item {
 	caller, _ := lib.Caller()
-	item := Item{Handoff: h, Status: Pending, Alias: lib.Alias(h.Sender()), Own: caller.ID != "" && caller == h.Sender()}
+	item := Item{Handoff: h, Status: Pending, Alias: alias, Own: caller.ID != "" && caller == h.Sender()}
 	// What was stored with --no-redact, or by another tool, is masked here.
 	item.Title = lib.Line(h.Title, 200)
 	item.Notes = masked(lib, h.Notes)
@@ -88,7 +88,7 @@ func Inbox(lib *absorb.Library, filter Filter) ([]Item, error) {
 	r.project = lib.Project(r.dir)
 	for _, h := range all {
 		if filter.Everyone || r.fits(h.Target) || caller.ID != "" && caller == h.Sender() {
-			if items = append(items, itemOf(lib, h)); len(items) == filter.Limit {
+			if items = append(items, itemOf(lib, h, lib.Alias(h.Sender()))); len(items) == filter.Limit {
 				break
 			}
 		}
@@ -134,7 +134,7 @@ func find(lib *absorb.Library, id int64) (*store.Store, Item, error) {
 	if err != nil {
 		return nil, Item{}, err
 	}
-	return data, itemOf(lib, h), nil
+	return data, itemOf(lib, h, lib.Alias(h.Sender())), nil
 }
 
 // Read returns a handoff with the text of its brief.

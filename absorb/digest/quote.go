@@ -122,13 +122,13 @@ func hasCue(text string, cue func(before, word string) bool) bool {
 	if len(text) > 2*cueWindow {
 		return hasCue(text[:cueWindow], cue) || hasCue(text[len(text)-cueWindow:], cue)
 	}
-	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
+	text = strings.ReplaceAll(text, "’", "'")
 	before, start := "", 0
 	for i, r := range text {
-		if r >= 'a' && r <= 'z' || r == '\'' || r >= utf8.RuneSelf && unicode.IsLetter(r) {
+		if r|0x20 >= 'a' && r|0x20 <= 'z' || r == '\'' || r >= utf8.RuneSelf && unicode.IsLetter(r) {
 			continue
 		}
-		if word := text[min(start, i):i]; word != "" {
+		if word := strings.ToLower(text[min(start, i):i]); word != "" {
 			if cue(before, word) {
 				return true
 			}
@@ -136,7 +136,7 @@ func hasCue(text string, cue func(before, word string) bool) bool {
 		}
 		start = i + utf8.RuneLen(r)
 	}
-	return start < len(text) && cue(before, text[start:])
+	return start < len(text) && cue(before, strings.ToLower(text[start:]))
 }
 
 // isRule is true of words with which people forbid, insist and correct.
