@@ -24,7 +24,7 @@ type writer struct {
 	out     *json.Encoder
 	err     error
 	cwd     string
-	at      time.Time // of the turn being written
+	stamp   string // of the turn being written
 	ordinal int
 	task    string // the id of the open task, if one is
 }
@@ -112,7 +112,7 @@ type shownChange struct {
 }
 
 func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, modelProvider string) error {
-	w.out, w.cwd, w.at = json.NewEncoder(out), s.Cwd, w.now
+	w.out, w.cwd, w.stamp = json.NewEncoder(out), s.Cwd, jsonl.Stamp(w.now)
 	w.out.SetEscapeHTML(false)
 	meta := sessionMeta{
 		ID: w.thread, Timestamp: jsonl.Stamp(w.now), Cwd: s.Cwd, Originator: "session-absorb", CLIVersion: "0.0.0",
@@ -134,7 +134,7 @@ func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, m
 
 func (w *writer) record(kind string, payload any) {
 	if w.err == nil {
-		w.err = w.out.Encode(envelope{jsonl.Stamp(w.at), w.ordinal, kind, payload})
+		w.err = w.out.Encode(envelope{w.stamp, w.ordinal, kind, payload})
 		w.ordinal++
 	}
 }
@@ -155,7 +155,9 @@ func (w *writer) turn(t *session.Turn) {
 	if t.Role == session.User && !t.MidTurn {
 		w.endTask()
 	}
-	w.at = cmp.Or(t.Time, w.at)
+	if !t.Time.IsZero() {
+		w.stamp = jsonl.Stamp(t.Time)
+	}
 	if w.task == "" {
 		w.task = fmt.Sprint("turn-", w.ordinal)
 		w.record("event_msg", event{Type: "task_started", TurnID: w.task})
