@@ -3,7 +3,6 @@ package transfer
 import (
 	"cmp"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/plain"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -59,10 +59,7 @@ func (f *fitter) carry(turn *session.Turn) (loose []session.Image) {
 	}
 	f.Carried.ToolCalls += len(turn.Calls)
 	if !f.StructuredCalls {
-		for i := range turn.Calls {
-			turn.Text += prose(&turn.Calls[i])
-		}
-		turn.Text, turn.Calls = strings.TrimSpace(turn.Text), nil
+		turn.Text, turn.Calls = prose(turn), nil
 	}
 	return loose
 }
@@ -71,9 +68,11 @@ func (f *fitter) imagesInResults() bool { return f.ResultImages && f.StructuredC
 
 func (f *fitter) call(source *session.Call) session.Call {
 	call := session.Call{
-		ID: f.callID(f.Masker.Text(source.ID)), Name: cmp.Or(identifier(f.Masker.Text(source.Name), maxName), "tool"),
+		Name: cmp.Or(identifier(f.Masker.Text(source.Name), maxName), "tool"),
 		Kind: source.Kind, Status: source.Status, Exit: source.Exit,
-		Subject: plain.Ends(f.Masker.Text(source.Subject), shortText),
+	}
+	if f.StructuredCalls {
+		call.ID, call.Subject = f.callID(f.Masker.Text(source.ID)), plain.Ends(f.Masker.Text(source.Subject), shortText)
 	}
 	output := f.output(source)
 	// What the user said outlasts any cut.
@@ -142,10 +141,7 @@ func (f *fitter) input(payload session.Payload) string {
 		return text
 	}
 	// Quoting it again makes it longer.
-	wrapped, _ := json.Marshal(struct {
-		Input string `json:"input"`
-	}{f.cut(text, limit*3/4)})
-	return string(wrapped)
+	return jsonl.ObjectOf("input", f.cut(text, limit*3/4))
 }
 
 func (f *fitter) images(images []session.Image, accepted bool) []session.Image {
@@ -187,10 +183,16 @@ func identifier(name string, limit int) string {
 	return name[:min(len(name), limit)]
 }
 
-func prose(call *session.Call) string {
-	outcome := string(call.Status)
-	if call.Exit != 0 {
-		outcome += fmt.Sprintf(", exit %d", call.Exit)
+// prose returns a turn's text, followed by its calls.
+func prose(turn *session.Turn) string {
+	parts := []string{turn.Text}
+	for i := range turn.Calls {
+		call := &turn.Calls[i]
+		outcome := string(call.Status)
+		if call.Exit != 0 {
+			outcome += fmt.Sprintf(", exit %d", call.Exit)
+		}
+		parts = append(parts, "\n\n[Earlier tool call: ", call.Name, " ", call.Input.Text(), "]\n[Result (", outcome, "):]\n", call.Output.Text(), "\n[End of result]")
 	}
-	return fmt.Sprintf("\n\n[Earlier tool call: %s %s]\n[Result (%s):]\n%s\n[End of result]", call.Name, call.Input.Text(), outcome, call.Output.Text())
+	return strings.TrimSpace(strings.Join(parts, ""))
 }

@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
@@ -21,7 +20,8 @@ type writer struct {
 	thread string
 	now    time.Time
 
-	out     *json.Encoder
+	jsonl.Encoder
+	out     io.Writer
 	err     error
 	cwd     string
 	stamp   string // of the turn being written
@@ -29,99 +29,21 @@ type writer struct {
 	task    string // the id of the open task, if one is
 }
 
-type envelope struct {
-	Timestamp string `json:"timestamp"`
-	Ordinal   int    `json:"ordinal"`
-	Type      string `json:"type"`
-	Payload   any    `json:"payload"`
-}
-
-type sessionMeta struct {
-	ID            string   `json:"id"`
-	Timestamp     string   `json:"timestamp"`
-	Cwd           string   `json:"cwd"`
-	Originator    string   `json:"originator"`
-	CLIVersion    string   `json:"cli_version"`
-	Source        string   `json:"source"`
-	ModelProvider string   `json:"model_provider"`
-	HistoryMode   string   `json:"history_mode"`
-	Git           *gitInfo `json:"git,omitempty"`
-}
-
-type gitInfo struct {
-	Branch string `json:"branch"`
-}
-
-// modelItem has no id: the API checks ids against those that it issued.
-type modelItem struct {
-	Type      string         `json:"type"`
-	Role      string         `json:"role,omitempty"`
-	Content   []contentBlock `json:"content,omitempty"`
-	Name      string         `json:"name,omitempty"`
-	Arguments string         `json:"arguments,omitempty"`
-	Input     string         `json:"input,omitempty"`
-	CallID    string         `json:"call_id,omitempty"`
-	Output    any            `json:"output,omitempty"` // a string or blocks
-}
-
-type contentBlock struct {
-	Type     string `json:"type"`
-	Text     string `json:"text,omitempty"`
-	ImageURL string `json:"image_url,omitempty"`
-}
-
-type event struct {
-	Type     string `json:"type"`
-	ThreadID string `json:"thread_id,omitempty"`
-	TurnID   string `json:"turn_id"`
-	Item     any    `json:"item,omitempty"`
-}
-
-type shownMessage struct {
-	Type    string         `json:"type"`
-	ID      string         `json:"id"`
-	Content []contentBlock `json:"content"`
-}
-
-type shownCommand struct {
-	Type     string     `json:"type"`
-	ID       string     `json:"id"`
-	Command  []string   `json:"command"`
-	Cwd      string     `json:"cwd"`
-	Parsed   []struct{} `json:"parsed_cmd"`
-	Source   string     `json:"source"`
-	Status   string     `json:"status"`
-	Output   string     `json:"aggregated_output"`
-	ExitCode int        `json:"exit_code"`
-}
-
-type shownPatch struct {
-	Type    string                 `json:"type"`
-	ID      string                 `json:"id"`
-	Changes map[string]shownChange `json:"changes"`
-	Status  string                 `json:"status"`
-}
-
-// shownChange names a file without its lines, which only the source CLI's own
-// input to the tool holds.
-type shownChange struct {
-	Type     string `json:"type"`
-	Content  string `json:"content"`
-	Diff     string `json:"unified_diff"`
-	MovePath string `json:"move_path,omitempty"`
-}
-
 func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, modelProvider string) error {
-	w.out, w.cwd, w.stamp = json.NewEncoder(out), s.Cwd, jsonl.Stamp(w.now)
-	w.out.SetEscapeHTML(false)
-	meta := sessionMeta{
-		ID: w.thread, Timestamp: jsonl.Stamp(w.now), Cwd: s.Cwd, Originator: "session-absorb", CLIVersion: "0.0.0",
-		Source: "cli", ModelProvider: modelProvider, HistoryMode: "paginated",
-	}
-	if s.Branch != "" {
-		meta.Git = &gitInfo{s.Branch}
-	}
-	w.record("session_meta", meta)
+	w.out, w.cwd, w.stamp = out, s.Cwd, jsonl.Stamp(w.now)
+	w.record("session_meta", func() {
+		w.Text("id", w.thread)
+		w.Text("timestamp", w.stamp)
+		w.Text("cwd", s.Cwd)
+		w.Text("originator", "session-absorb")
+		w.Text("cli_version", "0.0.0")
+		w.Text("source", "cli")
+		w.Text("model_provider", modelProvider)
+		w.Text("history_mode", "paginated")
+		if s.Branch != "" {
+			w.Object("git", func() { w.Text("branch", s.Branch) })
+		}
+	})
 	for i := range s.Turns {
 		if err := cmp.Or(w.err, ctx.Err()); err != nil {
 			return err
@@ -132,21 +54,56 @@ func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, m
 	return w.err
 }
 
-func (w *writer) record(kind string, payload any) {
-	if w.err == nil {
-		w.err = w.out.Encode(envelope{w.stamp, w.ordinal, kind, payload})
-		w.ordinal++
-	}
+func (w *writer) number(key string, n int) {
+	w.FieldStart(key)
+	w.Int(n)
 }
 
-func (w *writer) tell(item modelItem) { w.record("response_item", item) }
-func (w *writer) show(item any) {
-	w.record("event_msg", event{"item_completed", w.thread, w.task, item})
+func (w *writer) record(kind string, payload func()) {
+	if w.err != nil {
+		return
+	}
+	_, w.err = w.out.Write(w.Line(func() {
+		w.Text("timestamp", w.stamp)
+		w.number("ordinal", w.ordinal)
+		w.Text("type", kind)
+		w.Object("payload", payload)
+	}))
+	w.ordinal++
+}
+
+// tell writes an item for the model. It has no id: the API checks ids against
+// those that it issued.
+func (w *writer) tell(kind string, fields func()) {
+	w.record("response_item", func() {
+		w.Text("type", kind)
+		fields()
+	})
+}
+
+func (w *writer) show(kind, id string, fields func()) {
+	w.record("event_msg", func() {
+		w.Text("type", "item_completed")
+		w.Text("thread_id", w.thread)
+		w.Text("turn_id", w.task)
+		w.Object("item", func() {
+			w.Text("type", kind)
+			w.Text("id", id)
+			fields()
+		})
+	})
+}
+
+func (w *writer) markTask(kind string) {
+	w.record("event_msg", func() {
+		w.Text("type", kind)
+		w.Text("turn_id", w.task)
+	})
 }
 
 func (w *writer) endTask() {
 	if w.task != "" {
-		w.record("event_msg", event{Type: "task_complete", TurnID: w.task})
+		w.markTask("task_complete")
 		w.task = ""
 	}
 }
@@ -160,61 +117,87 @@ func (w *writer) turn(t *session.Turn) {
 	}
 	if w.task == "" {
 		w.task = fmt.Sprint("turn-", w.ordinal)
-		w.record("event_msg", event{Type: "task_started", TurnID: w.task})
+		w.markTask("task_started")
 	}
 	id := fmt.Sprint("item-", w.ordinal)
 	if t.Role == session.User {
-		w.tell(modelItem{Type: "message", Role: "user", Content: blocksOf("input_text", t.Text, "input_image", t.Images)})
-		w.show(shownMessage{"UserMessage", id, blocksOf("text", t.Text, "image", t.Images)})
+		w.message("user", "input_text", t.Text, t.Images)
+		w.show("UserMessage", id, func() { w.blocks("content", "text", t.Text, "image", t.Images) })
 	} else if t.Text != "" {
-		w.show(shownMessage{"AgentMessage", id, []contentBlock{{Type: "Text", Text: t.Text}}})
-		w.tell(modelItem{Type: "message", Role: "assistant", Content: []contentBlock{{Type: "output_text", Text: t.Text}}})
+		w.show("AgentMessage", id, func() { w.blocks("content", "Text", t.Text, "", nil) })
+		w.message("assistant", "output_text", t.Text, nil)
 	}
-	items := make([]modelItem, len(t.Calls))
+	kinds := make([]string, len(t.Calls))
 	for i := range t.Calls {
-		items[i] = callItem(&t.Calls[i])
-		w.tell(items[i])
+		kinds[i] = w.call(&t.Calls[i])
 	}
 	for i := range t.Calls {
-		call := &t.Calls[i]
-		output := call.Output.Text()
-		w.showCall(call, output)
-		result := modelItem{Type: items[i].Type + "_output", CallID: call.ID, Output: withHeading(call, output)}
-		if images := call.Details().Images; len(images) > 0 {
-			result.Output = blocksOf("input_text", withHeading(call, output), "input_image", images)
+		w.result(kinds[i]+"_output", &t.Calls[i])
+	}
+}
+
+func (w *writer) message(role, textType, text string, images []session.Image) {
+	w.tell("message", func() {
+		w.Text("role", role)
+		w.blocks("content", textType, text, "input_image", images)
+	})
+}
+
+func (w *writer) blocks(key, textType, text, imageType string, images []session.Image) {
+	block := func(kind, key, value string) {
+		w.Object("", func() {
+			w.Text("type", kind)
+			w.Text(key, value)
+		})
+	}
+	w.List(key, func() {
+		if text != "" {
+			block(textType, "text", text)
 		}
-		w.tell(result)
-	}
+		for _, image := range images {
+			block(imageType, "image_url", "data:"+image.MediaType+";base64,"+image.Base64.Text())
+		}
+	})
 }
 
-func blocksOf(textType, text, imageType string, images []session.Image) (blocks []contentBlock) {
-	if text != "" {
-		blocks = append(blocks, contentBlock{Type: textType, Text: text})
-	}
-	for _, image := range images {
-		blocks = append(blocks, contentBlock{Type: imageType, ImageURL: "data:" + image.MediaType + ";base64," + image.Base64.Text()})
-	}
-	return blocks
-}
-
-// callItem gives Codex's own free-text tools back their form.
-func callItem(call *session.Call) modelItem {
-	input := cmp.Or(call.Input.Text(), "{}")
+// call gives Codex's own free-text tools back their form, and returns the item's type.
+func (w *writer) call(call *session.Call) string {
+	kind, key, input := "function_call", "arguments", cmp.Or(call.Input.Text(), "{}")
 	if call.Name == patchTool || call.Name == scriptTool {
 		if text := value(input).get("input").text(); text != "" {
-			return modelItem{Type: "custom_tool_call", Name: call.Name, Input: text, CallID: call.ID}
+			kind, key, input = "custom_tool_call", "input", text
 		}
 	}
-	return modelItem{Type: "function_call", Name: call.Name, Arguments: input, CallID: call.ID}
+	w.tell(kind, func() {
+		w.Text("name", call.Name)
+		w.Text(key, input)
+		w.Text("call_id", call.ID)
+	})
+	return kind
+}
+
+func (w *writer) result(kind string, call *session.Call) {
+	output := call.Output.Text()
+	w.showCall(call, output)
+	output = w.withHeading(call, output)
+	w.tell(kind, func() {
+		w.Text("call_id", call.ID)
+		if images := call.Details().Images; len(images) > 0 {
+			w.blocks("output", "input_text", output, "input_image", images)
+		} else {
+			w.Text("output", output)
+		}
+	})
 }
 
 // withHeading says how a call ended, since a result has no field for that.
-func withHeading(call *session.Call, output string) string {
+func (w *writer) withHeading(call *session.Call, output string) string {
 	if call.Status == session.Failed && call.Exit != 0 {
 		return fmt.Sprint("Exit code: ", call.Exit, outputMark, output)
 	}
-	start, _ := json.Marshal(output[:min(len(output), 256)]) // strings always encode
-	if call.Status == session.Succeeded && !hasHeading(output) && !strings.HasPrefix(output, jsonStart) && judge(start).status == session.Succeeded {
+	w.Reset()
+	w.Str(output[:min(len(output), 256)])
+	if call.Status == session.Succeeded && !hasHeading(output) && !strings.HasPrefix(output, jsonStart) && judge(w.Bytes()).status == session.Succeeded {
 		return output
 	}
 	return statusHeading + string(call.Status) + outputMark + output
@@ -236,21 +219,50 @@ func (w *writer) showCall(call *session.Call, output string) {
 	switch {
 	case call.Kind == session.CommandTool:
 		dir := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(cmp.Or(call.Details().Dir, w.cwd)), "/")}
-		w.show(shownCommand{"CommandExecution", call.ID, []string{"bash", "-lc", call.Subject}, dir.String(), []struct{}{}, "agent", status, output, call.Exit})
+		w.show("CommandExecution", call.ID, func() {
+			w.List("command", func() {
+				for _, word := range []string{"bash", "-lc", call.Subject} {
+					w.Str(word)
+				}
+			})
+			w.Text("cwd", dir.String())
+			w.List("parsed_cmd", func() {})
+			w.Text("source", "agent")
+			w.Text("status", status)
+			w.Text("aggregated_output", output)
+			w.number("exit_code", call.Exit)
+		})
 	case len(call.Changes) > 0:
-		changes := make(map[string]shownChange, len(call.Changes))
-		for _, change := range call.Changes {
-			switch change.Operation {
-			case session.Added:
-				changes[change.Path] = shownChange{Type: "add"}
-			case session.Deleted:
-				changes[change.Path] = shownChange{Type: "delete"}
-			case session.Renamed:
-				changes[change.From] = shownChange{Type: "update", MovePath: change.Path}
-			default:
-				changes[change.Path] = shownChange{Type: "update"}
-			}
-		}
-		w.show(shownPatch{"FileChange", call.ID, changes, status})
+		w.show("FileChange", call.ID, func() {
+			w.Object("changes", func() {
+				for _, change := range call.Changes {
+					w.showChange(change)
+				}
+			})
+			w.Text("status", status)
+		})
 	}
+}
+
+// showChange names a file without its lines, which only the source CLI's own
+// input to the tool holds.
+func (w *writer) showChange(change session.Change) {
+	kind, path := "update", change.Path
+	switch change.Operation {
+	case session.Added:
+		kind = "add"
+	case session.Deleted:
+		kind = "delete"
+	case session.Renamed:
+		path = change.From
+	}
+	w.FieldStart(path)
+	w.Object("", func() {
+		w.Text("type", kind)
+		w.Text("content", "")
+		w.Text("unified_diff", "")
+		if change.Operation == session.Renamed {
+			w.Text("move_path", change.Path)
+		}
+	})
 }
