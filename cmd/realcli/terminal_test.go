@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"session-absorb/cmd/realcli/mock"
 )
@@ -216,7 +217,18 @@ func (term *terminal) turn(action func()) (requests []mock.Request) {
 		return len(reply.Calls) == 0 && !reply.Hang && term.shows(reply.Text)
 	})
 	term.waitIdle()
+	term.letSave(requests[len(requests)-1].Reply.Text)
 	return term.w.model.Turns()[before:]
+}
+
+// letSave gives Claude Code, which shows a reply before it saves it, a moment to
+// do so. Whether it did is for the test to check.
+func (term *terminal) letSave(reply string) {
+	for deadline := time.Now().Add(2 * time.Second); term.cli == claude && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if term.w.try("", "grep", "-rqF", "--", reply, term.w.inHome(".claude/projects")).exit == 0 {
+			return
+		}
+	}
 }
 
 // quit leaves the CLI as a user would, so that it saves and unlocks its session.
