@@ -43,7 +43,7 @@ type listed struct {
 // sessions lists the sessions of c, newest first.
 func (w *world) sessions(c *cli) []listed {
 	w.t.Helper()
-	w.waitUntil(c.name+" to save a session", func() bool { return w.try("", "sa", "list", "--source", c.name).exit == 0 })
+	w.waitUntil(c.name+" to save a session", func() bool { return w.try("", w.product, "list", "--source", c.name).exit == 0 })
 	return saJSON[[]listed](w, "list", "--source", c.name, "--limit", "100")
 }
 
