@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"encoding/binary"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -24,28 +23,9 @@ func afterEscape(before byte, word string) string {
 	return ""
 }
 
-// hasEscapedLetters reports a \u escape of anything but ASCII. With trust, it stops
-// at the first byte outside ASCII, since that shows a writer who does not escape.
-func hasEscapedLetters(raw []byte, trust bool) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for at := 0; at < len(raw); at += 8 {
-		// Backslashes are everywhere, so look for the pair, eight places at once.
-		if at+9 <= len(raw) {
-			here, next := binary.LittleEndian.Uint64(raw[at:]), binary.LittleEndian.Uint64(raw[at+1:])
-			if trust && here&highs != 0 {
-				return false
-			}
-			if differs := (here ^ ones*'\\') | (next ^ ones*'u'); (differs-ones)&^differs&highs == 0 {
-				continue
-			}
-		}
-		for i := at; i < at+8 && i+6 <= len(raw); i++ {
-			if raw[i] == '\\' && raw[i+1] == 'u' && (raw[i+2] != '0' || raw[i+3] != '0' || raw[i+4] > '7') {
-				return true
-			}
-		}
-	}
-	return false
+// isLetterEscape reports text that starts with a \u escape of anything but ASCII.
+func isLetterEscape(text string) bool {
+	return len(text) >= len(`\u0000`) && text[:2] == `\u` && (text[2:4] != "00" || text[4] > '7')
 }
 
 // unescape spells out the \u escapes in any fragment of JSON, also of JSON within a string.

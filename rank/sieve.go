@@ -1,105 +1,146 @@
 package rank
 
 import (
+	"math/bits"
 	"slices"
-	"strings"
 	"unicode/utf8"
-	"unsafe"
 )
 
 // sieve finds the few words of a text that may be a query's terms, so that the
-// rest need not be split or stemmed. It samples a gram of up to three bytes every
-// few bytes, closely enough that one falls inside each needle.
+// rest need not be split or stemmed. It looks for all needles at once, by shift-or:
+// byte i of a state has a bit for each bucket of needles, which is clear if the
+// text so far ends with the first i+1 bytes of one.
 type sieve struct {
-	step     int
-	gramMask uint32
-	stepMask uint32 // the high bits of the bytes that one step covers
-	table    *[1 << sieveBits]uint16
-	buckets  [][]probe
-	foreign  bool // a term is not ASCII
+	// masks[i] is shifted for a byte that i others follow, so that four make one step.
+	masks   *[4][256]uint64
+	buckets [unusualBucket][]string
+	foreign bool // a term is not ASCII
 }
 
-const sieveBits = 13
-
-// probe says that a gram lies at offset in needle.
-type probe struct {
-	needle string
-	offset int
-}
+const (
+	// reach is how many bytes of a needle the state compares.
+	reach = 5
+	// unusualBucket looks for what can hide a needle: accents, and \u escapes.
+	unusualBucket = 7
+	block         = 16
+)
 
 func newSieve(terms []string) sieve {
-	s := sieve{table: new([1 << sieveBits]uint16), buckets: make([][]probe, 1)}
+	s := sieve{masks: new([4][256]uint64)}
 	var needles []string
-	shortest := 6
 	for _, term := range terms {
-		if !isASCII(term) {
+		if isASCII(term) {
+			needles = append(needles, beginnings(term)...)
+		} else {
 			s.foreign = true
-			continue
-		}
-		for _, needle := range beginnings(term) {
-			needles, shortest = append(needles, needle), min(shortest, len(needle))
 		}
 	}
-	gram := min(shortest, 3)
-	s.step = shortest - gram + 1
-	s.gramMask, s.stepMask = 1<<(8*gram)-1, 0x80808080>>(32-8*s.step)
-	for _, needle := range needles {
-		for offset := range s.step {
-			slot := &s.table[slotOf(load(needle, offset), s.gramMask)]
-			if *slot == 0 {
-				*slot, s.buckets = uint16(len(s.buckets)), append(s.buckets, nil)
+	// A short needle lets through much of what its bucket's others would stop.
+	slices.SortFunc(needles, func(a, b string) int { return len(a) - len(b) })
+	var passes [256]uint64
+	var always uint64
+	bit := func(bucket, place int) uint64 { return 1 << (8*place + bucket) }
+	for i, needle := range needles {
+		bucket := i * unusualBucket / len(needles)
+		s.buckets[bucket] = append(s.buckets[bucket], needle)
+		for place := range reach {
+			if at := place - reach + min(len(needle), reach); at < 0 {
+				always |= bit(bucket, place)
+			} else {
+				passes[needle[at]] |= bit(bucket, place)
+				passes[needle[at]&^0x20] |= bit(bucket, place)
 			}
-			s.buckets[*slot] = append(s.buckets[*slot], probe{needle, offset})
+		}
+	}
+	for place := range reach - 2 {
+		always |= bit(unusualBucket, place)
+	}
+	for c := range passes {
+		if c == '\\' || s.mayBeInLetter(byte(c)) {
+			passes[c] |= bit(unusualBucket, reach-2)
+		}
+		if c == 'u' || !utf8.RuneStart(byte(c)) {
+			passes[c] |= bit(unusualBucket, reach-1)
+		}
+		for following := range s.masks {
+			s.masks[following][c] = (1<<(8*reach) - 1) &^ (passes[c] | always) << (8 * following)
 		}
 	}
 	return s
 }
 
-func slotOf(bytes, gramMask uint32) uint32 {
-	return (bytes | 0x20202020) & gramMask * 0x9e3779b1 >> (32 - sieveBits)
+// mayBeInLetter passes a byte, other than the last, of every letter that matters.
+// Dashes, arrows and box drawing start with 0xe2 and a byte below 0xb0, and most
+// Chinese characters with 0xe4 to 0xe9.
+func (s *sieve) mayBeInLetter(c byte) bool {
+	return c >= 0xb0 && c != 0xe2 && (s.foreign || c < 0xe4 || c > 0xe9)
 }
 
-// load reads four bytes, with zeros past the end.
-func load(text string, at int) uint32 {
-	var b [4]byte
-	copy(b[:], text[at:])
-	return uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24
-}
-
-// skip passes the samples that show nothing. Most of a search is spent here.
-func (s *sieve) skip(text string, at int) int {
-	table, step, gramMask, stepMask := s.table, s.step, s.gramMask, s.stepMask
-	for ; at >= 0 && at < len(text)-3; at += step {
-		b := text[at : at+4]
-		bytes := uint32(b[0]) | uint32(b[1])<<8 | uint32(b[2])<<16 | uint32(b[3])<<24
-		if uint32(table[slotOf(bytes, gramMask)])|bytes&stepMask != 0 {
+// skip passes the blocks in which no needle ends. Most of a search is spent here.
+func (s *sieve) skip(text string, at int, state uint64) (int, uint64) {
+	const noneEnds uint64 = 0xffffffff << 32
+	m, rest := s.masks, text[at:]
+	_ = m[0]
+	for ; len(rest) > block; rest = rest[block:] {
+		a := m[3][rest[0]] | m[2][rest[1]] | m[1][rest[2]] | m[0][rest[3]]
+		b := m[3][rest[4]] | m[2][rest[5]] | m[1][rest[6]] | m[0][rest[7]]
+		c := m[3][rest[8]] | m[2][rest[9]] | m[1][rest[10]] | m[0][rest[11]]
+		d := m[3][rest[12]] | m[2][rest[13]] | m[1][rest[14]] | m[0][rest[15]]
+		if (state<<32|a)&(a<<32|b)&(b<<32|c)&(c<<32|d) < noneEnds {
 			break
 		}
+		state = d
 	}
-	return at
+	return len(text) - len(rest), state
 }
 
 // next finds the first word from an offset on that holds a needle or a letter
-// outside ASCII. Without one, start is len(text).
+// outside ASCII, or that is the rest of such a letter's \u escape. Without one,
+// start is len(text).
 func (s *sieve) next(text string, from int) (start, end int) {
-	for at := s.skip(text, from); at < len(text); at = s.skip(text, at+s.step) {
-		bytes := load(text, at)
-		for _, p := range s.buckets[s.table[slotOf(bytes, s.gramMask)]] {
-			if begin := at - p.offset; begin >= from && hasNeedle(text[begin:], p.needle) {
-				return wordStart(text, begin, spaced), wordEnd(text, begin, spaced)
-			}
-		}
-		for i := at; bytes&s.stepMask != 0 && i < min(at+s.step, len(text)); i++ {
-			if text[i] < 0xc0 {
-				continue
-			}
-			r, _ := utf8.DecodeRuneInString(text[i:])
-			if kind := scriptOf(r); kind == spaced || kind == unspaced && s.foreign {
-				return wordStart(text, i, kind), wordEnd(text, i, kind)
+	m := s.masks
+	state := m[3][0] | m[2][0] | m[1][0] | m[0][0]
+	for at := from; at < len(text); {
+		at, state = s.skip(text, at, state)
+		for stop := min(at+block, len(text)); at < stop; at++ {
+			state = state<<8 | m[0][text[at]]
+			for ended := ^uint8(state >> (8 * (reach - 1))); ended != 0; ended &= ended - 1 {
+				if begin, kind := s.confirm(text, at, bits.TrailingZeros8(ended)); begin >= from {
+					return wordStart(text, begin, kind), wordEnd(text, begin, kind)
+				}
 			}
 		}
 	}
 	return len(text), len(text)
+}
+
+// confirm returns the start of what a bucket has found up to text[at], or -1.
+func (s *sieve) confirm(text string, at, bucket int) (begin int, kind script) {
+	if bucket == unusualBucket {
+		if isLetterEscape(text[at-1:]) {
+			return at, spaced
+		}
+		for begin = at; begin > max(at-utf8.UTFMax+1, 0) && !utf8.RuneStart(text[begin]); {
+			begin--
+		}
+		r, _ := utf8.DecodeRuneInString(text[begin:])
+		if kind = scriptOf(r); r >= utf8.RuneSelf && (kind == spaced || kind == unspaced && s.foreign) {
+			return begin, kind
+		}
+		return -1, separator
+	}
+	for _, needle := range s.buckets[bucket] {
+		if begin = at + 1 - min(len(needle), reach); begin >= 0 && hasNeedle(text[begin:], needle) && !isMidWord(text, begin) {
+			return begin, spaced
+		}
+	}
+	return -1, separator
+}
+
+// isMidWord reports a place where no term can start. One small letter before it
+// is not enough, for that may end an escape.
+func isMidWord(text string, at int) bool {
+	return at >= 2 && text[at-2]-'a' < 26 && text[at-1]-'a' < 26 && text[at]-'a' < 26
 }
 
 func hasNeedle(text, needle string) bool {
@@ -112,73 +153,4 @@ func hasNeedle(text, needle string) bool {
 		}
 	}
 	return true
-}
-
-// occurrence is a place where a text holds terms.
-type occurrence struct {
-	Span
-	terms TermSet
-}
-
-// maxKnown bounds the words that are remembered, by a query or an analyzer.
-const maxKnown = 150_000
-
-// inWord returns a word's occurrences, with offsets into the word.
-func (q *Query) inWord(word string) []occurrence {
-	found, ok := q.known[word]
-	if ok || word == "" {
-		return found
-	}
-	for _, t := range tokens(word) {
-		if i := slices.Index(q.terms, t.term); i >= 0 {
-			found = append(found, occurrence{t.Span, q.implies[i]})
-		}
-	}
-	if len(word) <= maxWord && len(q.known) < maxKnown {
-		q.known[strings.Clone(word)] = found
-	}
-	return found
-}
-
-// occurrences lists where text holds terms, word by word.
-func (q *Query) occurrences(text string) []occurrence {
-	var found []occurrence
-	for start, end := q.sieve.next(text, 0); start < end; start, end = q.sieve.next(text, end) {
-		for _, o := range q.inWord(text[start:end]) {
-			found = append(found, occurrence{Span{start + o.Start, start + o.End}, o.terms})
-		}
-	}
-	return found
-}
-
-// TermsIn returns the terms that text holds.
-func (q *Query) TermsIn(text string) TermSet { return q.termsIn(text, false) }
-
-// TermsInJSON returns the terms that JSON may hold, without decoding it.
-func (q *Query) TermsInJSON(raw []byte) TermSet {
-	text := unsafe.String(unsafe.SliceData(raw), len(raw)) // nothing keeps it
-	terms := q.termsIn(text, true)
-	if terms != q.EveryTerm() && hasEscapedLetters(raw, !q.sieve.foreign) {
-		terms |= q.termsIn(unescape(text), true)
-	}
-	return terms
-}
-
-func (q *Query) termsIn(text string, escaped bool) (terms TermSet) {
-	every := q.EveryTerm()
-	for start, end := q.sieve.next(text, 0); start < end; start, end = q.sieve.next(text, end) {
-		word := text[start:end]
-		for _, o := range q.inWord(word) {
-			terms |= o.terms
-		}
-		if escaped && start > 0 {
-			for _, o := range q.inWord(afterEscape(text[start-1], word)) {
-				terms |= o.terms
-			}
-		}
-		if terms == every {
-			break
-		}
-	}
-	return terms
 }
