@@ -223,7 +223,7 @@ type content struct {
 // match lists the passages that may hold terms of the query. Payloads are not decoded.
 func (p *passages) match(q *rank.Query) []rank.Match {
 	var matches []rank.Match
-	var raw []byte
+	var payloads session.Reader
 	for sort, list := range [][]passage{p.said, p.tools} {
 		for position, each := range list {
 			var terms rank.TermSet
@@ -235,8 +235,7 @@ func (p *passages) match(q *rank.Query) []rank.Match {
 					terms |= q.TermsIn(each.call.Name)
 				}
 				for _, payload := range [...]session.Payload{each.call.Input, each.call.Output} {
-					raw = payload.Raw(raw)
-					terms |= q.TermsInJSON(raw)
+					terms |= q.TermsInJSON(payloads.Raw(payload))
 				}
 			}
 			if terms != 0 {

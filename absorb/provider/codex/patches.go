@@ -38,9 +38,9 @@ func patchHeadings(patch value) string {
 		if skipped < 0 {
 			return value(append(headings, '"')).text()
 		}
-		if at += skipped; at > 0 && written[at-1] == 'n' && isEscaped(written, at-1) {
+		if at += skipped; at > 0 && written[at-1] == 'n' && jsonl.IsEscaped(written, at-1) {
 			end := at
-			for end < len(written) && (written[end-1] != 'n' || !isEscaped(written, end-1) || end == at) {
+			for end < len(written) && (written[end-1] != 'n' || !jsonl.IsEscaped(written, end-1) || end == at) {
 				end++
 			}
 			headings = append(headings, written[at:end]...)

@@ -110,7 +110,7 @@ func (r *record) jumpOver(key []byte, field *value) bool {
 		*field = rest
 		return true
 	}
-	text, ok := leadingString(rest)
+	text, ok := jsonl.LeadingString(rest)
 	if !ok {
 		return false
 	}

@@ -92,31 +92,6 @@ func next(d *jx.Decoder) (value, error) {
 	return value(raw), err
 }
 
-// leadingString returns the string that data starts with, if it is whole. It
-// looks only for the closing quote, which is many times faster than validating.
-func leadingString(data []byte) (v value, ok bool) {
-	for end := 1; end < len(data) && data[0] == '"'; {
-		quote := bytes.IndexByte(data[end:], '"')
-		if quote < 0 {
-			break
-		}
-		end += quote + 1
-		if !isEscaped(data, end-1) {
-			after := bytes.TrimLeft(data[end:], " ")
-			return data[:end], len(after) > 0 && (after[0] == ',' || after[0] == '}')
-		}
-	}
-	return nil, false
-}
-
-// isEscaped reports whether an odd number of backslashes precedes data[at].
-func isEscaped(data []byte, at int) (escaped bool) {
-	for ; at > 0 && data[at-1] == '\\'; at-- {
-		escaped = !escaped
-	}
-	return escaped
-}
-
 func parseTime(v value) time.Time { return jsonl.ParseTime(v.word()) }
 
 func leadingNumber(data []byte) value {

@@ -33,6 +33,11 @@ func (v *Values) Raw(buf []byte, offset int64, size int) []byte {
 	return v.file.Bytes(buf, offset, size)
 }
 
+// Ahead implements session.AheadBacking.
+func (v *Values) Ahead(buf []byte, offset int64, size int) []byte {
+	return v.file.Bytes(buf, offset, int(min(int64(size), v.file.size-offset)))
+}
+
 // Decode implements session.Backing.
 func (v *Values) Decode(raw []byte) string {
 	return Valid(v.decode(raw))

@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/go-faster/jx"
@@ -25,4 +26,29 @@ func ParseTime(text []byte) time.Time {
 		return time.Time{}
 	}
 	return t.UTC()
+}
+
+// LeadingString returns the string that data starts with, if it is whole. It
+// looks only for the closing quote, which is many times faster than validating.
+func LeadingString(data []byte) (raw []byte, ok bool) {
+	for end := 1; end < len(data) && data[0] == '"'; {
+		quote := bytes.IndexByte(data[end:], '"')
+		if quote < 0 {
+			break
+		}
+		end += quote + 1
+		if !IsEscaped(data, end-1) {
+			after := bytes.TrimLeft(data[end:], " ")
+			return data[:end], len(after) > 0 && (after[0] == ',' || after[0] == '}')
+		}
+	}
+	return nil, false
+}
+
+// IsEscaped reports whether an odd number of backslashes precedes data[at].
+func IsEscaped(data []byte, at int) (escaped bool) {
+	for ; at > 0 && data[at-1] == '\\'; at-- {
+		escaped = !escaped
+	}
+	return escaped
 }
