@@ -1,6 +1,7 @@
 package absorb
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -92,26 +93,54 @@ func (l *Library) newest(refs []provider.Ref, choice selection) []Entry {
 
 // Scan finds the sessions of one CLI, or of all, the last modified first.
 func (l *Library) Scan(source session.Source) []provider.Ref {
-	found := make([][]provider.Ref, len(l.providers))
-	var group errgroup.Group
-	for i, p := range l.providers {
-		if source == "" || source == p.CLI().Source {
-			group.Go(func() (err error) {
-				found[i], err = p.Scan()
-				l.warn(err)
-				return nil
-			})
+	scans := l.scan(source)
+	// Sorting the refs themselves would mostly move them about.
+	type place struct {
+		modified int64
+		ref      *provider.Ref
+	}
+	places := make([]place, 0, countRefs(scans))
+	for _, scan := range scans {
+		for i := range scan.refs {
+			places = append(places, place{scan.refs[i].ModTime.UnixNano(), &scan.refs[i]})
 		}
 	}
-	_ = group.Wait()
-	refs := slices.Concat(found...)
-	slices.SortFunc(refs, func(a, b provider.Ref) int {
-		if order := b.ModTime.Compare(a.ModTime); order != 0 {
-			return order
+	slices.SortFunc(places, func(a, b place) int {
+		if a.modified != b.modified {
+			return cmp.Compare(b.modified, a.modified)
 		}
-		return strings.Compare(b.ID, a.ID)
+		return strings.Compare(b.ref.ID, a.ref.ID)
 	})
+	refs := make([]provider.Ref, len(places))
+	for i, p := range places {
+		refs[i] = *p.ref
+	}
 	return refs
+}
+
+// scan is what one CLI has on disk.
+type scan struct {
+	provider provider.Provider
+	refs     []provider.Ref
+	isWhole  bool
+}
+
+func (l *Library) scan(source session.Source) (scans []scan) {
+	for _, p := range l.providers {
+		if source == "" || source == p.CLI().Source {
+			refs, err := p.Scan()
+			l.warn(err)
+			scans = append(scans, scan{p, refs, err == nil})
+		}
+	}
+	return scans
+}
+
+func countRefs(scans []scan) (count int) {
+	for _, scan := range scans {
+		count += len(scan.refs)
+	}
+	return count
 }
 
 // Headers returns bare entries, with no alias or state, for refs in the order of

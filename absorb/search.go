@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"session-absorb/absorb/index"
@@ -144,22 +143,12 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 func (l *Library) index(source session.Source) index.Index {
 	x := index.Index{Dir: l.Env.CacheDir(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
 	x.Background = l.buildInBackground
-	refs, failures := make([][]provider.Ref, len(l.providers)), make([]error, len(l.providers))
-	var scans sync.WaitGroup
-	for i, p := range l.providers {
-		if source == "" || source == p.CLI().Source {
-			x.Listed[p.CLI().Source] = true
-			scans.Go(func() { refs[i], failures[i] = p.Scan() })
-		}
-	}
-	scans.Wait()
-	for i, p := range l.providers {
-		if l.warn(failures[i]); failures[i] != nil {
-			delete(x.Listed, p.CLI().Source)
-		}
-		x.Transcripts = slices.Grow(x.Transcripts, len(refs[i]))
-		for _, ref := range refs[i] {
-			x.Transcripts = append(x.Transcripts, index.Transcript{Ref: ref, Provider: p})
+	scans := l.scan(source)
+	x.Transcripts = make([]index.Transcript, 0, countRefs(scans))
+	for _, scan := range scans {
+		x.Listed[scan.provider.CLI().Source] = scan.isWhole
+		for _, ref := range scan.refs {
+			x.Transcripts = append(x.Transcripts, index.Transcript{Ref: ref, Provider: scan.provider})
 		}
 	}
 	return x

@@ -37,7 +37,11 @@ type passages struct {
 }
 
 func passagesOf(s *session.Session) *passages {
-	p := &passages{said: make([]passage, 0, len(s.Turns)), answered: -1}
+	said, calls := 0, 0
+	for i := range s.Turns {
+		said, calls = said+min(len(s.Turns[i].Text), 1), calls+len(s.Turns[i].Calls)
+	}
+	p := &passages{said: make([]passage, 0, said), tools: make([]passage, 0, calls), answered: -1}
 	runs := Asides(s)
 	previous := &session.Turn{Time: s.CreatedAt}
 	addRunsBefore := func(number int) {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
 
@@ -68,7 +67,18 @@ func Exists(path string) bool {
 
 // IsName reports an id that is safe in a path and as a command's argument.
 func IsName(id string) bool {
-	return id != "" && id[0] != '-' && !strings.ContainsFunc(id, func(r rune) bool {
-		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	})
+	for _, c := range []byte(id) {
+		if !isNameByte[c] {
+			return false
+		}
+	}
+	return id != "" && id[0] != '-'
 }
+
+// A scan checks every file's name, and comparisons on random hex digits are slow.
+var isNameByte = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-" {
+		table[c] = true
+	}
+	return table
+}()

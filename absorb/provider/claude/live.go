@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"session-absorb/absorb/provider/running"
 	"session-absorb/absorb/session"
@@ -25,7 +26,10 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 	states := map[string]session.State{}
 	for _, entry := range entries {
 		var reg registration
-		if filepath.Ext(entry.Name()) != ".json" || json.Unmarshal(readSideFile(filepath.Join(folder, entry.Name())), &reg) != nil || !reg.isRunning() {
+		if filepath.Ext(entry.Name()) != ".json" || json.Unmarshal(readSideFile(filepath.Join(folder, entry.Name())), &reg) != nil {
+			continue
+		}
+		if !slices.ContainsFunc(headers, func(h *session.Header) bool { return h.ID == reg.SessionID }) || !reg.isRunning() {
 			continue
 		}
 		if reg.Status == "busy" {

@@ -2,14 +2,13 @@ package claude
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"syscall"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/session"
 )
 
@@ -17,26 +16,52 @@ const extension = ".jsonl"
 
 // Scan implements provider.Provider.
 func (p *Provider) Scan() ([]provider.Ref, error) {
-	folders, err := p.projectFolders()
+	root, projects, err := p.openProjects()
+	if root == nil {
+		return nil, err
+	}
+	defer root.Close()
 	errs := []error{err}
-	var refs []provider.Ref
-	places := map[string]int{}
-	for _, folder := range folders {
-		infos, err := list(folder)
+	found := make([][]provider.Ref, len(projects))
+	for i, name := range projects {
+		found[i], err = scanProject(root, name)
 		errs = append(errs, err)
-		for _, info := range infos {
-			id, isTranscript := strings.CutSuffix(info.Name(), extension)
-			if !isTranscript || !isSessionID(id) {
-				continue
-			}
-			ref, err := refTo(id, folder+string(filepath.Separator)+info.Name(), info)
-			if err != nil {
-				errs = append(errs, err)
-			} else if place, seen := places[id]; !seen {
-				places[id] = len(refs)
+	}
+	return newestCopies(slices.Concat(found...)), errors.Join(errs...)
+}
+
+func newestCopies(all []provider.Ref) []provider.Ref {
+	refs, places := all[:0], make(map[string]int32, len(all))
+	for _, ref := range all {
+		if place, seen := places[ref.ID]; !seen {
+			places[ref.ID], refs = int32(len(refs)), append(refs, ref)
+		} else if isNewer(ref, refs[place]) {
+			refs[place] = ref
+		}
+	}
+	return refs
+}
+
+// isNewer chooses between copies: a project that was moved leaves one behind.
+func isNewer(ref, other provider.Ref) bool { return ref.ModTime.After(other.ModTime) }
+
+func scanProject(root *folder.Folder, name string) ([]provider.Ref, error) {
+	project, err := root.Open(name)
+	if folder.IsFile(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, unlessAbsent(err)
+	}
+	defer project.Close()
+	names, err := project.Names()
+	errs := []error{err}
+	refs := make([]provider.Ref, 0, len(names))
+	for _, name := range names {
+		if id, isTranscript := strings.CutSuffix(name, extension); isTranscript && isSessionID(id) {
+			if ref, err := project.Ref(session.Key{Source: Source, ID: id}, name); err == nil {
 				refs = append(refs, ref)
-			} else if ref.ModTime.After(refs[place].ModTime) {
-				refs[place] = ref // a project that was moved leaves a copy behind
+			} else {
+				errs = append(errs, err)
 			}
 		}
 	}
@@ -48,38 +73,28 @@ func (p *Provider) Locate(id string) (newest provider.Ref, found bool) {
 	if !isSessionID(id) {
 		return newest, false
 	}
-	folders, _ := p.projectFolders() // Scan reports what cannot be listed
-	for _, folder := range folders {
-		path := filepath.Join(folder, id+extension)
-		info, err := os.Lstat(path)
-		if err != nil {
-			continue
-		}
-		if ref, err := refTo(id, path, info); err == nil && (!found || ref.ModTime.After(newest.ModTime)) {
+	root, projects, _ := p.openProjects() // Scan reports what cannot be listed
+	if root == nil {
+		return newest, false
+	}
+	defer root.Close()
+	for _, name := range projects {
+		if ref, err := root.Ref(session.Key{Source: Source, ID: id}, filepath.Join(name, id+extension)); err == nil && (!found || isNewer(ref, newest)) {
 			newest, found = ref, true
 		}
 	}
 	return newest, found
 }
 
-func (p *Provider) projectFolders() ([]string, error) {
-	entries, err := os.ReadDir(p.projects())
-	var folders []string
-	for _, entry := range entries {
-		if entry.IsDir() || entry.Type() == fs.ModeSymlink {
-			folders = append(folders, filepath.Join(p.projects(), entry.Name()))
-		}
-	}
-	return folders, unlessAbsent(err)
-}
-
-func list(folder string) ([]fs.FileInfo, error) {
-	dir, err := os.OpenFile(folder, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may link to a FIFO
+// openProjects returns the folder of projects, if there is one, and the names in it.
+func (p *Provider) openProjects() (*folder.Folder, []string, error) {
+	root, err := folder.Open(p.projects())
 	if err != nil {
-		return nil, unlessAbsent(err)
+		return nil, nil, unlessAbsent(err)
 	}
-	defer dir.Close()
-	return dir.Readdir(-1)
+	names, err := root.Names()
+	slices.Sort(names)
+	return root, names, err
 }
 
 func unlessAbsent(err error) error {
@@ -87,18 +102,6 @@ func unlessAbsent(err error) error {
 		return nil
 	}
 	return err
-}
-
-func refTo(id, path string, info fs.FileInfo) (_ provider.Ref, err error) {
-	if info.Mode()&fs.ModeSymlink != 0 {
-		if info, err = os.Stat(path); err != nil {
-			return provider.Ref{}, err
-		}
-	}
-	if !info.Mode().IsRegular() {
-		return provider.Ref{}, fmt.Errorf("skipped %s: it is not a regular file", path)
-	}
-	return provider.Ref{Key: session.Key{Source: Source, ID: id}, Path: path, Size: info.Size(), ModTime: info.ModTime()}, nil
 }
 
 // isSessionID leaves out subagents, which version 2.0 kept among the sessions.

@@ -30,9 +30,11 @@ func TestOddFilesAreNamedAndStopNothing(t *testing.T) {
 	must(t, os.Symlink(in("fifo.jsonl"), in("../pipe")))
 	must(t, os.Symlink("circle", in("../circle")))
 	must(t, os.Symlink(good.Path, in("linked.jsonl")))
+	must(t, os.WriteFile(in("../.DS_Store"), nil, 0o600))
 	refs, err := st.Scan()
 	equal(t, "sessions", len(refs), 2)
-	for _, name := range []string{"fifo", "loop", "dangling", "folder", "pipe", "circle"} {
+	equal(t, "a stray file is named", err != nil && strings.Contains(err.Error(), ".DS_Store"), false)
+	for _, name := range []string{"fifo", "loop", "dangling", "folder", "circle"} {
 		if _, found := st.Locate(name); found || err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: found = %v, and Scan said %v", name, found, err)
 		}

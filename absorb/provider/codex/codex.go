@@ -36,7 +36,7 @@ const (
 type Provider struct {
 	env  host.Env
 	home string
-	// family is made from the files of the last Scan, when first needed.
+	// family is made when first needed after each Scan.
 	family atomic.Pointer[func() *family]
 }
 

@@ -107,8 +107,7 @@ func (c *conversation) readAbandoned(p *part, from int64) {
 // readAbandonedFiles notes the files of a thread that a later rewind went back
 // past. Their edits too may still be on disk.
 func (p *Provider) readAbandonedFiles(c *conversation, chain []*part) {
-	all, _ := p.rollouts() // Scan reports unreadable folders
-	for _, r := range all {
+	for _, r := range p.rollouts() {
 		if r.thread != c.ID || slices.ContainsFunc(chain, func(p *part) bool { return p.id == r.id }) {
 			continue
 		}

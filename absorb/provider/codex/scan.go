@@ -3,9 +3,7 @@ package codex
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +11,7 @@ import (
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/session"
 )
 
@@ -60,42 +59,29 @@ func (r rollout) supersedes(other rollout) bool {
 	return len(r.name) < len(other.name)
 }
 
-func (r rollout) ref() (provider.Ref, error) {
-	path := r.path()
-	info, err := os.Stat(path)
-	if err != nil {
-		return provider.Ref{}, err
-	}
-	if !info.Mode().IsRegular() {
-		return provider.Ref{}, fmt.Errorf("%s is not a regular file", path)
-	}
-	return provider.Ref{Key: session.Key{Source: Source, ID: r.thread}, Path: path, Size: info.Size(), ModTime: info.ModTime()}, nil
+func (r rollout) ref(in *folder.Folder) (provider.Ref, error) {
+	return in.Ref(session.Key{Source: Source, ID: r.thread}, r.name)
 }
 
 // Scan implements provider.Provider.
 func (p *Provider) Scan() ([]provider.Ref, error) {
-	all, err := p.rollouts()
-	errs := []error{err}
-	places := make(map[string]int, len(all))
-	p.family.Store(new(sync.OnceValue(func() *family { return newFamily(all) })))
-	current := make([]rollout, 0, len(all))
-	for _, r := range all {
-		if place, seen := places[r.thread]; !seen {
-			places[r.thread] = len(current)
-			current = append(current, r)
-		} else if r.supersedes(current[place]) {
-			current[place] = r
+	p.family.Store(new(sync.OnceValue(func() *family { return newFamily(p.rollouts()) })))
+	var refs []provider.Ref
+	places := map[string]int32{}
+	var w walker
+	w.visit = func(r rollout, in *folder.Folder) bool {
+		ref, err := r.ref(in)
+		if err != nil {
+			w.note(err)
+		} else if place, seen := places[r.thread]; !seen {
+			places[r.thread], refs = int32(len(refs)), append(refs, ref)
+		} else if rival, _ := parseName(filepath.Split(refs[place].Path)); r.supersedes(rival) {
+			refs[place] = ref
 		}
+		return false
 	}
-	refs := make([]provider.Ref, 0, len(current))
-	for _, r := range current {
-		if ref, err := r.ref(); err == nil {
-			refs = append(refs, ref)
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			errs = append(errs, err)
-		}
-	}
-	return refs, errors.Join(errs...)
+	w.walk(p.liveDir(), p.archiveDir())
+	return refs, errors.Join(w.errs...)
 }
 
 // Locate implements provider.Provider.
@@ -104,24 +90,29 @@ func (p *Provider) Locate(id string) (provider.Ref, bool) {
 	if !ok {
 		return provider.Ref{}, false
 	}
-	ref, err := r.ref()
+	in, err := folder.Open(r.dir)
+	if err != nil {
+		return provider.Ref{}, false
+	}
+	defer in.Close()
+	ref, err := r.ref(in)
 	return ref, err == nil
 }
 
-func (p *Provider) rollouts() (all []rollout, err error) {
-	w := walker{visit: func(r rollout) bool {
+// rollouts lists every file. What cannot be listed is for Scan to report.
+func (p *Provider) rollouts() (all []rollout) {
+	w := walker{visit: func(r rollout, _ *folder.Folder) bool {
 		all = append(all, r)
 		return false
 	}}
-	w.walk(p.liveDir(), dayDepth)
-	w.walk(p.archiveDir(), dayDepth)
-	return all, errors.Join(w.errs...)
+	w.walk(p.liveDir(), p.archiveDir())
+	return all
 }
 
 // find returns the most current rollout that matches. It reads names only, and
 // no further back than the last day that has a match.
 func (p *Provider) find(matches func(rollout) bool) (found rollout, ok bool) {
-	w := walker{visit: func(r rollout) bool {
+	w := walker{visit: func(r rollout, _ *folder.Folder) bool {
 		if !matches(r) {
 			return false
 		}
@@ -130,43 +121,64 @@ func (p *Provider) find(matches func(rollout) bool) (found rollout, ok bool) {
 		}
 		return true
 	}}
-	if !w.walk(p.liveDir(), dayDepth) {
-		w.walk(p.archiveDir(), dayDepth)
-	}
+	w.walk(p.liveDir(), p.archiveDir())
 	return found, found.name != ""
 }
 
 // walker lists rollouts, newest folder first.
 type walker struct {
 	// visit returns true to end the walk with the present folder.
-	visit  func(rollout) bool
+	visit  func(rollout, *folder.Folder) bool
 	linked []string
 	errs   []error
 }
 
-func (w *walker) walk(dir string, depth int) (ended bool) {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		w.errs = append(w.errs, err)
-	}
-	var folders []string
-	for _, entry := range entries {
-		if r, ok := parseName(dir, entry.Name()); ok {
-			ended = w.visit(r) || ended
-		} else if depth > 0 && (entry.IsDir() || entry.Type() == fs.ModeSymlink && w.isNewFolder(filepath.Join(dir, entry.Name()))) {
-			folders = append(folders, entry.Name())
+func (w *walker) walk(roots ...string) {
+	for _, root := range roots {
+		dir, err := folder.Open(root)
+		if w.note(err); err == nil && w.walkIn(dir, dayDepth) {
+			return
 		}
 	}
-	for _, folder := range slices.Backward(folders) {
-		ended = ended || w.walk(dir+string(filepath.Separator)+folder, depth-1)
+}
+
+// walkIn closes dir.
+func (w *walker) walkIn(dir *folder.Folder, depth int) (ended bool) {
+	defer dir.Close()
+	if depth < dayDepth && dir.IsLink && !w.isNew(dir.Path) {
+		return false
+	}
+	names, err := dir.Names()
+	w.note(err)
+	slices.Sort(names)
+	others := names[:0]
+	for _, name := range names {
+		if r, ok := parseName(dir.Path, name); ok {
+			ended = w.visit(r, dir) || ended
+		} else if depth > 0 {
+			others = append(others, name)
+		}
+	}
+	for i := len(others) - 1; i >= 0 && !ended; i-- {
+		if below, err := dir.Open(others[i]); err == nil {
+			ended = w.walkIn(below, depth-1)
+		} else if !folder.IsFile(err) {
+			w.note(err)
+		}
 	}
 	return ended
 }
 
-// isNewFolder lets a walk follow each linked folder once.
-func (w *walker) isNewFolder(link string) bool {
+func (w *walker) note(err error) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		w.errs = append(w.errs, err)
+	}
+}
+
+// isNew lets a walk follow each linked folder once.
+func (w *walker) isNew(link string) bool {
 	target := host.Real(link)
-	if info, err := os.Stat(target); err != nil || !info.IsDir() || slices.Contains(w.linked, target) || host.Within(host.Real(filepath.Dir(link)), target) {
+	if slices.Contains(w.linked, target) || host.Within(host.Real(filepath.Dir(link)), target) {
 		return false
 	}
 	w.linked = append(w.linked, target)
