@@ -38,7 +38,7 @@ func (q *Query) inWord(word string) []occurrence {
 // occurrences lists where text holds terms, word by word.
 func (q *Query) occurrences(text string) []occurrence {
 	var found []occurrence
-	for start, end := q.sieve.next(text, 0); start < end; start, end = q.sieve.next(text, end) {
+	for start, end := range q.sieve.words(text, new(TermSet)) {
 		for _, o := range q.inWord(text[start:end]) {
 			found = append(found, occurrence{Span{start + o.Start, start + o.End}, o.terms})
 		}
@@ -65,7 +65,7 @@ func (q *Query) TermsInJSON(raw []byte) TermSet {
 
 func (q *Query) termsIn(text string, escaped bool) (terms TermSet, hasEscapedLetter bool) {
 	every := q.EveryTerm()
-	for start, end := q.sieve.next(text, 0); start < end; start, end = q.sieve.next(text, end) {
+	for start, end := range q.sieve.words(text, &terms) {
 		word := text[start:end]
 		for _, o := range q.inWord(word) {
 			terms |= o.terms

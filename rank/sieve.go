@@ -1,9 +1,11 @@
 package rank
 
 import (
+	"iter"
 	"math/bits"
-	"slices"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // sieve finds the few words of a text that may be a query's terms, so that the
@@ -14,6 +16,8 @@ type sieve struct {
 	// masks[i] is shifted for a byte that i others follow, so that four make one step.
 	masks   *[4][256]uint64
 	buckets [unusualBucket][]string
+	// leadsTo holds the terms that a word with one of a bucket's needles is sought for.
+	leadsTo [unusualBucket]TermSet
 	foreign bool // a term is not ASCII
 }
 
@@ -25,48 +29,75 @@ const (
 	block         = 16
 )
 
+// A needle is how a term's spellings can begin.
+type needle struct{ text, term string }
+
 func newSieve(terms []string) sieve {
 	s := sieve{masks: new([4][256]uint64)}
-	var needles []string
+	var short, long []needle
 	for _, term := range terms {
-		if isASCII(term) {
-			needles = append(needles, beginnings(term)...)
-		} else {
+		if !isASCII(term) {
 			s.foreign = true
+			continue
 		}
-	}
-	// A short needle lets through much of what its bucket's others would stop.
-	slices.SortFunc(needles, func(a, b string) int { return len(a) - len(b) })
-	var passes [256]uint64
-	var always uint64
-	bit := func(bucket, place int) uint64 { return 1 << (8*place + bucket) }
-	for i, needle := range needles {
-		bucket := i * unusualBucket / len(needles)
-		s.buckets[bucket] = append(s.buckets[bucket], needle)
-		for place := range reach {
-			if at := place - reach + min(len(needle), reach); at < 0 {
-				always |= bit(bucket, place)
+		for _, text := range beginnings(term) {
+			if len(text) < reach-1 {
+				short = append(short, needle{text, term})
 			} else {
-				passes[needle[at]] |= bit(bucket, place)
-				passes[needle[at]&^0x20] |= bit(bucket, place)
+				long = append(long, needle{text, term})
 			}
 		}
 	}
-	for place := range reach - 2 {
-		always |= bit(unusualBucket, place)
+	// A short needle would let through much of what a long one in its bucket stops.
+	split := min(len(short), max(unusualBucket/2, unusualBucket-len(long)))
+	var p pattern
+	for i, n := range short {
+		s.add(n, i%split, terms, &p)
 	}
-	for c := range passes {
+	for i, n := range long {
+		s.add(n, split+i%(unusualBucket-split), terms, &p)
+	}
+	for place := range reach - 2 {
+		p.anyByte |= bitOf(unusualBucket, place)
+	}
+	for c, passes := range p.byByte {
 		if c == '\\' || s.mayBeInLetter(byte(c)) {
-			passes[c] |= bit(unusualBucket, reach-2)
+			passes |= bitOf(unusualBucket, reach-2)
 		}
 		if c == 'u' || !utf8.RuneStart(byte(c)) {
-			passes[c] |= bit(unusualBucket, reach-1)
+			passes |= bitOf(unusualBucket, reach-1)
 		}
 		for following := range s.masks {
-			s.masks[following][c] = (1<<(8*reach) - 1) &^ (passes[c] | always) << (8 * following)
+			s.masks[following][c] = (1<<(8*reach) - 1) &^ (passes | p.anyByte) << (8 * following)
 		}
 	}
 	return s
+}
+
+// pattern holds the places in buckets that a byte fits.
+type pattern struct {
+	byByte  [256]uint64
+	anyByte uint64
+}
+
+func bitOf(bucket, place int) uint64 { return 1 << (8*place + bucket) }
+
+func (s *sieve) add(n needle, bucket int, terms []string, p *pattern) {
+	s.buckets[bucket] = append(s.buckets[bucket], n.text)
+	for i, term := range terms {
+		// An identifier in snake_case is found by its parts.
+		if term == n.term || strings.Contains(term, n.text) {
+			s.leadsTo[bucket] |= 1 << i
+		}
+	}
+	for place := range reach {
+		if at := place - reach + min(len(n.text), reach); at < 0 {
+			p.anyByte |= bitOf(bucket, place)
+		} else {
+			p.byByte[n.text[at]] |= bitOf(bucket, place)
+			p.byByte[n.text[at]&^0x20] |= bitOf(bucket, place)
+		}
+	}
 }
 
 // mayBeInLetter passes a byte, other than the last, of every letter that matters.
@@ -77,41 +108,72 @@ func (s *sieve) mayBeInLetter(c byte) bool {
 }
 
 // skip passes the blocks in which no needle ends. Most of a search is spent here.
-func (s *sieve) skip(text string, at int, state uint64) (int, uint64) {
+// It returns the offset after the first other block, and a byte of bucket bits
+// for each of that block's bytes, the first one highest.
+func (s *sieve) skip(text string, state, ignored uint64) (after int, ended [2]uint64, _ uint64) {
 	const noneEnds uint64 = 0xffffffff << 32
-	m, rest := s.masks, text[at:]
+	m, rest := s.masks, text
 	_ = m[0]
 	for ; len(rest) > block; rest = rest[block:] {
 		a := m[3][rest[0]] | m[2][rest[1]] | m[1][rest[2]] | m[0][rest[3]]
 		b := m[3][rest[4]] | m[2][rest[5]] | m[1][rest[6]] | m[0][rest[7]]
 		c := m[3][rest[8]] | m[2][rest[9]] | m[1][rest[10]] | m[0][rest[11]]
 		d := m[3][rest[12]] | m[2][rest[13]] | m[1][rest[14]] | m[0][rest[15]]
-		if (state<<32|a)&(a<<32|b)&(b<<32|c)&(c<<32|d) < noneEnds {
-			break
+		a, b, c, state = state<<32|a, a<<32|b, b<<32|c, c<<32|d
+		if a&b&c&state|ignored < noneEnds {
+			return len(text) - len(rest) + block, [2]uint64{^(a&noneEnds | b>>32 | ignored), ^(c&noneEnds | state>>32 | ignored)}, state
 		}
-		state = d
 	}
-	return len(text) - len(rest), state
+	return len(text) - len(rest), ended, state
 }
 
-// next finds the first word from an offset on that holds a needle or a letter
-// outside ASCII, or that is the rest of such a letter's \u escape. Without one,
-// start is len(text).
-func (s *sieve) next(text string, from int) (start, end int) {
-	m := s.masks
-	state := m[3][0] | m[2][0] | m[1][0] | m[0][0]
-	for at := from; at < len(text); {
-		at, state = s.skip(text, at, state)
-		for stop := min(at+block, len(text)); at < stop; at++ {
-			state = state<<8 | m[0][text[at]]
-			for ended := ^uint8(state >> (8 * (reach - 1))); ended != 0; ended &= ended - 1 {
-				if begin, kind := s.confirm(text, at, bits.TrailingZeros8(ended)); begin >= from {
-					return wordStart(text, begin, kind), wordEnd(text, begin, kind)
+// words yields, in order, the words that hold a needle or a letter outside ASCII,
+// or that are the rest of such a letter's \u escape. It stops looking for the
+// terms that the caller adds to known.
+func (s *sieve) words(text string, known *TermSet) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		m := s.masks
+		state := m[3][0] | m[2][0] | m[1][0] | m[0][0]
+		var padded [block + 1]byte
+		var ignored uint64
+		for at, end := 0, 0; at < len(text); {
+			rest := text[at:]
+			if len(rest) <= block {
+				copy(padded[:], rest)
+				rest = unsafe.String(&padded[0], len(padded))
+			}
+			var passed int
+			var ended [2]uint64
+			passed, ended, state = s.skip(rest, state, ignored)
+			at += passed
+			for half, found := range ended {
+				for found != 0 {
+					bit := bits.LeadingZeros64(found)
+					found &^= 1 << (63 - bit)
+					last := at - block + 8*half + bit/8
+					if last < end || last >= len(text) {
+						continue
+					}
+					if begin, kind := s.confirm(text, last, 7-bit%8); begin >= end {
+						if end = wordEnd(text, begin, kind); !yield(wordStart(text, begin, kind), end) {
+							return
+						}
+						ignored = s.spent(*known)
+					}
 				}
 			}
 		}
 	}
-	return len(text), len(text)
+}
+
+// spent marks, in every byte, the buckets that can add nothing to known.
+func (s *sieve) spent(known TermSet) (buckets uint64) {
+	for bucket, terms := range s.leadsTo {
+		if terms&^known == 0 {
+			buckets |= 0x0101010101010101 << bucket
+		}
+	}
+	return buckets
 }
 
 // confirm returns the start of what a bucket has found up to text[at], or -1.

@@ -7,14 +7,14 @@ import (
 
 // The heap may grow to floor between collections, and by at least minGrowth percent.
 const (
-	floor     = 16 << 20
+	floor     = 17 << 20
 	minGrowth = 15
 )
 
 // paceCollector spares a short command any garbage collection, and keeps a large
 // transcript from doubling the heap, as the default pace would.
 func paceCollector() {
-	debug.SetGCPercent(500) // the first collection then comes at 20 MiB
+	debug.SetGCPercent(100 * floor / (4 << 20)) // the first collection comes at that share of 4 MiB
 	afterCollection()
 }
 

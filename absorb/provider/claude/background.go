@@ -20,7 +20,7 @@ func (c *conversation) runInBackground(call *session.Call, taskID string) {
 // no call, so one is made up to hold the subagent's work.
 func (c *conversation) addForkedSkill(r *record, node int32) {
 	launch := []byte(tagged(r.unquote(r.content), "forked-skill-launch"))
-	agentID, skill := r.firstString(launch, []string{"agentId"}), r.firstString(launch, []string{"skillName"})
+	agentID, skill := valid(r.firstString(launch, []string{"agentId"})), valid(r.firstString(launch, []string{"skillName"}))
 	if agentID == "" {
 		return
 	}

@@ -58,13 +58,13 @@ var (
 )
 
 func (c *conversation) addCall(r *record, b *block) {
-	call := session.Call{ID: valid(b.id), Name: valid(b.name), Status: session.Unanswered, Input: c.inputs.Payload(r.line, b.value)}
+	call := session.Call{ID: c.arena.Keep(b.id), Name: c.arena.Keep(b.name), Status: session.Unanswered, Input: c.inputs.Payload(r.line, b.value)}
 	if b.value == nil {
 		call.Input = session.Inline("{}")
 	}
 	var subjectKeys []string
 	call.Kind, subjectKeys = describe(call.Name)
-	call.Subject = r.firstString(b.value, subjectKeys)
+	call.Subject = c.arena.Keep(r.firstString(b.value, subjectKeys))
 	cwd := c.side.cwd
 	if len(r.cwd) > 0 && string(r.cwd) != cwd {
 		cwd = valid(r.cwd)
@@ -82,7 +82,7 @@ func (c *conversation) addCall(r *record, b *block) {
 	case session.TasksTool:
 		c.note(call.ID).task = decodeTaskEdit(b.value)
 	case session.SubagentTool:
-		c.note(call.ID).brief = r.firstString(b.value, []string{"prompt"})
+		c.note(call.ID).brief = valid(r.firstString(b.value, []string{"prompt"}))
 	}
 	c.appendCall(call)
 }
@@ -95,21 +95,21 @@ func (c *conversation) appendCall(call session.Call) {
 
 // firstString returns the value of the first of an object's keys that is among
 // keys. It stops there, since a whole file may follow.
-func (r *record) firstString(object []byte, keys []string) string {
+func (r *record) firstString(object []byte, keys []string) []byte {
 	var d jx.Decoder
 	d.ResetBytes(object)
 	if d.Next() != jx.Object {
-		return ""
+		return nil
 	}
 	fields, err := d.ObjIter()
 	for err == nil && fields.Next() {
 		if d.Next() == jx.String && slices.Contains(keys, string(fields.Key())) {
 			raw, _ := d.Raw() // the object was skipped once, and so is well formed
-			return r.unquote(raw)
+			return r.unquoted(raw)
 		}
 		err = d.Skip()
 	}
-	return ""
+	return nil
 }
 
 // decodeInput wraps input that is not an object, which a faulty model can send.

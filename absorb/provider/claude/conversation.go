@@ -3,8 +3,8 @@ package claude
 import (
 	"bytes"
 	"fmt"
-	"unicode/utf8"
 
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -12,6 +12,7 @@ import (
 // branches included. settle then keeps what is live.
 type conversation struct {
 	*transcript
+	arena  jsonl.Arena
 	tree   tree
 	turns  []session.Turn
 	places []place // one for each turn
@@ -118,8 +119,8 @@ func (c *conversation) addNode(r *record, said speech) int32 {
 
 func (c *conversation) addTurn(r *record, node int32, turn session.Turn) {
 	c.finishReply()
-	turn.ID, turn.Time = string(r.uuid), r.time
-	if turn.ID == "" || !utf8.ValidString(turn.ID) {
+	turn.ID, turn.Time = c.arena.Keep(r.uuid), r.time
+	if turn.ID == "" || turn.ID != string(r.uuid) {
 		turn.ID = fmt.Sprint("byte-", r.line.Offset)
 	}
 	c.turns = append(c.turns, turn)
@@ -143,7 +144,7 @@ func (c *conversation) addReply(r *record, node int32) {
 	for i := range r.message.blocks {
 		switch b := &r.message.blocks[i]; b.kind {
 		case textBlock:
-			if text := r.unquote(b.value); text != "(no content)" {
+			if text := c.arena.Keep(r.unquoted(b.value)); text != "(no content)" {
 				c.replyText = appendText(c.replyText, text)
 			}
 		case thinkingBlock:

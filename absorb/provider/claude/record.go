@@ -3,7 +3,6 @@ package claude
 import (
 	"bytes"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/go-faster/jx"
@@ -303,10 +302,13 @@ func member(d *jx.Decoder, name string) (value []byte, err error) {
 // valid copies bytes out of a line.
 func valid(text []byte) string { return jsonl.Valid(string(text)) }
 
-// unquote decodes a JSON string, without the garbage of growing a new buffer.
-func (r *record) unquote(raw []byte) string {
+// unquote decodes a JSON string.
+func (r *record) unquote(raw []byte) string { return valid(r.unquoted(raw)) }
+
+// unquoted is unquote into a buffer that the next call reuses.
+func (r *record) unquoted(raw []byte) []byte {
 	var d jx.Decoder
 	d.ResetBytes(raw)
 	r.scratch, _ = d.StrAppend(r.scratch[:0]) // any other value is no text
-	return strings.TrimSpace(valid(r.scratch))
+	return bytes.TrimSpace(r.scratch)
 }
