@@ -44,9 +44,9 @@ func TestExcerptShowsTheDensestPart(t *testing.T) {
 
 // indexed returns the terms that an index of the Analyzer's would give for text.
 func indexed(q *Query, text string) (terms TermSet) {
-	listed := strings.Split(string(new(Analyzer).AppendTerms(nil, text)), " ")
+	listed := strings.SplitAfter(string(new(Analyzer).AppendKeys(nil, text)), " ")
 	for i, term := range q.Terms() {
-		if slices.Contains(listed, term) {
+		if slices.Contains(listed, string(AppendKey(nil, term))) {
 			terms |= q.Implied(i)
 		}
 	}
@@ -168,6 +168,48 @@ func TestSince(t *testing.T) {
 		got, err := Since(text, now)
 		if (err != nil) != (want == "") || err == nil && got.Format("2006-01-02 15:04") != want {
 			t.Errorf("Since(%q) = %v, %v; want %q", text, got, err, want)
+		}
+	}
+}
+
+func TestWordsAreTheSameByTheBlockAsOneByOne(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", "Z9", "_", " ", "@[`{/:^", "\n", "é", "连", "—", "\xff", strings.Repeat("x", 63), strings.Repeat(" ", 61), strings.Repeat("a ", 40)})
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(piece, 0, 60).Draw(t, "pieces"), "")
+		var want, got []Span
+		for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+			want = append(want, Span{start, end})
+		}
+		for spans := nextWords(make([]Span, 0, 40), text, 0); len(spans) > 0; spans = nextWords(spans[:0], text, spans[len(spans)-1].End) {
+			got = append(got, spans...)
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestAnAnalyzerThatIsReusedListsTheSameKeys(t *testing.T) {
+	distinct := func(keys []byte) []string { return slices.Compact(slices.Sorted(strings.SplitSeq(string(keys), " "))) }
+	var reused Analyzer
+	for i := range 3000 { // enough words for its cache to grow
+		text := fmt.Sprintf("w%d getUserByID%d lease w%d 数据库连接", i, i%7, i/2)
+		if got, want := distinct(reused.AppendKeys(nil, text)), distinct(new(Analyzer).AppendKeys(nil, text)); !slices.Equal(got, want) {
+			t.Fatalf("%q gives %q, and at first %q", text, got, want)
+		}
+	}
+}
+
+func TestAWordIsFoundAtEveryOffset(t *testing.T) {
+	q := parse(t, "id lease cafe get_user_by_id 连接 ability run went walrus narwhal beluga otter")
+	for _, word := range []string{"ID", "leases", "café", "getUserByID", "连接", "ran", "otter"} {
+		for before := range 40 {
+			for after := range 18 {
+				text := strings.Repeat("-", before) + word + strings.Repeat(" ", after)
+				if checkAgreement(t, q, text); q.TermsIn(text) == 0 {
+					t.Fatalf("nothing is found in %q", text)
+				}
+			}
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // version changes whenever a table does, or what a reader makes of a transcript.
-const version = 1
+const version = 2
 
 // lockWait is short because a cache write is never worth waiting for.
 const lockWait = 20 * time.Millisecond
@@ -67,7 +67,7 @@ func (c *Catalog) connect() error {
 	found, err := userVersion(db)
 	switch {
 	case err == nil && found == 0:
-		_, err = db.Exec(fmt.Sprintf("PRAGMA journal_mode = wal; %s; PRAGMA user_version = %d", headerSchema, version))
+		_, err = db.Exec(fmt.Sprintf("PRAGMA page_size = 16384; PRAGMA journal_mode = wal; %s; PRAGMA user_version = %d", headerSchema, version))
 	case err == nil && found != version:
 		err = errOutdated
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"session-absorb/absorb/catalog"
-	"session-absorb/absorb/session"
 )
 
 // Progress is how far a build has come with the sessions that were not up to date.
@@ -129,7 +128,7 @@ func (x Index) progress(ctx context.Context) Progress {
 // backlog is what the index lacks, and what it should no longer hold.
 type backlog struct {
 	stale []staleTranscript // newest first
-	gone  []session.Key
+	gone  []sessionKey
 	bytes int64
 }
 
@@ -140,10 +139,10 @@ type staleTranscript struct {
 
 func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 }
 
-func (x Index) backlog(entries map[session.Key]*entry) (work backlog) {
+func (x Index) backlog(entries map[sessionKey]*entry) (work backlog) {
 	known := 0
 	for _, t := range x.Transcripts {
-		e, cost := entries[t.Key], t.Size
+		e, cost := entries[t.key()], t.Size
 		if e != nil {
 			if known++; e.stamp == t.stamp() {
 				continue
@@ -158,12 +157,12 @@ func (x Index) backlog(entries map[session.Key]*entry) (work backlog) {
 	if known == len(entries) {
 		return work
 	}
-	present := make(map[session.Key]bool, len(x.Transcripts))
+	present := make(map[sessionKey]bool, len(x.Transcripts))
 	for _, t := range x.Transcripts {
-		present[t.Key] = true
+		present[t.key()] = true
 	}
 	for key, e := range entries {
-		if x.Listed[key.Source] && !present[key] {
+		if x.Listed[e.source] && !present[key] {
 			// Dropping a session costs about a tenth of adding it.
 			work.gone, work.bytes = append(work.gone, key), work.bytes+e.bytes/10
 		}

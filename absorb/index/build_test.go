@@ -189,8 +189,8 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 		"table lost":     execute("DROP TABLE terms"),
 		"lists lost":     execute("DELETE FROM terms_data WHERE id > 10"),
 		"passages lost":  execute("DELETE FROM passages"),
-		"text spoilt":    execute("UPDATE passages SET text = x'05ff'"),
-		"entries spoilt": execute("UPDATE sessions SET summary = x'80'"),
+		"text spoilt":    execute("UPDATE passages SET content = x'05ff'"),
+		"entries spoilt": execute("UPDATE sessions SET entry = x'80'"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStore(t)

@@ -1,15 +1,18 @@
 package index
 
 import (
-	"encoding/binary"
-	"time"
+	"slices"
+
+	"session-absorb/absorb/session"
 )
 
 // entry is what the index knows of a session.
 type entry struct {
 	outline
-	stamp int64
-	bytes int64 // the transcript's size
+	key    sessionKey
+	source session.Source
+	stamp  int64
+	bytes  int64 // the transcript's size
 	// resumable is set if there is a checkpoint.
 	resumable bool
 	// runs hold its passages. Those of either sort are in order.
@@ -57,69 +60,34 @@ func (e *entry) passageID(position int32, tool bool) int64 {
 	return 0
 }
 
-// summary packs the entry into one column, since each search reads every entry and
-// the driver's cost goes by columns.
-func (e *entry) summary() []byte {
-	packed := pack(nil, e.bytes, bit(e.resumable), millis(e.first), millis(e.last),
+// pack encodes the entry so that many can be read as one value, since each search
+// reads every entry and the driver's cost goes by rows and columns.
+func (e *entry) pack() []byte {
+	packed := pack(nil, int64(e.key), e.stamp, e.bytes, bit(e.resumable), e.first, e.last,
 		int64(e.answered), int64(e.end.said), int64(e.end.tools), int64(len(e.runs)))
 	for _, r := range e.runs {
 		packed = pack(packed, r.id, int64(r.count), bit(r.tool))
 	}
-	return append(packed, e.parent...)
+	return packText(packed, string(e.source), e.parent)
 }
 
-func (e *entry) setSummary(packed []byte) error {
+// unpackEntries decodes count entries in a row.
+func unpackEntries(packed string, count int) ([]entry, error) {
 	u := unpacker{rest: packed}
-	e.bytes, e.resumable, e.first, e.last = u.next(), u.next() == 1, fromMillis(u.next()), fromMillis(u.next())
-	e.answered, e.end = int32(u.next()), mark{int32(u.next()), int32(u.next())}
-	e.runs = make([]run, 0, 2) // one of either sort, until the session grows
-	for count := u.next(); count > 0 && u.err == nil; count-- {
-		e.runs = append(e.runs, run{u.next(), int32(u.next()), u.next() == 1})
+	entries := make([]entry, count)
+	runs := make([]run, 0, 2*count) // one of either sort, until a session grows
+	for i := range entries {
+		e := &entries[i]
+		e.key, e.stamp, e.bytes, e.resumable, e.first, e.last = sessionKey(u.next()), u.next(), u.next(), u.next() == 1, u.next(), u.next()
+		e.answered, e.end = int32(u.next()), mark{int32(u.next()), int32(u.next())}
+		from := len(runs)
+		for count := u.next(); count > 0 && u.err == nil; count-- {
+			runs = append(runs, run{u.next(), int32(u.next()), u.next() == 1})
+		}
+		e.runs, e.source, e.parent = slices.Clip(runs[from:]), session.Source(u.text()), u.text()
 	}
-	e.parent = string(u.rest)
-	return u.err
-}
-
-func pack(packed []byte, numbers ...int64) []byte {
-	for _, n := range numbers {
-		packed = binary.AppendVarint(packed, n)
+	if u.rest != "" {
+		return nil, errDamaged
 	}
-	return packed
-}
-
-type unpacker struct {
-	rest []byte
-	err  error
-}
-
-func (u *unpacker) next() int64 {
-	n, size := binary.Varint(u.rest)
-	if size <= 0 {
-		u.err = errDamaged
-		return 0
-	}
-	u.rest = u.rest[size:]
-	return n
-}
-
-func bit(set bool) int64 {
-	if set {
-		return 1
-	}
-	return 0
-}
-
-// millis gives 0 for an unknown time.
-func millis(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMilli()
-}
-
-func fromMillis(ms int64) time.Time {
-	if ms == 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(ms).UTC()
+	return entries, u.err
 }

@@ -52,7 +52,7 @@ type candidate struct {
 // InSession ranks the turns of a session that is already open.
 func InSession(s *session.Session, r Request) []Hit {
 	all := passagesOf(s)
-	c := candidate{outlineOf(s, all).ranked(r, all.match(r.Query)), s.Key, func(match rank.Match) (content, bool) {
+	c := candidate{outlineOf(s, all).ranked(s.Key, r, all.match(r.Query)), s.Key, func(match rank.Match) (content, bool) {
 		p, _ := all.at(match)
 		return p.load(r.Masker), true
 	}}

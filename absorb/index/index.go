@@ -12,9 +12,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"path/filepath"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 	codes "modernc.org/sqlite/lib"
 
@@ -24,21 +24,14 @@ import (
 	"session-absorb/absorb/sqlite"
 )
 
-// A passage has the same id in passages and terms. Ids only rise, which keeps
-// FTS5's lists short and its writes in order. A change to these tables, to
-// rank's terms or to what is masked needs a new version of the catalog.
+// Passages get rising ids, which keeps FTS5's lists short. A change to these tables, to rank's terms or to
+// what is masked needs a new version of the catalog.
 const schema = `
-CREATE TABLE sessions (
-	source TEXT, id TEXT, stamp INTEGER, summary BLOB,
-	PRIMARY KEY (source, id)) WITHOUT ROWID;
-CREATE TABLE checkpoints (
-	source TEXT, id TEXT, path TEXT, turn INTEGER, cursor TEXT, said INTEGER, tools INTEGER,
-	PRIMARY KEY (source, id));
-CREATE TABLE passages (
-	id INTEGER PRIMARY KEY AUTOINCREMENT,
-	kind INTEGER, turn INTEGER, turn_id INTEGER, time INTEGER, role TEXT, tool TEXT, text BLOB, output BLOB);
+CREATE TABLE sessions (key INTEGER PRIMARY KEY, entry BLOB);
+CREATE TABLE checkpoints (key INTEGER PRIMARY KEY, path TEXT, turn INTEGER, cursor TEXT, said INTEGER, tools INTEGER);
+CREATE TABLE passages (id INTEGER PRIMARY KEY, content BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize=ascii);
-INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216), ('automerge', 8), ('crisismerge', 32)`
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 48), ('pgsz', 8000)`
 
 // Transcript is a session on disk, and who can read it.
 type Transcript struct {
@@ -51,13 +44,16 @@ func (t Transcript) stamp() int64 {
 	return int64(digest(t.Path)) ^ t.ModTime.UnixNano() + t.Size*1_000_000_007
 }
 
+// sessionKey is what the index knows a session by.
+type sessionKey int64
+
+func (t Transcript) key() sessionKey { return sessionKey(digest(t.ID) + digest(string(t.Source))*31) }
+
 func digest(text string) uint64 {
 	if text == "" {
 		return 0
 	}
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(text))
-	return hash.Sum64()
+	return xxhash.Sum64String(text)
 }
 
 // Index is the search index of the sessions that were found. Its methods open the

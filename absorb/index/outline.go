@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"session-absorb/absorb/session"
 	"session-absorb/rank"
@@ -11,28 +10,22 @@ import (
 
 // outline is what ranking needs to know of a session, besides its matches.
 type outline struct {
-	key         session.Key
 	parent      string
-	first, last time.Time
+	first, last int64 // Unix milliseconds, or 0
 	end         mark
 	// answered counts what was said before the request that is still being worked on.
 	answered int32
 }
 
 func outlineOf(s *session.Session, all *passages) outline {
-	return outline{key: s.Key, parent: s.ParentID}.extended(mark{}, s, all)
+	return outline{parent: s.ParentID}.extended(mark{}, s, all)
 }
 
 // extended returns the outline after the passages from a mark on were replaced by those of tail.
 func (o outline) extended(from mark, tail *session.Session, all *passages) outline {
 	for i := range tail.Turns {
-		if at := tail.Turns[i].Time; !at.IsZero() {
-			if o.first.IsZero() || at.Before(o.first) {
-				o.first = at
-			}
-			if at.After(o.last) {
-				o.last = at
-			}
+		if at := millis(tail.Turns[i].Time); at != 0 {
+			o.first, o.last = min(cmp.Or(o.first, at), at), max(cmp.Or(o.last, at), at)
 		}
 	}
 	if o.end = from.plus(all.end()); all.answered >= 0 {
@@ -43,12 +36,12 @@ func (o outline) extended(from mark, tail *session.Session, all *passages) outli
 
 func (o outline) size() int { return int(o.end.said + o.end.tools) }
 
-func (o outline) ranked(r Request, matches []rank.Match) rank.Session {
-	if o.key == r.Caller {
+func (o outline) ranked(key session.Key, r Request, matches []rank.Match) rank.Session {
+	if key == r.Caller {
 		matches = slices.DeleteFunc(matches, func(m rank.Match) bool { return !m.Tool && m.Position >= o.answered })
 	}
-	parent := cmp.Or(o.parent, r.Origins[o.key].ID)
-	return rank.Session{Passages: o.size(), First: o.first, Last: o.last, Family: parent, Fork: parent != "", Matches: matches}
+	parent := cmp.Or(o.parent, r.Origins[key].ID)
+	return rank.Session{Passages: o.size(), First: fromMillis(o.first), Last: fromMillis(o.last), Family: parent, Fork: parent != "", Matches: matches}
 }
 
 // joinFamilies replaces each Family, which arrives as the parent's id, by the eldest ancestor's.

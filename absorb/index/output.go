@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"hash/crc32"
 	"strings"
 
@@ -12,37 +13,33 @@ import (
 const smallOutput = 64
 
 // locate returns a payload's text, and a note of its place in a file. The note is
-// nil if the text cannot be had from there without the provider.
-func locate(output session.Payload, transcript string, buf *[]byte) (text string, place []byte) {
-	text = output.Text()
+// empty if the text cannot be had from there without the provider.
+func locate(output session.Payload, transcript string, payloads *session.Reader) (text, place string) {
+	text = payloads.Text(output)
 	file, offset := output.Location()
 	if file == "" || len(text) < smallOutput {
-		return text, nil
+		return text, ""
 	}
-	*buf = output.Raw(*buf)
+	raw := payloads.Raw(output)
 	// A CLI may wrap its output in a heading, which its provider took off.
-	start := strings.Index(jsonl.Text(*buf), text)
+	start := strings.Index(jsonl.Text(raw), text)
 	if start < 0 {
-		return text, nil
+		return text, ""
 	}
-	place = pack(nil, offset, int64(len(*buf)), int64(crc32.ChecksumIEEE(*buf)), int64(start), int64(len(text)))
-	if file != transcript {
-		place = append(place, file...)
+	if file == transcript {
+		file = ""
 	}
-	return text, place
+	return text, string(pack(nil, offset, int64(len(raw)), int64(crc32.ChecksumIEEE(raw)), int64(start), int64(len(text)))) + file
 }
 
 // fetch returns the text at a place, or "" if the file has changed there.
-func fetch(place []byte, transcript string, buf *[]byte) string {
+func fetch(place, transcript string, buf *[]byte) string {
 	u := unpacker{rest: place}
 	offset, size, sum, start, length := u.next(), u.next(), u.next(), u.next(), u.next()
-	if len(u.rest) > 0 {
-		transcript = string(u.rest)
-	}
 	if u.err != nil || size < 0 || size > jsonl.MaxRecord {
 		return ""
 	}
-	file, err := jsonl.Open(transcript)
+	file, err := jsonl.Open(cmp.Or(u.rest, transcript))
 	if err != nil {
 		return ""
 	}

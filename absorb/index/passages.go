@@ -146,11 +146,11 @@ func (p *passages) at(match rank.Match) (passage, bool) {
 
 // head is the passage's text without tool output. A call's input is masked here,
 // while its keys still tell which values are secrets.
-func (p passage) head(masker *redact.Masker) string {
+func (p passage) head(masker *redact.Masker, input string) string {
 	if p.call == nil {
 		return p.turn.Text
 	}
-	input := string(appendStrings(nil, jx.DecodeStr(masker.JSON(p.call.Input.Text()))))
+	input = string(appendStrings(nil, jx.DecodeStr(masker.JSON(input))))
 	if p.call.Kind == session.OtherTool {
 		input = p.call.Name + " " + input
 	}
@@ -184,6 +184,13 @@ func appendStrings(text []byte, d *jx.Decoder) []byte {
 	return text
 }
 
+func (p passage) input() session.Payload {
+	if p.call == nil {
+		return session.Payload{}
+	}
+	return p.call.Input
+}
+
 func (p passage) output() session.Payload {
 	if p.call == nil {
 		return session.Payload{}
@@ -205,7 +212,7 @@ func (p passage) describe() content {
 
 func (p passage) load(masker *redact.Masker) content {
 	c := p.describe()
-	c.Text = uncoloured(p.head(masker)) + uncoloured(p.output().Text())
+	c.Text = uncoloured(p.head(masker, p.input().Text())) + uncoloured(p.output().Text())
 	return c
 }
 
@@ -215,13 +222,6 @@ func uncoloured(text string) string {
 		return plain.Clean(text)
 	}
 	return text
-}
-
-// content is a passage in full, from a transcript or from the index.
-type content struct {
-	rank.Passage
-	role session.Role
-	tool string
 }
 
 // match lists the passages that may hold terms of the query. Payloads are not decoded.

@@ -109,12 +109,12 @@ func (s *scanner) scan(ctx context.Context, transcripts []Transcript) (candidate
 			continue
 		}
 		outline, matches := outlineOf(read.Session, read.passages), read.passages.match(q)
-		if outline.key = t.Key; len(matches) == 0 {
+		if len(matches) == 0 {
 			others += outline.size()
 			s.drop(len(s.open) - 1)
 			continue
 		}
-		candidates = append(candidates, candidate{outline.ranked(s.request, matches), t.Key, func(match rank.Match) (content, bool) {
+		candidates = append(candidates, candidate{outline.ranked(t.Key, s.request, matches), t.Key, func(match rank.Match) (content, bool) {
 			if ctx.Err() == nil {
 				if read, ok := s.read(t); ok {
 					if p, ok := read.passages.at(match); ok {

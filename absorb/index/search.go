@@ -24,7 +24,7 @@ func (x Index) Search(ctx context.Context, wanted []Transcript, r Request) (foun
 			} else if matches := e.matches(postings); len(matches) == 0 {
 				others += e.size()
 			} else {
-				candidates = append(candidates, candidate{e.ranked(r, matches), t.Key, func(match rank.Match) (content, bool) {
+				candidates = append(candidates, candidate{e.ranked(t.Key, r, matches), t.Key, func(match rank.Match) (content, bool) {
 					if ctx.Err() != nil {
 						return content{}, false
 					}

@@ -3,14 +3,15 @@ package index
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/klauspost/compress/snappy"
 	"pgregory.net/rapid"
 
 	"session-absorb/absorb/catalog"
@@ -57,11 +58,28 @@ func TestAGrownTranscriptCostsWhatWasAdded(t *testing.T) {
 	s.want("narwhal", "a:3")
 }
 
-func (s *store) count(query string) (n int) {
+// stored counts the index's passages with a word, in their terms and in their text.
+func (s *store) stored(word string) (listed, copied int) {
 	cache := catalog.Open(s.cache)
 	defer cache.Close()
-	must(s.t, cache.DB.QueryRow(query).Scan(&n))
-	return n
+	view, err := openSnapshot(s.t.Context(), cache.DB)
+	must(s.t, err)
+	defer view.close()
+	holders, err := view.postings(request(s.t, word).Query)
+	must(s.t, err)
+	rows, err := view.tx.Query("SELECT content FROM passages")
+	must(s.t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var packed string
+		must(s.t, rows.Scan(&packed))
+		c, _, err := unpackContent(packed)
+		if must(s.t, err); strings.Contains(strings.ToLower(c.Text), word) {
+			copied++
+		}
+	}
+	must(s.t, rows.Err())
+	return len(holders), copied
 }
 
 func TestTextThatIsGoneLeavesTheIndex(t *testing.T) {
@@ -78,16 +96,35 @@ func TestTextThatIsGoneLeavesTheIndex(t *testing.T) {
 			s.add("a", user("walrus"), assistant("Yes."), user("narwhal"))
 			s.add("b", user("otter"))
 			s.want("walrus", "a:1")
+			if listed, copied := s.stored("narwhal"); listed != 1 || copied != 1 {
+				t.Fatalf("at first %d passages are listed and %d stored", listed, copied)
+			}
 			change(s)
 			s.want("walrus narwhal", "")
 			s.want("otter", "b:1")
-			if n := s.count("SELECT count(*) FROM terms WHERE terms MATCH 'walrus OR narwhal'"); n != 0 {
-				t.Errorf("%d passages are still listed", n)
-			}
-			if n := s.count("SELECT count(*) FROM passages WHERE instr(text, 'walrus')"); n != 0 {
-				t.Errorf("%d passages are still stored", n)
+			if listed, copied := s.stored("narwhal"); listed+copied != 0 {
+				t.Errorf("%d passages are still listed, and %d stored", listed, copied)
 			}
 		})
+	}
+}
+
+func TestASessionOfSeveralBlocksIsFoundAndDropped(t *testing.T) {
+	s := newStore(t)
+	records := slices.Repeat([]record{user("otter sea_lion beluga seal")}, blockSize+2)
+	records[blockSize-2], records[blockSize-1] = user("walrus narwhal"), user("narwhal")
+	s.add("a", records...)
+	s.want("walrus narwhal", fmt.Sprintf("a:%d a:%d", blockSize-1, blockSize))
+	for _, word := range []string{"otter", "sea", "lion", "beluga", "seal"} {
+		if listed, _ := s.stored(word); listed != blockSize {
+			t.Errorf("%d passages are listed under %s", listed, word)
+		}
+	}
+	s.remove("a")
+	s.add("b", user("otter"))
+	s.want("otter", "b:1")
+	if listed, copied := s.stored("otter"); listed != 1 || copied != 1 {
+		t.Errorf("%d passages are listed, and %d stored", listed, copied)
 	}
 }
 
@@ -201,19 +238,14 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 			t.Errorf("%s holds a secret", file)
 		}
 	}
-	cache := catalog.Open(s.cache)
-	defer cache.Close()
-	rows, err := cache.DB.Query("SELECT text FROM passages")
-	must(t, err)
-	defer rows.Close()
-	for rows.Next() {
-		var packed []byte
-		must(t, rows.Scan(&packed))
-		if text, err := snappy.Decode(nil, packed); err != nil || leaks(text) {
-			t.Errorf("stored: %q, %v", text, err)
+	if listed, copied := s.stored("walrus"); listed != 122 || copied == 0 {
+		t.Fatalf("%d passages are listed, and %d stored", listed, copied)
+	}
+	for _, secret := range []string{body, body[:5], body[len(body)-8:], password} {
+		if listed, copied := s.stored(secret); listed+copied != 0 {
+			t.Errorf("%s is listed in %d passages, and stored in %d", secret, listed, copied)
 		}
 	}
-	must(t, rows.Err())
 }
 
 func TestOutputThatMovedIsNotShown(t *testing.T) {

@@ -7,17 +7,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/klauspost/compress/snappy"
-
-	"session-absorb/absorb/provider/jsonl"
-	"session-absorb/absorb/session"
 	"session-absorb/rank"
 )
 
 // snapshot reads the index as it was at one moment. The zero value is an empty index.
 type snapshot struct {
 	tx      *sql.Tx
-	entries map[session.Key]*entry
+	entries map[sessionKey]*entry
 	passage *sql.Stmt
 	raw     []byte
 	err     error // the first from load
@@ -50,38 +46,26 @@ func hasSchema(tx *sql.Tx) (found bool, err error) {
 	return found, err
 }
 
-func readEntries(tx *sql.Tx) (map[session.Key]*entry, error) {
+func readEntries(tx *sql.Tx) (map[sessionKey]*entry, error) {
 	if found, err := hasSchema(tx); !found {
 		return nil, err
 	}
 	var count int
-	if err := tx.QueryRow("SELECT count(*) FROM sessions").Scan(&count); err != nil {
+	var packed sql.NullString
+	if err := tx.QueryRow("SELECT count(*), CAST(group_concat(entry, '') AS BLOB) FROM sessions").Scan(&count, &packed); err != nil {
 		return nil, err
 	}
-	entries := make(map[session.Key]*entry, count)
-	rows, err := tx.Query("SELECT source, id, stamp, summary FROM sessions")
-	if err != nil {
-		return nil, err
+	entries, err := unpackEntries(packed.String, count)
+	byKey := make(map[sessionKey]*entry, len(entries))
+	for i := range entries {
+		byKey[entries[i].key] = &entries[i]
 	}
-	defer rows.Close()
-	var source, id string
-	var stamp int64
-	var summary sql.RawBytes
-	columns := []any{&source, &id, &stamp, &summary}
-	for rows.Next() {
-		e := new(entry)
-		if rows.Scan(columns...) != nil || e.setSummary(summary) != nil {
-			return nil, errDamaged
-		}
-		e.key, e.stamp = session.Key{Source: session.Source(source), ID: id}, stamp
-		entries[e.key] = e
-	}
-	return entries, rows.Err()
+	return byKey, err
 }
 
 // current returns a transcript's entry, or nil if it has none that is up to date.
 func (v *snapshot) current(t Transcript) *entry {
-	if e := v.entries[t.Key]; e != nil && e.stamp == t.stamp() {
+	if e := v.entries[t.key()]; e != nil && e.stamp == t.stamp() {
 		return e
 	}
 	return nil
@@ -109,22 +93,22 @@ func (v *snapshot) holders(term string, terms rank.TermSet) ([]posting, error) {
 	if len(v.entries) == 0 {
 		return nil, nil
 	}
-	// One row of digits costs a fraction of a row for each id. A term holds no quote.
+	// One row of digits costs a fraction of a row for each id. A key holds no quote.
 	var count int
 	var ids sql.NullString
-	if err := v.tx.QueryRow("SELECT count(*), group_concat(rowid) FROM terms WHERE terms MATCH ?", `"`+term+`"`).Scan(&count, &ids); err != nil || count == 0 {
+	if err := v.tx.QueryRow("SELECT count(*), group_concat(rowid) FROM terms WHERE terms MATCH ?", `"`+string(rank.AppendKey(nil, term))+`"`).Scan(&count, &ids); err != nil || count == 0 {
 		return nil, err
 	}
 	holders := make([]posting, 0, count)
 	var id int64
 	for _, c := range []byte(ids.String) {
 		if c == ',' {
-			holders, id = append(holders, posting{id, terms}), 0
+			holders, id = append(holders, posting{passageOf(id), terms}), 0
 		} else {
 			id = id*10 + int64(c-'0')
 		}
 	}
-	return append(holders, posting{id, terms}), nil
+	return append(holders, posting{passageOf(id), terms}), nil
 }
 
 func merge(a, b []posting) []posting {
@@ -173,25 +157,17 @@ func (v *snapshot) load(id int64, transcript string) (c content, ok bool) {
 
 func (v *snapshot) read(id int64, transcript string) (c content, err error) {
 	if v.passage == nil {
-		if v.passage, err = v.tx.Prepare("SELECT kind, turn, turn_id, time, role, tool, text, output FROM passages WHERE id = ?"); err != nil {
+		if v.passage, err = v.tx.Prepare("SELECT content FROM passages WHERE id = ?"); err != nil {
 			return c, err
 		}
 	}
-	var turnID, time int64
-	var packed, place []byte
-	if err := v.passage.QueryRow(id).Scan(&c.Kind, &c.Turn, &turnID, &time, &c.role, &c.tool, &packed, &place); err != nil {
+	var packed string
+	if err := v.passage.QueryRow(id).Scan(&packed); err != nil {
 		return c, errors.Join(errDamaged, err)
 	}
-	if size, err := snappy.DecodedLen(packed); err != nil || size > 4*jsonl.MaxRecord || c.Kind > rank.ToolCall {
-		return c, errDamaged
-	}
-	text, err := snappy.Decode(nil, packed)
-	if err != nil {
-		return c, errDamaged
-	}
-	c.TurnID, c.Time, c.Text = uint64(turnID), fromMillis(time), string(text)
-	if len(place) > 0 {
+	c, place, err := unpackContent(packed)
+	if err == nil && place != "" {
 		c.Text += uncoloured(fetch(place, transcript, &v.raw))
 	}
-	return c, nil
+	return c, err
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
-
-	"github.com/klauspost/compress/snappy"
 
 	"session-absorb/absorb/changes"
 	"session-absorb/absorb/provider"
@@ -30,15 +27,17 @@ type writer struct {
 	// deferred is set once a session was left for lack of budget.
 	deferred bool
 
-	tx                   *sql.Tx
-	addPassage, addTerms *sql.Stmt
-	unsaved              int64
-	analyzer             rank.Analyzer
-	terms, packed, raw   []byte
+	tx              *sql.Tx
+	addPassage      *sql.Stmt
+	terms           termWriter
+	lastID, unsaved int64
+	analyzer        rank.Analyzer
+	payloads        session.Reader
+	keys, packed    []byte
 }
 
 // batchBytes is how much transcript one transaction covers.
-const batchBytes = 48 << 20
+const batchBytes = 96 << 20
 
 func (w *writer) run(ctx context.Context, work backlog) error {
 	defer func() {
@@ -97,19 +96,26 @@ func (w *writer) begin() (err error) {
 		_, err = w.tx.Exec(schema)
 	}
 	if err == nil {
-		w.addPassage, err = w.tx.Prepare("INSERT INTO passages VALUES (NULL,?,?,?,?,?,?,?,?)")
+		err = w.tx.QueryRow("SELECT coalesce(max(id), 0) FROM passages").Scan(&w.lastID)
 	}
 	if err == nil {
-		w.addTerms, err = w.tx.Prepare("INSERT INTO terms(rowid, list) VALUES (?,?)")
+		w.addPassage, err = w.tx.Prepare("INSERT INTO passages VALUES (?,?)")
+	}
+	if err == nil {
+		err = w.terms.prepare(w.tx)
 	}
 	return err
 }
 
 func (w *writer) commit() error {
-	tx := w.tx
-	if w.tx, w.unsaved = nil, 0; tx == nil {
+	if w.tx == nil {
 		return nil
 	}
+	if err := w.terms.flush(); err != nil {
+		return err
+	}
+	tx := w.tx
+	w.tx, w.unsaved = nil, 0
 	return tx.Commit()
 }
 
@@ -121,33 +127,36 @@ type resumePoint struct {
 }
 
 // stored reads a session's entry afresh: another process may have written since the backlog was made.
-func (w *writer) stored(key session.Key) (e entry, point resumePoint, err error) {
-	var summary []byte
-	err = w.tx.QueryRow("SELECT stamp, summary, path, turn, cursor, said, tools FROM sessions JOIN checkpoints USING (source, id) WHERE source = ? AND id = ?",
-		key.Source, key.ID).Scan(&e.stamp, &summary, &point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
-	if e.key = key; errors.Is(err, sql.ErrNoRows) {
+func (w *writer) stored(key sessionKey) (e entry, point resumePoint, err error) {
+	var packed string
+	err = w.tx.QueryRow("SELECT entry, path, turn, cursor, said, tools FROM sessions JOIN checkpoints USING (key) WHERE key = ?",
+		key).Scan(&packed, &point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
+	if errors.Is(err, sql.ErrNoRows) {
 		return e, point, nil
+	} else if err != nil {
+		return e, point, err
 	}
-	if err == nil {
-		err = e.setSummary(summary)
+	entries, err := unpackEntries(packed, 1)
+	if err != nil {
+		return e, point, err
 	}
-	return e, point, err
+	return entries[0], point, nil
 }
 
-func (w *writer) remove(key session.Key) error {
+func (w *writer) remove(key sessionKey) error {
 	e, _, err := w.stored(key)
 	if err != nil {
 		return err
 	}
 	w.unsaved += e.bytes / 10
-	_, err = w.tx.Exec("DELETE FROM sessions WHERE source = ?1 AND id = ?2; DELETE FROM checkpoints WHERE source = ?1 AND id = ?2", key.Source, key.ID)
+	_, err = w.tx.Exec("DELETE FROM sessions WHERE key = ?1; DELETE FROM checkpoints WHERE key = ?1", key)
 	return errors.Join(err, w.drop(e.runs))
 }
 
 func (w *writer) drop(runs []run) error {
 	for _, r := range runs {
-		if _, err := w.tx.Exec(`DELETE FROM terms WHERE rowid IN (SELECT id FROM passages WHERE id BETWEEN ?1 AND ?2);
-			DELETE FROM passages WHERE id BETWEEN ?1 AND ?2`, r.id, r.id+int64(r.count)-1); err != nil {
+		_, err := w.tx.Exec("DELETE FROM passages WHERE id BETWEEN ? AND ?", r.id, r.id+int64(r.count)-1)
+		if err = errors.Join(err, w.terms.drop(r)); err != nil {
 			return err
 		}
 	}
@@ -174,7 +183,7 @@ func (w *writer) read(t staleTranscript, point resumePoint) (*session.Session, r
 }
 
 func (w *writer) update(ctx context.Context, t staleTranscript) error {
-	e, point, err := w.stored(t.Key)
+	e, point, err := w.stored(t.key())
 	if err != nil {
 		return err
 	}
@@ -194,19 +203,20 @@ func (w *writer) update(ctx context.Context, t staleTranscript) error {
 // replace puts the passages of s in the place of those from point on, and closes s.
 func (w *writer) replace(ctx context.Context, t Transcript, e *entry, point resumePoint, s *session.Session) error {
 	if point.Turn == 0 {
-		e.outline = outline{key: t.Key, parent: s.ParentID}
+		e.outline = outline{parent: s.ParentID}
 	}
+	e.key, e.source = t.key(), t.Source
+	w.payloads.Reset()
 	all := passagesOf(s)
 	err := w.drop(e.cut(point.at))
 	for sort, list := range [][]passage{all.said, all.tools} {
-		var id int64
+		if len(list) > 0 {
+			e.runs = append(e.runs, run{w.lastID + 1, int32(len(list)), sort == 1})
+		}
 		for i := 0; i < len(list) && err == nil; i++ {
 			if err = ctx.Err(); err == nil {
-				id, err = w.add(list[i], t.Path)
+				err = w.add(list[i], t.Path)
 			}
-		}
-		if len(list) > 0 {
-			e.runs = append(e.runs, run{id - int64(len(list)) + 1, int32(len(list)), sort == 1})
 		}
 	}
 	e.outline, e.stamp, e.bytes = e.extended(point.at, s, all), t.stamp(), t.Size
@@ -220,46 +230,43 @@ func (w *writer) replace(ctx context.Context, t Transcript, e *entry, point resu
 	if e.resumable = point.Turn > 0; err != nil {
 		return err
 	}
-	_, err = w.tx.Exec("REPLACE INTO sessions VALUES (?1,?2,?3,?4); REPLACE INTO checkpoints VALUES (?1,?2,?5,?6,?7,?8,?9)",
-		t.Source, t.ID, e.stamp, e.summary(), t.Path, point.Turn, point.Cursor, point.at.said, point.at.tools)
+	_, err = w.tx.Exec("REPLACE INTO sessions VALUES (?1,?2); REPLACE INTO checkpoints VALUES (?1,?3,?4,?5,?6,?7)",
+		e.key, e.pack(), t.Path, point.Turn, point.Cursor, point.at.said, point.at.tools)
 	return err
 }
 
 // add writes a passage. Secrets are masked whatever the caller shows.
-func (w *writer) add(p passage, transcript string) (id int64, err error) {
+func (w *writer) add(p passage, transcript string) error {
 	masker := redact.New()
-	head := masker.Text(uncoloured(p.head(masker)))
-	output, place := locate(p.output(), transcript, &w.raw)
-	whole := head + masker.Text(uncoloured(output))
-	w.terms = w.analyzer.AppendTerms(w.terms[:0], whole)
-	if p.call != nil {
-		w.terms = appendChangeTerms(w.terms, p.call)
-	}
-	if place == nil {
-		head = whole
-	}
-	w.packed = snappy.Encode(w.packed[:cap(w.packed)], []byte(head))
 	c := p.describe()
-	result, err := w.addPassage.Exec(int64(c.Kind), int64(c.Turn), int64(c.TurnID), millis(c.Time), string(c.role), masker.Text(c.tool), w.packed, place)
-	if err == nil {
-		id, err = result.LastInsertId()
+	c.Text, c.tool = masker.Text(uncoloured(p.head(masker, w.payloads.Text(p.input())))), masker.Text(c.tool)
+	output, place := locate(p.output(), transcript, &w.payloads)
+	output = masker.Text(uncoloured(output))
+	w.keys = w.analyzer.AppendKeys(w.keys[:0], c.Text, output)
+	if p.call != nil {
+		w.keys = appendChangeKeys(w.keys, p.call)
 	}
-	if err == nil {
-		_, err = w.addTerms.Exec(id, string(w.terms))
+	if place == "" {
+		c.Text += output
 	}
-	return id, err
+	w.packed = c.pack(w.packed[:0], place)
+	w.lastID++
+	if _, err := w.addPassage.Exec(w.lastID, w.packed); err != nil {
+		return err
+	}
+	return w.terms.add(w.lastID, w.keys)
 }
 
-func appendChangeTerms(terms []byte, call *session.Call) []byte {
+func appendChangeKeys(keys []byte, call *session.Call) []byte {
 	// Taking the root as the project keeps every path; only the names matter here.
 	for _, change := range changes.Of(call, string(filepath.Separator)) {
-		terms = append(terms, changeTerm(filepath.Base(change.Path))+" "...)
+		keys = rank.AppendKey(keys, changeTerm(filepath.Base(change.Path)))
 		if change.From != "" {
-			terms = append(terms, changeTerm(filepath.Base(change.From))+" "...)
+			keys = rank.AppendKey(keys, changeTerm(filepath.Base(change.From)))
 		}
 	}
-	return terms
+	return keys
 }
 
 // changeTerm marks a call that changed a file of this name. No word has such a term.
-func changeTerm(name string) string { return fmt.Sprintf("§%x", digest(strings.ToLower(name))) }
+func changeTerm(name string) string { return "§" + strings.ToLower(name) }

@@ -46,3 +46,6 @@ func (r *Reader) Text(p Payload) string {
 	}
 	return p.backing.Decode(r.Raw(p))
 }
+
+// Reset readies the Reader for another session, and keeps its buffers.
+func (r *Reader) Reset() { r.file = "" }

@@ -19,7 +19,7 @@ func timesEmpty(times float64) target {
 }
 
 func (b *bench) timesRipgrep(times float64) target {
-	argv := slices.Concat([]string{"rg", "--count", "--text", "--no-ignore", "--hidden", "--fixed-strings", "--", b.words.rare}, storeFolders(b.env.Home))
+	argv := slices.Concat([]string{"rg", "-c", "-F", "--", b.words.rare}, storeFolders(b.env.Home))
 	return target{times: times, baseline: &job{name: "Baseline: `rg -c` over the store", call: call{argv: argv, dir: b.env.Home, want: []string{":"}}}}
 }
 
