@@ -59,7 +59,8 @@ func (c *Catalog) openWritable() (err error) {
 }
 
 func (c *Catalog) connect() error {
-	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)")
+	// A command reads few pages twice, and fresh memory costs more than reading them.
+	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)", "cache_size(8)")
 	c.opened, _ = os.Stat(c.Path)
 	if err != nil {
 		return err
@@ -94,6 +95,15 @@ func (c *Catalog) openReadOnly() {
 func userVersion(db *sql.DB) (found int, err error) {
 	err = db.QueryRow("PRAGMA user_version").Scan(&found)
 	return found, err
+}
+
+// Begin starts a transaction that may write much.
+func Begin(db *sql.DB) (*sql.Tx, error) {
+	tx, err := db.Begin()
+	if err == nil {
+		_, _ = tx.Exec("PRAGMA cache_size = 128") // without it, writing is only slower
+	}
+	return tx, err
 }
 
 // Reset throws the file away and starts an empty one.

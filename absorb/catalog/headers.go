@@ -63,7 +63,7 @@ func (c *Catalog) SaveHeaders(refs []provider.Ref, headers map[session.Key]sessi
 }
 
 func (c *Catalog) saveHeaders(refs []provider.Ref, headers map[session.Key]session.Header) error {
-	tx, err := c.DB.Begin()
+	tx, err := Begin(c.DB)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,12 @@ type fileLister interface {
 	Files(provider.Ref) []string
 }
 
+// copyFinder is a fileLister whose files hold bulky copies, from which Read takes no text.
+type copyFinder interface {
+	// NextCopy finds the first in a piece of a file. Without one, both are len(raw).
+	NextCopy(raw []byte) (start, end int)
+}
+
 // sifter rules sessions out by their raw bytes, far faster than they can be read.
 type sifter struct{ buf []byte }
 
@@ -43,13 +49,22 @@ func (s *sifter) termsIn(t Transcript, q *rank.Query) (terms rank.TermSet) {
 		}
 		for at := int64(0); at < file.Size() && terms != q.EveryTerm(); at += chunkSize {
 			s.buf = file.Bytes(s.buf, at, int(min(chunkSize+overlap, file.Size()-at)))
-			terms |= q.TermsInJSON(s.buf)
+			terms |= termsOutsideCopies(t.Provider, s.buf, q)
 		}
 		if file.Close() != nil {
 			return q.EveryTerm()
 		}
 	}
 	return terms
+}
+
+func termsOutsideCopies(p provider.Provider, raw []byte, q *rank.Query) (terms rank.TermSet) {
+	finder, ok := p.(copyFinder)
+	for ok && len(raw) > 0 {
+		start, end := finder.NextCopy(raw)
+		terms, raw = terms|q.TermsInJSON(raw[:start]), raw[end:]
+	}
+	return terms | q.TermsInJSON(raw)
 }
 
 // smallStore is the size up to which every session is read, so that the scores

@@ -52,7 +52,7 @@ func readEntries(tx *sql.Tx) (map[sessionKey]*entry, error) {
 	}
 	var count int
 	var packed sql.NullString
-	if err := tx.QueryRow("SELECT count(*), CAST(group_concat(entry, '') AS BLOB) FROM sessions").Scan(&count, &packed); err != nil {
+	if err := tx.QueryRow("SELECT count(*), group_concat(entry, '') FROM sessions").Scan(&count, &packed); err != nil {
 		return nil, err
 	}
 	entries, err := unpackEntries(packed.String, count)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/changes"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/redact"
@@ -88,7 +89,7 @@ func (w *writer) step(ctx context.Context, change func() error) error {
 }
 
 func (w *writer) begin() (err error) {
-	if w.tx, err = w.db.Begin(); err != nil {
+	if w.tx, err = catalog.Begin(w.db); err != nil {
 		return err
 	}
 	found, err := hasSchema(w.tx)

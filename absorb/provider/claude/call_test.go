@@ -5,7 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
@@ -170,4 +173,23 @@ func TestVanishedSpillFailsClose(t *testing.T) {
 	if output := calls(s)[0].Output.Text(); output != "" || s.Close() == nil {
 		t.Errorf("output = %q, and Close did not fail", output)
 	}
+}
+
+// The CLI's own order of keys takes a faster way.
+func TestALongResultReadsTheSameInAnyKeyOrder(t *testing.T) {
+	piece := rapid.SampledFrom([]string{`"`, `\`, `",`, `"}`, "\n", "é", `_result","content":"`, strings.Repeat("x", 600)})
+	st := newStore(t)
+	rapid.Check(t, func(r *rapid.T) {
+		output := strings.Join(rapid.SliceOfN(piece, 0, 8).Draw(r, "output"), "") + strings.Repeat("y", 1000) + piece.Draw(r, "end")
+		failed, another := rapid.Bool().Draw(r, "failed"), rapid.SampledFrom([]string{"", `,{"type":"tool_result","tool_use_id":"2","content":"second"}`}).Draw(r, "another")
+		cutOff := rapid.SampledFrom([]int{0, 500}).Draw(r, "bytes of a record before it")
+		for _, order := range []string{`"type":"tool_result","content":%s`, `"content":%s,"type":"tool_result"`} {
+			line := fmt.Sprintf(`{"parentUuid":"b","type":"user","message":{"content":[{"tool_use_id":"1",`+order+`,"is_error":%t}%s]},"uuid":"c"}`, encode(output), failed, another)
+			s := st.read(user("a", "go"), assistant("a>b", "m", use("1", "Bash", object{}), use("2", "Bash", object{})), line[:cutOff]+line)
+			first, second := calls(s)[0], calls(s)[1].Output.Text()
+			if first.Output.Text() != output || (first.Status == session.Failed) != failed || (second == "second") != (another != "") || (len(s.Warnings) > 0) != (cutOff > 0) {
+				r.Fatalf("%s gives %s, %q, %q and %q", line, first.Status, first.Output.Text(), second, s.Warnings)
+			}
+		}
+	})
 }

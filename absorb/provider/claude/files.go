@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,6 +25,26 @@ func (p *Provider) Files(ref provider.Ref) []string {
 		return nil // what cannot be listed cannot be read either
 	})
 	return files
+}
+
+// NextCopy finds the structured copy of what a command, read or edit returned,
+// which is a third of a transcript. It takes the rest of the line, once the message has ended.
+func (*Provider) NextCopy(raw []byte) (start, end int) {
+	const key, nearby = `UseResult":{"`, 160 // a capital is rare, and so quick to find
+	for {
+		at := bytes.Index(raw[end:], []byte(key))
+		if at < 0 {
+			return len(raw), len(raw)
+		}
+		start = end + at + len(key)
+		rest, _, _ := bytes.Cut(raw[start:], []byte("\n"))
+		end = start + len(rest)
+		// After a crash, the next record can follow on the same line.
+		if provider.HasAnyPrefix(rest, `stdout"`, `type":"text"`, `filePath"`) && bytes.Contains(raw[max(start-nearby, 0):start], []byte(`]},"uuid"`)) &&
+			!bytes.Contains(rest, []byte(`Uuid":`)) {
+			return start, end
+		}
+	}
 }
 
 func (p *Provider) hasLooseAgents(project string) bool {

@@ -76,3 +76,18 @@ func TestCaller(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyCopiesOfResultsArePassedOver(t *testing.T) {
+	const message = `{"parentUuid":"a","message":{"content":[{"content":"said"}]},"uuid":"b",`
+	for line, want := range map[string]string{
+		message + `"toolUseResult":{"stdout":"said"}}` + "\n" + message:      `stdout":"said"}}`,
+		message + `"toolUseResult":{"type":"text","file":{"content":"cut of`: `type":"text","file":{"content":"cut of`,
+		message + `"toolUseResult":{"answers":{"Which?":"This"}}}`:           "",
+		message + `"toolUseResult":{"stdout":"sa` + message:                  "",
+		`{"toolUseResult":{"stdout":"said"},` + message[1:]:                  "",
+		message + `"text":"\"toolUseResult\":{\"stdout\":\"quoted\"}"}`:      "",
+	} {
+		start, end := new(Provider).NextCopy([]byte(line))
+		equal(t, line, line[start:end], want)
+	}
+}

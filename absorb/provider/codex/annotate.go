@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -53,11 +54,16 @@ func (p *Provider) namesFromIndex(names map[string]string) error {
 	} else if err != nil {
 		return err
 	}
-	for line := range file.Lines(0, file.Size()) {
+	unnamed := maps.Clone(names)
+	for line := range file.Backward() {
 		id := value(line.Data).get("id").word()
-		if _, wanted := names[string(id)]; wanted {
-			if name := value(line.Data).get("thread_name"); name != nil {
-				names[string(id)] = name.text()
+		if _, wanted := unnamed[string(id)]; !wanted {
+			continue
+		}
+		if name := value(line.Data).get("thread_name"); name != nil {
+			names[string(id)] = name.text()
+			if delete(unnamed, string(id)); len(unnamed) == 0 {
+				break
 			}
 		}
 	}

@@ -24,7 +24,8 @@ func (v value) blocks(yield func(int, block) bool) {
 	if !v.isArray() {
 		return
 	}
-	d := jx.DecodeBytes(v)
+	d := v.decoder()
+	defer jx.PutDecoder(d)
 	elements, err := d.ArrIter()
 	for i := 0; err == nil && elements.Next(); i++ {
 		var b block

@@ -49,8 +49,16 @@ func (v value) number() int64 {
 
 func (v value) isArray() bool { return len(v) > 0 && v[0] == '[' }
 
+// decoder takes one from jx's pool, to which the caller returns it.
+func (v value) decoder() *jx.Decoder {
+	d := jx.GetDecoder()
+	d.ResetBytes(v)
+	return d
+}
+
 func (v value) fields(yield func(key []byte, v value) bool) {
-	d := jx.DecodeBytes(v)
+	d := v.decoder()
+	defer jx.PutDecoder(d)
 	if d.Next() != jx.Object {
 		return
 	}
@@ -63,7 +71,8 @@ func (v value) fields(yield func(key []byte, v value) bool) {
 }
 
 func (v value) elements(yield func(v value) bool) {
-	d := jx.DecodeBytes(v)
+	d := v.decoder()
+	defer jx.PutDecoder(d)
 	if d.Next() != jx.Array {
 		return
 	}

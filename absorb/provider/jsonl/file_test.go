@@ -1,6 +1,8 @@
 package jsonl_test
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,8 +11,10 @@ import (
 
 	"github.com/go-faster/jx"
 	"github.com/klauspost/compress/zstd"
+	"pgregory.net/rapid"
 
 	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/session"
 )
 
 func compress(t *testing.T, data []byte) []byte {
@@ -67,5 +71,40 @@ func TestPayloadStaysInTheFile(t *testing.T) {
 	}
 	if got := text(); got != "" || file.Close() == nil {
 		t.Errorf("after the file was emptied, text = %q and Close did not fail", got)
+	}
+}
+
+func TestAReaderGivesWhatEachPayloadDoes(t *testing.T) {
+	var data []byte
+	for i, size := range []int{5, 70_000, 1, 300_000, 9, 100_000, 100_000, 3} {
+		data = fmt.Appendf(data, "%q\n", strings.Repeat(string(rune('a'+i)), size))
+	}
+	payloads := []session.Payload{{}, session.Inline("in memory")}
+	for _, file := range []*jsonl.File{open(t, "a", data), open(t, "b", bytes.ToUpper(data)), open(t, "c.zst", compress(t, data))} {
+		for line := range file.Lines(0, file.Size()) {
+			payloads = append(payloads, file.Values(jsonl.Text).Payload(line, line.Data))
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var reader session.Reader
+		at := 0
+		for _, step := range rapid.SliceOfN(rapid.SampledFrom([]int{1, 1, 1, 0, 2, 8, len(payloads) - 1}), 1, 12).Draw(t, "steps") {
+			if at = (at + step) % len(payloads); reader.Text(payloads[at]) != payloads[at].Text() {
+				t.Fatalf("payload %d differs", at)
+			}
+		}
+	})
+}
+
+func TestAnArenaKeepsEveryString(t *testing.T) {
+	var arena jsonl.Arena
+	var got, want []string
+	for i := range 600 {
+		text := bytes.Repeat([]byte{byte('a' + i%26)}, i*i%40_000)
+		got, want = append(got, arena.Keep(text)), append(want, string(text))
+		clear(text)
+	}
+	if !slices.Equal(got, want) || arena.Keep([]byte("a\xffb")) != "a\ufffdb" {
+		t.Error("a string changed, or is not UTF-8")
 	}
 }
