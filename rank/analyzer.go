@@ -2,6 +2,8 @@ package rank
 
 import (
 	"encoding/binary"
+	"hash/maphash"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -25,6 +27,7 @@ type Analyzer struct {
 	words []knownWord
 	// long holds the keys that do not fit a knownWord.
 	long   []byte
+	seed   maphash.Seed
 	missed int
 	text   uint32 // counts the texts
 }
@@ -45,7 +48,7 @@ const (
 // AppendKeys appends the keys of the terms in a text's parts. Most repeats are left out.
 func (a *Analyzer) AppendKeys(list []byte, parts ...string) []byte {
 	if a.words == nil || a.missed > len(a.words)/2 && len(a.words) < mostWords || len(a.long) > maxLong {
-		*a = Analyzer{words: make([]knownWord, min(max(8*len(a.words), fewestWords), mostWords))}
+		*a = Analyzer{words: make([]knownWord, min(max(8*len(a.words), fewestWords), mostWords)), seed: maphash.MakeSeed()}
 	}
 	a.text++
 	for _, part := range parts {
@@ -60,7 +63,7 @@ func (a *Analyzer) appendNew(list []byte, text string) []byte {
 	mask := uint64(len(a.words) - 1)
 	for words := nextWords(spans[:0], text, 0); len(words) > 0; words = nextWords(spans[:0], text, words[len(words)-1].End) {
 		for i, word := range words {
-			hashes[i] = xxhash.Sum64String(text[word.Start:word.End])
+			hashes[i] = maphash.String(a.seed, text[word.Start:word.End])
 		}
 		// In a loop of their own, the loads wait side by side.
 		for i := range words {
@@ -75,18 +78,21 @@ func (a *Analyzer) appendNew(list []byte, text string) []byte {
 			if known.hash != hash {
 				list = a.learn(list, text[word.Start:word.End], hash, known)
 			} else if known.seen != a.text {
-				known.seen, list = a.text, append(list, a.keysOf(known)...)
+				known.seen, list = a.text, a.appendKnown(list, known)
 			}
 		}
 	}
 	return list
 }
 
-func (a *Analyzer) keysOf(word *knownWord) []byte {
-	if int(word.size) <= len(word.keys) {
-		return word.keys[:word.size]
+func (a *Analyzer) appendKnown(list []byte, word *knownWord) []byte {
+	if int(word.size) > len(word.keys) {
+		return append(list, a.long[binary.LittleEndian.Uint32(word.keys[:]):][:word.size]...)
 	}
-	return a.long[binary.LittleEndian.Uint32(word.keys[:]):][:word.size]
+	// A copy of a fixed size needs no branch.
+	list = slices.Grow(list, len(word.keys))
+	*(*[len(word.keys)]byte)(list[len(list):cap(list)]) = word.keys
+	return list[:len(list)+int(word.size)]
 }
 
 func (a *Analyzer) learn(list []byte, word string, hash uint64, place *knownWord) []byte {

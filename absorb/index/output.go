@@ -15,17 +15,13 @@ const smallOutput = 64
 // locate returns a payload's text, and a note of its place in a file. The note is
 // empty if the text cannot be had from there without the provider.
 func locate(output session.Payload, transcript string, payloads *session.Reader) (text, place string) {
-	text = payloads.Text(output)
+	text, whole := payloads.TextWithin(output)
+	start := strings.Index(whole, text)
+	if start < 0 || len(text) < smallOutput {
+		return text, ""
+	}
 	file, offset := output.Location()
-	if file == "" || len(text) < smallOutput {
-		return text, ""
-	}
 	raw := payloads.Raw(output)
-	// A CLI may wrap its output in a heading, which its provider took off.
-	start := strings.Index(jsonl.Text(raw), text)
-	if start < 0 {
-		return text, ""
-	}
 	if file == transcript {
 		file = ""
 	}

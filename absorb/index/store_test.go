@@ -109,7 +109,7 @@ func (s *store) read(ref provider.Ref, first int, offset int64) (*session.Sessio
 		_ = jx.DecodeBytes(line.Data).Obj(func(d *jx.Decoder, key string) error {
 			raw, err := d.Raw()
 			if key == "output" && !r.Inline {
-				call.Output = file.Values(jsonl.Text).Payload(line, raw)
+				call.Output = file.Texts().Payload(line, raw)
 			}
 			return err
 		})

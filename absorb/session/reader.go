@@ -1,9 +1,11 @@
 package session
 
-// AheadBacking is a Backing whose payloads lie one after another in its File.
-type AheadBacking interface {
+// FileBacking is a Backing whose payloads lie one after another in its File.
+type FileBacking interface {
 	// Ahead is Raw, except that it returns less at the end of the file.
 	Ahead(buf []byte, offset int64, size int) []byte
+	// DecodeWithin is Decode, with the text of the whole JSON value.
+	DecodeWithin(raw []byte) (text, whole string)
 }
 
 // readAhead is how much is read at once: a read costs about as much as copying 10 kB.
@@ -20,7 +22,7 @@ type Reader struct {
 
 // Raw is Payload.Raw. The result is valid until the next call.
 func (r *Reader) Raw(p Payload) []byte {
-	backing, ok := p.backing.(AheadBacking)
+	backing, ok := p.backing.(FileBacking)
 	file, offset := p.Location()
 	if !ok || file == "" {
 		r.other = p.Raw(r.other)
@@ -45,6 +47,15 @@ func (r *Reader) Text(p Payload) string {
 		return p.Text()
 	}
 	return p.backing.Decode(r.Raw(p))
+}
+
+// TextWithin is Text, with that of the whole JSON value at the payload's Location,
+// in which a CLI may have wrapped it. whole is "" if it has no Location.
+func (r *Reader) TextWithin(p Payload) (text, whole string) {
+	if backing, ok := p.backing.(FileBacking); ok && p.backing.File() != "" {
+		return backing.DecodeWithin(r.Raw(p))
+	}
+	return r.Text(p), ""
 }
 
 // Reset readies the Reader for another session, and keeps its buffers.

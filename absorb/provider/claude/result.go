@@ -43,7 +43,7 @@ func (c *conversation) addResult(r *record, b *block, call *session.Call) {
 	if b.startsWith('[') && bytes.Contains(b.value, []byte(`"image"`)) {
 		if images := c.images(r, blocksOf(b.value)); images != nil {
 			call.EditDetail().Images = images
-			call.Output = session.Inline(jsonl.Valid(decodeOutput(b.value)))
+			call.Output = session.Inline(c.outputs.Decode(b.value))
 		}
 	}
 	head := b.value[:min(len(b.value), 64)]
@@ -132,9 +132,8 @@ func cutExit(text string) (int, string) {
 	return 0, text
 }
 
-// decodeOutput removes what the CLI wraps around a result for the model.
-func decodeOutput(raw []byte) string {
-	text := jsonl.Text(raw)
+// unwrapOutput removes what the CLI wraps around a result for the model.
+func unwrapOutput(_ []byte, text string) string {
 	for {
 		inside, closed := strings.CutSuffix(strings.TrimRight(text, "\n"), "</system-reminder>")
 		if !closed {

@@ -36,7 +36,7 @@ func newSideFiles(main *jsonl.File) *sideFiles { return &sideFiles{main: main} }
 
 func (s *sideFiles) open(file *jsonl.File) *transcript {
 	s.closers = append(s.closers, file)
-	return &transcript{file, file.Values(jsonl.Text), file.Values(decodeInput), file.Values(decodeOutput), s}
+	return &transcript{file, file.Texts(), file.Values(decodeInput), file.Wrapped(unwrapOutput), s}
 }
 
 func (s *sideFiles) warn(format string, args ...any) {

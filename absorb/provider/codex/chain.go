@@ -51,8 +51,8 @@ func openPart(path string) (*part, error) {
 	}
 	p := &part{
 		file: file, end: noLimit, endByte: noLimit,
-		prose: file.Values(jsonl.Text), arguments: file.Values(decodeArguments), freeText: file.Values(decodeFreeText),
-		results: file.Values(decodeResult), commands: file.Values(decodeCommand), patches: file.Values(decodeChanges),
+		prose: file.Texts(), arguments: file.Values(decodeArguments), freeText: file.Values(decodeFreeText),
+		results: file.Wrapped(unwrapResult), commands: file.Values(decodeCommand), patches: file.Values(decodeChanges),
 		images: file.Values(decodeImage),
 	}
 	p.rollout, _ = parseName(filepath.Dir(path), filepath.Base(path))

@@ -134,12 +134,11 @@ func hasHeading[T string | []byte](text T) bool {
 		"Script completed", "Script failed", "Script running", "Script terminated")
 }
 
-// decodeResult returns an output without what Codex wrapped it in.
-func decodeResult(raw []byte) string {
+// unwrapResult returns an output without what Codex wrapped it in.
+func unwrapResult(raw []byte, text string) string {
 	if content := value(raw).get("content"); content != nil {
-		raw = content
+		text = jsonl.Text(content)
 	}
-	text := jsonl.Text(raw)
 	if strings.HasPrefix(text, jsonStart) && value(text).get("metadata") != nil {
 		return value(text).get("output").text()
 	}

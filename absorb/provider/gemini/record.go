@@ -71,7 +71,7 @@ type parser struct {
 
 func newParser(file *jsonl.File) *parser {
 	return &parser{
-		inputs: file.Values(jsonl.Verbatim), texts: file.Values(jsonl.Text),
+		inputs: file.Values(jsonl.Verbatim), texts: file.Texts(),
 		toolText: file.Values(toolOutput), shellText: file.Values(shellOutput),
 	}
 }

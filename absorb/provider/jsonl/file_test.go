@@ -37,7 +37,7 @@ func TestEncodingsGiveTheSameLines(t *testing.T) {
 		if got := collect(file.Lines(0, file.Size())); !slices.Equal(got, []line{{"a", 0}, {"é", 2}}) {
 			t.Errorf("%s gives %v", name, got)
 		}
-		if seekable := file.Values(jsonl.Text).File() != ""; seekable != (name == "plain.jsonl") {
+		if seekable := file.Texts().File() != ""; seekable != (name == "plain.jsonl") {
 			t.Errorf("%s: offsets are said to be those of the file: %v", name, seekable)
 		}
 	}
@@ -59,7 +59,7 @@ func TestPayloadStaysInTheFile(t *testing.T) {
 	for l := range file.Lines(6, file.Size()) {
 		_ = jsonl.Array(jx.DecodeBytes(l.Data), func(d *jx.Decoder) error {
 			raw, err := d.Raw()
-			text = file.Values(jsonl.Text).Payload(l, raw).Text
+			text = file.Texts().Payload(l, raw).Text
 			return err
 		})
 	}
@@ -82,7 +82,7 @@ func TestAReaderGivesWhatEachPayloadDoes(t *testing.T) {
 	payloads := []session.Payload{{}, session.Inline("in memory")}
 	for _, file := range []*jsonl.File{open(t, "a", data), open(t, "b", bytes.ToUpper(data)), open(t, "c.zst", compress(t, data))} {
 		for line := range file.Lines(0, file.Size()) {
-			payloads = append(payloads, file.Values(jsonl.Text).Payload(line, line.Data))
+			payloads = append(payloads, file.Texts().Payload(line, line.Data))
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {

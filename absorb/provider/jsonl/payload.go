@@ -12,11 +12,22 @@ import (
 type Values struct {
 	file   *File
 	decode func(raw []byte) string
+	unwrap func(raw []byte, text string) string // may stand in for decode
 }
 
 // Values returns a maker of payloads whose text is decode of their JSON.
 func (f *File) Values(decode func(raw []byte) string) *Values {
-	return &Values{f, decode}
+	return &Values{file: f, decode: decode}
+}
+
+// Wrapped is Values for payloads whose text is, as a rule, a part of their Text.
+func (f *File) Wrapped(unwrap func(raw []byte, text string) string) *Values {
+	return &Values{file: f, unwrap: unwrap}
+}
+
+// Texts is Values for payloads whose text is their Text.
+func (f *File) Texts() *Values {
+	return f.Wrapped(func(_ []byte, text string) string { return text })
 }
 
 // Payload refers to raw, which must be a slice of line.Data, as a jx.Decoder
@@ -33,14 +44,25 @@ func (v *Values) Raw(buf []byte, offset int64, size int) []byte {
 	return v.file.Bytes(buf, offset, size)
 }
 
-// Ahead implements session.AheadBacking.
+// Ahead implements session.FileBacking.
 func (v *Values) Ahead(buf []byte, offset int64, size int) []byte {
 	return v.file.Bytes(buf, offset, int(min(int64(size), v.file.size-offset)))
 }
 
 // Decode implements session.Backing.
 func (v *Values) Decode(raw []byte) string {
+	if v.unwrap != nil {
+		return Valid(v.unwrap(raw, Text(raw)))
+	}
 	return Valid(v.decode(raw))
+}
+
+// DecodeWithin implements session.FileBacking.
+func (v *Values) DecodeWithin(raw []byte) (text, whole string) {
+	if whole = Text(raw); v.unwrap != nil {
+		return Valid(v.unwrap(raw, whole)), whole
+	}
+	return v.Decode(raw), whole
 }
 
 // File implements session.Backing.
