@@ -165,7 +165,7 @@ func (l *Library) UpdateIndex(ctx context.Context, options index.BuildOptions) (
 	return l.index("").Build(ctx, options)
 }
 
-// RebuildIndex throws the catalog away and indexes every session again. report,
+// RebuildIndex empties the catalog and indexes every session again. report,
 // which may be nil, is told how far that has come.
 func (l *Library) RebuildIndex(ctx context.Context, report func(index.Progress)) (index.Progress, error) {
 	return l.UpdateIndex(ctx, index.BuildOptions{Fresh: true, Report: report})

@@ -5,6 +5,8 @@
 package catalog
 
 import (
+	"cmp"
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -48,9 +50,10 @@ func Open(dir string) *Catalog {
 var errOutdated = errors.New("the catalog is of another version")
 
 func (c *Catalog) openWritable() (err error) {
-	// Processes that switch a new file to WAL at once get SQLITE_BUSY at once.
+	// Processes that switch a new file to WAL at once get SQLITE_BUSY at once, or
+	// delete a leftover journal that another is about to.
 	for range 10 {
-		if err = c.connect(); !sqlite.IsBusy(err) {
+		if err = c.connect(); !sqlite.IsBusy(err) && !sqlite.IsIO(err) {
 			break
 		}
 		time.Sleep(5 * time.Millisecond)
@@ -106,7 +109,38 @@ func Begin(db *sql.DB) (*sql.Tx, error) {
 	return tx, err
 }
 
-// Reset throws the file away and starts an empty one.
+// Empty forgets the headers, runs drop for the other tables, and leaves no trace of
+// either in the file. Other processes can go on using it meanwhile.
+func (c *Catalog) Empty(ctx context.Context, drop string) error {
+	forget := func() error {
+		tx, err := c.DB.Begin()
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback() }()
+		if _, err := tx.Exec("DELETE FROM headers; " + drop); err != nil {
+			return err
+		}
+		return tx.Commit()
+	}
+	shrink := func() error {
+		_, err := c.DB.Exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+		return err
+	}
+	for _, step := range []func() error{forget, shrink} {
+		err := step()
+		for sqlite.IsBusy(err) && ctx.Err() == nil {
+			err = step()
+		}
+		if err != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+	}
+	return nil
+}
+
+// Reset throws the file away and starts an empty one. That can upset another
+// process that is opening it, so it is only for a file that is of no use.
 func (c *Catalog) Reset() error {
 	c.Close()
 	if now, err := os.Stat(c.Path); err == nil && c.opened != nil && !os.SameFile(now, c.opened) {

@@ -22,7 +22,7 @@ type Progress struct {
 
 // BuildOptions say how to build.
 type BuildOptions struct {
-	// Fresh throws the whole catalog away first.
+	// Fresh empties the whole catalog first.
 	Fresh bool
 	// Yield leaves the work to a build that is already running, instead of waiting for it.
 	Yield bool
@@ -60,9 +60,10 @@ func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error
 	cache := catalog.Open(x.Dir)
 	defer cache.Close()
 	progress, err := x.build(ctx, cache, options)
-	if isDamage(err) {
-		options.Fresh = true
-		progress, err = x.build(ctx, cache, options)
+	if isDamage(err) || options.Fresh && !cache.Writable {
+		if err = cache.Reset(); err == nil {
+			progress, err = x.build(ctx, cache, options)
+		}
 	}
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("cannot build the search index in %s: %w. Searches still work without it, but slowly", x.Dir, err)
@@ -71,13 +72,13 @@ func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error
 }
 
 func (x Index) build(ctx context.Context, cache *catalog.Catalog, options BuildOptions) (Progress, error) {
-	if options.Fresh {
-		if err := cache.Reset(); err != nil {
-			return Progress{}, err
-		}
-	}
 	if !cache.Writable {
 		return Progress{}, errors.New("the catalog cannot be opened for writing")
+	}
+	if options.Fresh {
+		if err := cache.Empty(ctx, dropSchema); err != nil {
+			return Progress{}, err
+		}
 	}
 	view, err := openSnapshot(ctx, cache.DB)
 	if err != nil {

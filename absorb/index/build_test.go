@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -238,4 +239,30 @@ func TestAnUnreadableSessionIsReportedAndTheRestSearched(t *testing.T) {
 	if got := places(hitsOf(t, x, request(t, "walrus"))); got != "a:1" || !strings.Contains(warning, "broken") {
 		t.Errorf("got %q, with the warning %q", got, warning)
 	}
+}
+
+func TestAFreshBuildKeepsTheFileAndNoTraceOfWhatIsGone(t *testing.T) {
+	s := newStore(t)
+	s.add("a", slices.Repeat([]record{user("walrus")}, 3000)...)
+	s.add("b", user("otter"))
+	s.want("otter", "b:1")
+	s.remove("a")
+	s.want("otter", "b:1")
+	path := filepath.Join(s.cache, "catalog.db")
+	holdsTrace := func() bool {
+		data, err := os.ReadFile(path)
+		must(t, err)
+		return bytes.Contains(data, []byte("walrus"))
+	}
+	before, err := os.Stat(path)
+	if must(t, err); !holdsTrace() {
+		t.Fatal("deleting left no trace, so this test proves nothing")
+	}
+	if progress, err := s.index().Build(t.Context(), BuildOptions{Fresh: true}); err != nil || progress.Sessions != 1 {
+		t.Fatalf("the build gives %+v, %v", progress, err)
+	}
+	if after, err := os.Stat(path); err != nil || !os.SameFile(before, after) || holdsTrace() {
+		t.Errorf("the file was replaced, or holds a trace: %v", err)
+	}
+	s.want("otter", "b:1")
 }

@@ -33,6 +33,8 @@ CREATE TABLE passages (id INTEGER PRIMARY KEY, content BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize=ascii);
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 48), ('pgsz', 8000)`
 
+const dropSchema = "DROP TABLE IF EXISTS sessions; DROP TABLE IF EXISTS checkpoints; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS terms"
+
 // Transcript is a session on disk, and who can read it.
 type Transcript struct {
 	provider.Ref

@@ -76,6 +76,9 @@ func IsDamaged(err error) bool { return is(err, codes.SQLITE_CORRUPT, codes.SQLI
 // IsReadOnly reports a database or folder that cannot be written.
 func IsReadOnly(err error) bool { return is(err, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN) }
 
+// IsIO reports a failure of the file system, such as a file that has just been deleted.
+func IsIO(err error) bool { return is(err, codes.SQLITE_IOERR) }
+
 // IsFull reports a full disk.
 func IsFull(err error) bool { return is(err, codes.SQLITE_FULL) }
 
