@@ -55,7 +55,7 @@ func (a *app) browse(c *cli.Context, filter absorb.Filter) error {
 		return err
 	}
 	for _, flag := range []string{"json", "no-redact", "self", "dry-run"} {
-		if taken, _ := flagNamed(c.App.Command(choice.Args[0]), "--"+flag); taken != nil && c.IsSet(flag) {
+		if taken, _ := flagNamed(a.program(choice.Args).Command(choice.Args[0]), "--"+flag); taken != nil && c.IsSet(flag) {
 			choice.Args = append(choice.Args, "--"+flag+"="+c.String(flag))
 		}
 	}

@@ -94,9 +94,10 @@ func (a *app) table(entries []absorb.Entry) string {
 
 func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
 	var text strings.Builder
+	style := a.style()
 	for i, e := range entries {
 		cli := a.lib.CLI(e.Source)
-		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n", i+1, cli.Emoji, a.style().Cue(cli, "**"+e.Name()+"**"), plain.Clip(e.Title, 80),
+		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n", i+1, cli.Emoji, style.Cue(cli, "**"+e.Name()+"**"), plain.Clip(e.Title, 80),
 			a.lib.Folder(e.Cwd), plain.Age(e.UpdatedAt, a.env.Now()), e.Condition(), marks(e))
 	}
 	if snapshot > 0 {

@@ -2,49 +2,55 @@ package main
 
 import "github.com/urfave/cli/v2"
 
-// commands lists every command, in the order of --help.
-func (a *app) commands() []*cli.Command {
-	return []*cli.Command{
-		a.listCommand(),
-		a.pickCommand(),
-		a.hereCommand(),
-		a.lastCommand(),
-		a.digestCommand(),
-		a.askCommand(),
-		a.showCommand(),
+// commands makes the commands, in the order of --help. It stops after the one with
+// a name, since making them all would slow every start.
+func (a *app) commands(last string) (commands []*cli.Command) {
+	for _, command := range []func() *cli.Command{
+		a.listCommand,
+		a.pickCommand,
+		a.hereCommand,
+		a.lastCommand,
+		a.digestCommand,
+		a.askCommand,
+		a.showCommand,
 
-		a.searchCommand(),
-		a.blameCommand(),
+		a.searchCommand,
+		a.blameCommand,
 
-		a.briefCommand(),
-		a.handoffCommand(),
-		a.inboxCommand(),
-		a.ackCommand(),
-		a.launchCommand(),
-		a.forkMyselfCommand(),
-		a.resumeCommand(),
-		a.transferCommand(),
-		a.syncCommand(),
-		a.switchCommand(),
-		a.exportCommand(),
+		a.briefCommand,
+		a.handoffCommand,
+		a.inboxCommand,
+		a.ackCommand,
+		a.launchCommand,
+		a.forkMyselfCommand,
+		a.resumeCommand,
+		a.transferCommand,
+		a.syncCommand,
+		a.switchCommand,
+		a.exportCommand,
 
-		a.webCommand(),
+		a.webCommand,
 
-		a.initCommand(),
-		a.dbCommand(),
-		a.indexCommand(),
-		a.demoCommand(),
+		a.initCommand,
+		a.dbCommand,
+		a.indexCommand,
+		a.demoCommand,
 
-		a.mcpCommand(),
+		a.mcpCommand,
 
-		a.retitleCommand(),
+		a.retitleCommand,
 
-		a.installCommand(),
-		a.uninstallCommand(),
-		a.doctorCommand(),
-		a.completionCommand(),
-		a.completeCommand(),
-		a.chatCommand(),
-		a.hookCommand(),
+		a.installCommand,
+		a.uninstallCommand,
+		a.doctorCommand,
+		a.completionCommand,
+		a.completeCommand,
+		a.chatCommand,
+		a.hookCommand,
+	} {
+		if commands = append(commands, command()); commands[len(commands)-1].Name == last {
+			break
+		}
 	}
+	return commands
 }

@@ -19,7 +19,7 @@ func TestTheReferenceMatchesTheFlags(t *testing.T) {
 	}
 	written, _, _ := strings.Cut(string(page), marker)
 	want := written + marker
-	for _, command := range new(app).commands() {
+	for _, command := range new(app).commands("") {
 		if !command.Hidden {
 			want += reference(t, command)
 		}

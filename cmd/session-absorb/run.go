@@ -53,7 +53,7 @@ func execute(ctx context.Context, in invocation, args []string) error {
 		return nil
 	}
 	a := &app{invocation: in}
-	program := a.program()
+	program := a.program(args)
 	args, err := arrange(program.Commands, args)
 	if err == nil {
 		err = program.RunContext(ctx, append([]string{"sa"}, args...))
@@ -64,13 +64,17 @@ func execute(ctx context.Context, in invocation, args []string) error {
 	return err
 }
 
-func (a *app) program() *cli.App {
+func (a *app) program(args []string) *cli.App {
+	var name string
+	if len(args) > 0 {
+		name = args[0]
+	}
 	program := &cli.App{
 		Name: "sa", HelpName: "sa", Usage: "move context between Claude Code, Codex, Gemini CLI and OpenCode sessions",
 		UsageText: "sa [COMMAND] [ARGUMENTS] [FLAGS]",
 		Description: `With no command, sa lists the sessions. "sa COMMAND --help" has its flags and an example.` + "\n" +
 			"Exit status: 0 for success, 1 if nothing was found, 2 for any other failure.",
-		Version: buildVersion(), Commands: a.commands(),
+		Version: buildVersion(), Commands: a.commands(name),
 		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
 		HideHelpCommand: true, DisableSliceFlagSeparator: true,
 		ExitErrHandler: func(*cli.Context, error) {}, // only main exits

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"session-absorb/absorb/provider"
@@ -14,20 +13,44 @@ import (
 
 const extension = ".jsonl"
 
+const separator = string(filepath.Separator)
+
 // Scan implements provider.Provider.
 func (p *Provider) Scan() ([]provider.Ref, error) {
-	root, projects, err := p.openProjects()
-	if root == nil {
-		return nil, err
+	root := p.projects()
+	tree, err := folder.Open(root, folder.MemoFile(p.env, Source))
+	if err != nil {
+		return nil, unlessAbsent(err)
 	}
-	defer root.Close()
+	defer tree.Close()
+	projects, err := tree.List(root)
 	errs := []error{err}
-	found := make([][]provider.Ref, len(projects))
-	for i, name := range projects {
-		found[i], err = scanProject(root, name)
-		errs = append(errs, err)
+	type project struct {
+		path string
+		folder.Listing
 	}
-	return newestCopies(slices.Concat(found...)), errors.Join(errs...)
+	listed, names := make([]project, 0, projects.Len()), 0
+	for name := range projects.Names() {
+		path := root + separator + name
+		listing, err := tree.List(path)
+		if listed, names = append(listed, project{path, listing}), names+listing.Len(); !errors.Is(err, folder.ErrFile) {
+			errs = append(errs, unlessAbsent(err))
+		}
+	}
+	tree.Remember()
+	refs := make([]provider.Ref, 0, names)
+	for _, project := range listed {
+		for name := range project.Names() {
+			if id, isTranscript := strings.CutSuffix(name, extension); isTranscript && isSessionID(id) {
+				if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, project.path+separator+name); err == nil {
+					refs = append(refs, ref)
+				} else {
+					errs = append(errs, err)
+				}
+			}
+		}
+	}
+	return newestCopies(refs), errors.Join(errs...)
 }
 
 func newestCopies(all []provider.Ref) []provider.Ref {
@@ -45,56 +68,24 @@ func newestCopies(all []provider.Ref) []provider.Ref {
 // isNewer chooses between copies: a project that was moved leaves one behind.
 func isNewer(ref, other provider.Ref) bool { return ref.ModTime.After(other.ModTime) }
 
-func scanProject(root *folder.Folder, name string) ([]provider.Ref, error) {
-	project, err := root.Open(name)
-	if folder.IsFile(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, unlessAbsent(err)
-	}
-	defer project.Close()
-	names, err := project.Names()
-	errs := []error{err}
-	refs := make([]provider.Ref, 0, len(names))
-	for _, name := range names {
-		if id, isTranscript := strings.CutSuffix(name, extension); isTranscript && isSessionID(id) {
-			if ref, err := project.Ref(session.Key{Source: Source, ID: id}, name); err == nil {
-				refs = append(refs, ref)
-			} else {
-				errs = append(errs, err)
-			}
-		}
-	}
-	return refs, errors.Join(errs...)
-}
-
 // Locate implements provider.Provider.
 func (p *Provider) Locate(id string) (newest provider.Ref, found bool) {
 	if !isSessionID(id) {
 		return newest, false
 	}
-	root, projects, _ := p.openProjects() // Scan reports what cannot be listed
-	if root == nil {
+	root := p.projects()
+	tree, err := folder.Open(root, "")
+	if err != nil {
 		return newest, false
 	}
-	defer root.Close()
-	for _, name := range projects {
-		if ref, err := root.Ref(session.Key{Source: Source, ID: id}, filepath.Join(name, id+extension)); err == nil && (!found || isNewer(ref, newest)) {
+	defer tree.Close()
+	projects, _ := tree.List(root) // Scan reports what cannot be listed
+	for name := range projects.Names() {
+		if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, root+separator+name+separator+id+extension); err == nil && (!found || isNewer(ref, newest)) {
 			newest, found = ref, true
 		}
 	}
 	return newest, found
-}
-
-// openProjects returns the folder of projects, if there is one, and the names in it.
-func (p *Provider) openProjects() (*folder.Folder, []string, error) {
-	root, err := folder.Open(p.projects())
-	if err != nil {
-		return nil, nil, unlessAbsent(err)
-	}
-	names, err := root.Names()
-	slices.Sort(names)
-	return root, names, err
 }
 
 func unlessAbsent(err error) error {

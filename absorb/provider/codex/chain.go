@@ -154,7 +154,9 @@ func (p *Provider) openBase(chain []*part, id string) (*part, error) {
 	if len(chain) == maxChain {
 		return nil, fmt.Errorf("it spans more than %d files", maxChain)
 	}
-	r, ok := p.find(func(r rollout) bool { return r.id == id })
+	w := p.newWalker()
+	defer w.close()
+	r, ok := w.find(func(r rollout) bool { return r.id == id })
 	if !ok {
 		return nil, fmt.Errorf("rollout %q is not in %s", id, p.home)
 	}

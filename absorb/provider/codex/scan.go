@@ -3,23 +3,16 @@ package codex
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
-	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/session"
 )
 
-const (
-	nameTime = "2006-01-02T15-04-05"
-	// dayDepth is how far below sessions/ the rollouts lie: year, month, day.
-	dayDepth = 3
-)
+const nameTime = "2006-01-02T15-04-05"
 
 // rollout is a file named rollout-TIME-THREAD[_ID].jsonl[.zst].
 type rollout struct {
@@ -59,8 +52,8 @@ func (r rollout) supersedes(other rollout) bool {
 	return len(r.name) < len(other.name)
 }
 
-func (r rollout) ref(in *folder.Folder) (provider.Ref, error) {
-	return in.Ref(session.Key{Source: Source, ID: r.thread}, r.name)
+func (r rollout) ref(tree *folder.Tree) (provider.Ref, error) {
+	return tree.Ref(session.Key{Source: Source, ID: r.thread}, r.path())
 }
 
 // Scan implements provider.Provider.
@@ -68,9 +61,10 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 	p.family.Store(new(sync.OnceValue(func() *family { return newFamily(p.rollouts()) })))
 	var refs []provider.Ref
 	places := map[string]int32{}
-	var w walker
-	w.visit = func(r rollout, in *folder.Folder) bool {
-		ref, err := r.ref(in)
+	w := p.newWalker()
+	defer w.close()
+	w.walk(func(r rollout) bool {
+		ref, err := r.ref(w.tree)
 		if err != nil {
 			w.note(err)
 		} else if place, seen := places[r.thread]; !seen {
@@ -79,108 +73,29 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 			refs[place] = ref
 		}
 		return false
-	}
-	w.walk(p.liveDir(), p.archiveDir())
+	})
 	return refs, errors.Join(w.errs...)
 }
 
 // Locate implements provider.Provider.
 func (p *Provider) Locate(id string) (provider.Ref, bool) {
-	r, ok := p.find(func(r rollout) bool { return r.thread == id })
+	w := p.newWalker()
+	defer w.close()
+	r, ok := w.find(func(r rollout) bool { return r.thread == id })
 	if !ok {
 		return provider.Ref{}, false
 	}
-	in, err := folder.Open(r.dir)
-	if err != nil {
-		return provider.Ref{}, false
-	}
-	defer in.Close()
-	ref, err := r.ref(in)
+	ref, err := r.ref(w.tree)
 	return ref, err == nil
 }
 
 // rollouts lists every file. What cannot be listed is for Scan to report.
 func (p *Provider) rollouts() (all []rollout) {
-	w := walker{visit: func(r rollout, _ *folder.Folder) bool {
+	w := p.newWalker()
+	defer w.close()
+	w.walk(func(r rollout) bool {
 		all = append(all, r)
 		return false
-	}}
-	w.walk(p.liveDir(), p.archiveDir())
+	})
 	return all
-}
-
-// find returns the most current rollout that matches. It reads names only, and
-// no further back than the last day that has a match.
-func (p *Provider) find(matches func(rollout) bool) (found rollout, ok bool) {
-	w := walker{visit: func(r rollout, _ *folder.Folder) bool {
-		if !matches(r) {
-			return false
-		}
-		if r.supersedes(found) {
-			found = r
-		}
-		return true
-	}}
-	w.walk(p.liveDir(), p.archiveDir())
-	return found, found.name != ""
-}
-
-// walker lists rollouts, newest folder first.
-type walker struct {
-	// visit returns true to end the walk with the present folder.
-	visit  func(rollout, *folder.Folder) bool
-	linked []string
-	errs   []error
-}
-
-func (w *walker) walk(roots ...string) {
-	for _, root := range roots {
-		dir, err := folder.Open(root)
-		if w.note(err); err == nil && w.walkIn(dir, dayDepth) {
-			return
-		}
-	}
-}
-
-// walkIn closes dir.
-func (w *walker) walkIn(dir *folder.Folder, depth int) (ended bool) {
-	defer dir.Close()
-	if depth < dayDepth && dir.IsLink && !w.isNew(dir.Path) {
-		return false
-	}
-	names, err := dir.Names()
-	w.note(err)
-	slices.Sort(names)
-	others := names[:0]
-	for _, name := range names {
-		if r, ok := parseName(dir.Path, name); ok {
-			ended = w.visit(r, dir) || ended
-		} else if depth > 0 {
-			others = append(others, name)
-		}
-	}
-	for i := len(others) - 1; i >= 0 && !ended; i-- {
-		if below, err := dir.Open(others[i]); err == nil {
-			ended = w.walkIn(below, depth-1)
-		} else if !folder.IsFile(err) {
-			w.note(err)
-		}
-	}
-	return ended
-}
-
-func (w *walker) note(err error) {
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		w.errs = append(w.errs, err)
-	}
-}
-
-// isNew lets a walk follow each linked folder once.
-func (w *walker) isNew(link string) bool {
-	target := host.Real(link)
-	if slices.Contains(w.linked, target) || host.Within(host.Real(filepath.Dir(link)), target) {
-		return false
-	}
-	w.linked = append(w.linked, target)
-	return true
 }

@@ -1,0 +1,114 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func must(t interface{ Fatal(...any) }, err error) {
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// crowded returns a folder that is worth remembering and has settled, and a memo's name.
+func crowded(t *testing.T) (dir, memoFile string) {
+	dir, memoFile = t.TempDir(), filepath.Join(t.TempDir(), "cache", "memo")
+	if !keepsVersions(dir) {
+		t.Skip("listings of this file system are not remembered")
+	}
+	usual := settling
+	settling = 30 * time.Millisecond
+	t.Cleanup(func() { settling = usual })
+	for i := range savingCost {
+		must(t, os.WriteFile(filepath.Join(dir, fmt.Sprint("file ", i)), nil, 0o600))
+	}
+	time.Sleep(2 * settling)
+	return dir, memoFile
+}
+
+// scan checks a listing against package os, and reports whether it came from the memo.
+func scan(t interface{ Fatal(...any) }, dir, memoFile string) (recalled bool) {
+	tree, err := Open(dir, memoFile)
+	must(t, err)
+	defer tree.Close()
+	listing, err := tree.List(dir)
+	must(t, err)
+	tree.Remember()
+	entries, err := os.ReadDir(dir)
+	must(t, err)
+	if names := slices.Collect(listing.Names()); listing.Len() != len(entries) ||
+		!slices.EqualFunc(names, entries, func(name string, entry os.DirEntry) bool { return name == entry.Name() }) {
+		t.Fatal("the listing is not what the folder holds:", names)
+	}
+	return len(tree.memo.used) == 1 && tree.memo.learnt == 0
+}
+
+func TestEveryChangeToARememberedFolderShows(t *testing.T) {
+	dir, memoFile := crowded(t)
+	in := func(name string) string { return filepath.Join(dir, name) }
+	for name, change := range map[string]func() error{
+		"a new file": func() error { return os.WriteFile(in("new\n"), nil, 0o600) },
+		"a deletion": func() error { return os.Remove(in("file 1")) },
+		"a rename":   func() error { return os.Rename(in("file 2"), in("file x")) },
+		"a restore that keeps the folder's time": func() error {
+			info, err := os.Stat(dir)
+			must(t, err)
+			return errors.Join(os.Mkdir(in("restored"), 0o700), os.Chtimes(dir, info.ModTime(), info.ModTime()))
+		},
+	} {
+		time.Sleep(2 * settling)
+		if scan(t, dir, memoFile); !scan(t, dir, memoFile) {
+			t.Fatalf("before %s, the folder was listed again", name)
+		}
+		if must(t, change()); scan(t, dir, memoFile) {
+			t.Errorf("after %s, the listing was recalled", name)
+		}
+	}
+}
+
+func TestAFolderThatJustChangedIsNotRemembered(t *testing.T) {
+	dir, memoFile := crowded(t)
+	settling = time.Hour
+	scan(t, dir, memoFile)
+	if _, err := os.Stat(memoFile); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("the memo was saved: %v", err)
+	}
+}
+
+func TestADamagedMemoIsReplaced(t *testing.T) {
+	dir, memoFile := crowded(t)
+	scan(t, dir, memoFile)
+	if info, err := os.Stat(memoFile); err != nil || info.Mode().Perm() != 0o600 {
+		t.Fatalf("the memo is missing or not private: %v", err)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		data, err := os.ReadFile(memoFile)
+		must(t, err)
+		if at := rapid.IntRange(0, len(data)-1).Draw(t, "place"); rapid.Bool().Draw(t, "cut") {
+			data = data[:at]
+		} else {
+			data[at]++
+		}
+		must(t, os.WriteFile(memoFile, data, 0o600))
+		if scan(t, dir, memoFile) || !scan(t, dir, memoFile) {
+			t.Fatal("the memo was trusted, or not written again")
+		}
+	})
+}
+
+func TestAMemoThatCannotBeWrittenIsDoneWithout(t *testing.T) {
+	dir, _ := crowded(t)
+	for range 2 {
+		if scan(t, dir, filepath.Join(dir, "file 1", "memo")) {
+			t.Error("a listing was recalled")
+		}
+	}
+}
