@@ -63,7 +63,8 @@ func (c *Catalog) openWritable() (err error) {
 
 func (c *Catalog) connect() error {
 	// A command reads few pages twice, and fresh memory costs more than reading them.
-	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)", "cache_size(8)")
+	// With any limit, a journal that is kept is emptied on closing.
+	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)")
 	c.opened, _ = os.Stat(c.Path)
 	if err != nil {
 		return err
@@ -79,6 +80,7 @@ func (c *Catalog) connect() error {
 		_ = db.Close()
 		return err
 	}
+	sqlite.KeepJournal(db)
 	c.DB, c.Writable = db, true
 	return nil
 }

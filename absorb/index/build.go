@@ -113,7 +113,7 @@ func (x Index) build(ctx context.Context, cache *catalog.Catalog, options BuildO
 func (x Index) progress(ctx context.Context) Progress {
 	cache := catalog.Open(x.Dir)
 	defer cache.Close()
-	work := x.backlog(nil)
+	work := x.backlog(entries{})
 	all := Progress{TotalSessions: len(work.stale), TotalBytes: work.bytes}
 	if cache.DB == nil {
 		return all
@@ -140,30 +140,32 @@ type staleTranscript struct {
 
 func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 }
 
-func (x Index) backlog(entries map[sessionKey]*entry) (work backlog) {
+func (x Index) backlog(entries entries) (work backlog) {
 	known := 0
+	var e entry
 	for _, t := range x.Transcripts {
-		e, cost := entries[t.key()], t.Size
-		if e != nil {
-			if known++; e.stamp == t.stamp() {
-				continue
-			}
-			if e.resumable && t.Size >= e.bytes {
+		if entries.isCurrent(t) {
+			known++
+			continue
+		}
+		cost := t.Size
+		if entries.get(t.key(), &e) {
+			if known++; e.resumable && t.Size >= e.bytes {
 				cost -= e.bytes
 			}
 		}
 		work.stale, work.bytes = append(work.stale, staleTranscript{t, cost}), work.bytes+cost
 	}
 	slices.SortStableFunc(work.stale, func(a, b staleTranscript) int { return b.ModTime.Compare(a.ModTime) })
-	if known == len(entries) {
+	if known == len(entries.offsets) {
 		return work
 	}
 	present := make(map[sessionKey]bool, len(x.Transcripts))
 	for _, t := range x.Transcripts {
 		present[t.key()] = true
 	}
-	for key, e := range entries {
-		if x.Listed[e.source] && !present[key] {
+	for key := range entries.offsets {
+		if !present[key] && (!entries.get(key, &e) || x.Listed[e.source]) {
 			// Dropping a session costs about a tenth of adding it.
 			work.gone, work.bytes = append(work.gone, key), work.bytes+e.bytes/10
 		}

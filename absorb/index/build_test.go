@@ -191,6 +191,7 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 		"lists lost":     execute("DELETE FROM terms_data WHERE id > 10"),
 		"passages lost":  execute("DELETE FROM passages"),
 		"text spoilt":    execute("UPDATE passages SET content = x'05ff'"),
+		"entry spoilt":   execute("UPDATE sessions SET entry = CAST(substr(entry, 1, 16) || x'0280' AS BLOB)"),
 		"entries spoilt": execute("UPDATE sessions SET entry = x'80'"),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,10 +1,6 @@
 package index
 
-import (
-	"slices"
-
-	"session-absorb/absorb/session"
-)
+import "session-absorb/absorb/session"
 
 // entry is what the index knows of a session.
 type entry struct {
@@ -16,8 +12,10 @@ type entry struct {
 	// resumable is set if there is a checkpoint.
 	resumable bool
 	// runs hold its passages. Those of either sort are in order.
-	runs []run
+	runs runs
 }
+
+type runs []run
 
 // run is a stretch of passage ids that were written together.
 type run struct {
@@ -47,8 +45,8 @@ func (e *entry) cut(at mark) (dropped []run) {
 }
 
 // passageID finds the passage at a position.
-func (e *entry) passageID(position int32, tool bool) int64 {
-	for _, r := range e.runs {
+func (all runs) passageID(position int32, tool bool) int64 {
+	for _, r := range all {
 		if r.tool != tool {
 			continue
 		}
@@ -61,33 +59,59 @@ func (e *entry) passageID(position int32, tool bool) int64 {
 }
 
 // pack encodes the entry so that many can be read as one value, since each search
-// reads every entry and the driver's cost goes by rows and columns.
+// looks at every entry and the driver's cost goes by rows and columns.
 func (e *entry) pack() []byte {
-	packed := pack(nil, int64(e.key), e.stamp, e.bytes, bit(e.resumable), e.first, e.last,
-		int64(e.answered), int64(e.end.said), int64(e.end.tools), int64(len(e.runs)))
+	body := pack(nil, e.bytes, bit(e.resumable), e.first, e.last, int64(e.answered), int64(e.end.said), int64(e.end.tools), int64(len(e.runs)))
 	for _, r := range e.runs {
-		packed = pack(packed, r.id, int64(r.count), bit(r.tool))
+		body = pack(body, r.id, int64(r.count), bit(r.tool))
 	}
-	return packText(packed, string(e.source), e.parent)
+	return packText(packHashes(nil, int64(e.key), e.stamp), string(packText(body, string(e.source), e.parent)))
 }
 
-// unpackEntries decodes count entries in a row.
-func unpackEntries(packed string, count int) ([]entry, error) {
+// unpack decodes the first of some entries into e, whose runs it overwrites.
+func (e *entry) unpack(packed string) error {
 	u := unpacker{rest: packed}
-	entries := make([]entry, count)
-	runs := make([]run, 0, 2*count) // one of either sort, until a session grows
-	for i := range entries {
-		e := &entries[i]
-		e.key, e.stamp, e.bytes, e.resumable, e.first, e.last = sessionKey(u.next()), u.next(), u.next(), u.next() == 1, u.next(), u.next()
-		e.answered, e.end = int32(u.next()), mark{int32(u.next()), int32(u.next())}
-		from := len(runs)
-		for count := u.next(); count > 0 && u.err == nil; count-- {
-			runs = append(runs, run{u.next(), int32(u.next()), u.next() == 1})
-		}
-		e.runs, e.source, e.parent = slices.Clip(runs[from:]), session.Source(u.text()), u.text()
+	e.key, e.stamp = sessionKey(u.hash()), u.hash()
+	u.rest = u.text()
+	e.bytes, e.resumable, e.first, e.last = u.next(), u.next() == 1, u.next(), u.next()
+	e.answered, e.end, e.runs = int32(u.next()), mark{int32(u.next()), int32(u.next())}, e.runs[:0]
+	for count := u.next(); count > 0 && u.err == nil; count-- {
+		e.runs = append(e.runs, run{u.next(), int32(u.next()), u.next() == 1})
 	}
-	if u.rest != "" {
-		return nil, errDamaged
+	e.source, e.parent = session.Source(u.text()), u.text()
+	return u.err
+}
+
+// entries holds every entry, packed. The zero value has none.
+type entries struct {
+	packed  string
+	offsets map[sessionKey]int32
+}
+
+func entriesIn(packed string, count int) (entries, error) {
+	all := entries{packed, make(map[sessionKey]int32, count)}
+	u := unpacker{rest: packed}
+	for u.rest != "" && u.err == nil {
+		offset := len(packed) - len(u.rest)
+		key, _, _ := u.hash(), u.hash(), u.text()
+		all.offsets[sessionKey(key)] = int32(offset)
 	}
-	return entries, u.err
+	if len(all.offsets) != count {
+		return entries{}, errDamaged
+	}
+	return all, u.err
+}
+
+// isCurrent reports that a transcript has an entry, and has not changed since.
+func (all entries) isCurrent(t Transcript) bool {
+	offset, found := all.offsets[t.key()]
+	u := unpacker{rest: all.packed[offset:]}
+	_, stamp := u.hash(), u.hash()
+	return found && stamp == t.stamp()
+}
+
+// get unpacks a session's entry into e. A damaged one counts as missing.
+func (all entries) get(key sessionKey, e *entry) (found bool) {
+	offset, found := all.offsets[key]
+	return found && e.unpack(all.packed[offset:]) == nil
 }

@@ -31,7 +31,7 @@ CREATE TABLE sessions (key INTEGER PRIMARY KEY, entry BLOB);
 CREATE TABLE checkpoints (key INTEGER PRIMARY KEY, path TEXT, turn INTEGER, cursor TEXT, said INTEGER, tools INTEGER);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, content BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize=ascii);
-INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 48), ('pgsz', 8000)`
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 48)`
 
 const dropSchema = "DROP TABLE IF EXISTS sessions; DROP TABLE IF EXISTS checkpoints; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS terms"
 

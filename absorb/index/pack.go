@@ -13,6 +13,14 @@ func pack(packed []byte, numbers ...int64) []byte {
 	return packed
 }
 
+// packHashes is pack for numbers that use all their bits.
+func packHashes(packed []byte, hashes ...int64) []byte {
+	for _, hash := range hashes {
+		packed = binary.LittleEndian.AppendUint64(packed, uint64(hash))
+	}
+	return packed
+}
+
 func packText(packed []byte, texts ...string) []byte {
 	for _, text := range texts {
 		packed = append(pack(packed, int64(len(text))), text...)
@@ -34,6 +42,16 @@ func (u *unpacker) next() int64 {
 	}
 	u.rest = u.rest[size:]
 	return n
+}
+
+func (u *unpacker) hash() (hash int64) {
+	const size = 8
+	if len(u.rest) < size {
+		u.err = errDamaged
+		return 0
+	}
+	hash, u.rest = int64(binary.LittleEndian.Uint64(bytesOf(u.rest))), u.rest[size:]
+	return hash
 }
 
 func (u *unpacker) text() (text string) {

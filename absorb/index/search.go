@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -17,18 +18,19 @@ func (x Index) Search(ctx context.Context, wanted []Transcript, r Request) (foun
 		var candidates []candidate
 		var unindexed []Transcript
 		others := 0
+		var e entry
 		for _, t := range wanted {
-			e := view.current(t)
-			if e == nil {
+			if !view.current(t, &e) {
 				unindexed = append(unindexed, t)
 			} else if matches := e.matches(postings); len(matches) == 0 {
 				others += e.size()
 			} else {
+				runs, path := slices.Clone(e.runs), t.Path
 				candidates = append(candidates, candidate{e.ranked(t.Key, r, matches), t.Key, func(match rank.Match) (content, bool) {
 					if ctx.Err() != nil {
 						return content{}, false
 					}
-					return view.load(e.passageID(match.Position, match.Tool), t.Path)
+					return view.load(runs.passageID(match.Position, match.Tool), path)
 				}})
 			}
 		}
@@ -55,13 +57,14 @@ func (x Index) Changing(ctx context.Context, name string) (found []Transcript, e
 		}
 		mention := rank.Literal(name)
 		var files sifter
+		var e entry
 		found = slices.DeleteFunc(slices.Clone(x.Transcripts), func(t Transcript) bool {
-			if e := view.current(t); e != nil {
+			if view.current(t, &e) {
 				return len(e.matches(postings)) == 0
 			}
 			return ctx.Err() != nil || len(mention.Terms()) > 0 && !mention.Admits(files.termsIn(t, mention))
 		})
-		return ctx.Err()
+		return cmp.Or(ctx.Err(), view.err)
 	})
 	return found, err
 }

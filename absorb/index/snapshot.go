@@ -13,10 +13,10 @@ import (
 // snapshot reads the index as it was at one moment. The zero value is an empty index.
 type snapshot struct {
 	tx      *sql.Tx
-	entries map[sessionKey]*entry
+	entries entries
 	passage *sql.Stmt
 	raw     []byte
-	err     error // the first from load
+	err     error // the first from current or load
 }
 
 func openSnapshot(ctx context.Context, db *sql.DB) (*snapshot, error) {
@@ -46,29 +46,25 @@ func hasSchema(tx *sql.Tx) (found bool, err error) {
 	return found, err
 }
 
-func readEntries(tx *sql.Tx) (map[sessionKey]*entry, error) {
+func readEntries(tx *sql.Tx) (entries, error) {
 	if found, err := hasSchema(tx); !found {
-		return nil, err
+		return entries{}, err
 	}
 	var count int
 	var packed sql.NullString
 	if err := tx.QueryRow("SELECT count(*), group_concat(entry, '') FROM sessions").Scan(&count, &packed); err != nil {
-		return nil, err
+		return entries{}, err
 	}
-	entries, err := unpackEntries(packed.String, count)
-	byKey := make(map[sessionKey]*entry, len(entries))
-	for i := range entries {
-		byKey[entries[i].key] = &entries[i]
-	}
-	return byKey, err
+	return entriesIn(packed.String, count)
 }
 
-// current returns a transcript's entry, or nil if it has none that is up to date.
-func (v *snapshot) current(t Transcript) *entry {
-	if e := v.entries[t.key()]; e != nil && e.stamp == t.stamp() {
-		return e
+// current unpacks a transcript's entry into e, if it has one that is up to date.
+func (v *snapshot) current(t Transcript, e *entry) bool {
+	offset, found := v.entries.offsets[t.key()]
+	if found && e.unpack(v.entries.packed[offset:]) != nil {
+		v.err = errDamaged
 	}
-	return nil
+	return found && e.stamp == t.stamp()
 }
 
 // posting is a passage and the terms of a query that it holds.
@@ -90,7 +86,7 @@ func (v *snapshot) postings(q *rank.Query) (all []posting, err error) {
 }
 
 func (v *snapshot) holders(term string, terms rank.TermSet) ([]posting, error) {
-	if len(v.entries) == 0 {
+	if v.entries.packed == "" {
 		return nil, nil
 	}
 	// One row of digits costs a fraction of a row for each id. A key holds no quote.

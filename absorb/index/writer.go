@@ -134,14 +134,10 @@ func (w *writer) stored(key sessionKey) (e entry, point resumePoint, err error) 
 		key).Scan(&packed, &point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
 	if errors.Is(err, sql.ErrNoRows) {
 		return e, point, nil
-	} else if err != nil {
-		return e, point, err
+	} else if err == nil {
+		err = e.unpack(packed)
 	}
-	entries, err := unpackEntries(packed, 1)
-	if err != nil {
-		return e, point, err
-	}
-	return entries[0], point, nil
+	return e, point, err
 }
 
 func (w *writer) remove(key sessionKey) error {

@@ -2,6 +2,7 @@
 package sqlite
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -65,6 +66,18 @@ func connect(path string, wait time.Duration, options url.Values) (*sql.DB, erro
 		return nil, err
 	}
 	return db, nil
+}
+
+// KeepJournal has a WAL database leave its two side files in place when it is
+// closed. Making them anew costs each command a third of a millisecond.
+func KeepJournal(db *sql.DB) {
+	if conn, err := db.Conn(context.Background()); err == nil {
+		defer conn.Close()
+		_ = conn.Raw(func(raw any) error {
+			_, err := raw.(driver.FileControl).FileControlPersistWAL("main", 1)
+			return err
+		})
+	}
 }
 
 // IsBusy reports a database that another process holds locked.

@@ -59,10 +59,13 @@ func (r rollout) ref(tree *folder.Tree) (provider.Ref, error) {
 // Scan implements provider.Provider.
 func (p *Provider) Scan() ([]provider.Ref, error) {
 	p.family.Store(new(sync.OnceValue(func() *family { return newFamily(p.rollouts()) })))
-	var refs []provider.Ref
-	places := map[string]int32{}
 	w := p.newWalker()
+	if w.tree == nil {
+		return nil, errors.Join(w.errs...)
+	}
 	defer w.close()
+	refs := make([]provider.Ref, 0, w.tree.Expected())
+	places := make(map[string]int32, cap(refs))
 	w.walk(func(r rollout) bool {
 		ref, err := r.ref(w.tree)
 		if err != nil {

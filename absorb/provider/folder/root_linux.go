@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package folder
 
 import (
@@ -6,6 +8,7 @@ import (
 	"io/fs"
 	"strings"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -13,6 +16,7 @@ import (
 type root struct {
 	path string
 	fd   int
+	name []byte // for the system, which wants it to end in NUL
 }
 
 func openRoot(path string) (r root, err error) {
@@ -25,28 +29,30 @@ func openRoot(path string) (r root, err error) {
 	return r, nil
 }
 
-func (r root) stat(path string, follow bool) (status, error) {
-	flags := unix.AT_SYMLINK_NOFOLLOW
-	if follow {
-		flags = 0
+// stat calls the system itself, since unix.Fstatat would allocate for each file.
+func (r *root) stat(path string, follow bool) (status, error) {
+	var flags uintptr
+	if !follow {
+		flags = unix.AT_SYMLINK_NOFOLLOW
 	}
+	r.name = append(append(r.name[:0], cmp.Or(strings.TrimLeft(path[len(r.path):], "/"), ".")...), 0)
 	var stat unix.Stat_t
-	var err error = unix.EINTR
-	for errors.Is(err, unix.EINTR) {
-		err = unix.Fstatat(r.fd, cmp.Or(strings.TrimPrefix(path[len(r.path):], "/"), "."), &stat, flags)
+	errno := unix.EINTR
+	for errno == unix.EINTR {
+		_, _, errno = unix.Syscall6(unix.SYS_NEWFSTATAT, uintptr(r.fd), uintptr(unsafe.Pointer(&r.name[0])), uintptr(unsafe.Pointer(&stat)), flags, 0, 0)
 	}
-	if err != nil {
-		return status{}, &fs.PathError{Op: "stat", Path: path, Err: err}
+	if errno != 0 {
+		return status{}, &fs.PathError{Op: "stat", Path: path, Err: errno}
 	}
 	kind := stat.Mode & unix.S_IFMT
 	return status{
 		isLink: kind == unix.S_IFLNK, isFolder: kind == unix.S_IFDIR, isRegular: kind == unix.S_IFREG,
-		size: stat.Size, modified: time.Unix(stat.Mtim.Unix()), version: version{uint64(stat.Dev), stat.Ino, stat.Ctim.Nano()}, //nolint:unconvert // Dev is narrower on some processors
+		size: stat.Size, modified: time.Unix(stat.Mtim.Unix()), version: version{stat.Dev, stat.Ino, stat.Ctim.Nano()},
 	}, nil
 }
 
 // Close closes the folder.
-func (r root) Close() { _ = unix.Close(r.fd) }
+func (r *root) Close() { _ = unix.Close(r.fd) }
 
 // keepsVersions reports a file system that is known to keep a folder's change time.
 // One that is shared or in user space may not.
@@ -55,7 +61,7 @@ func keepsVersions(path string) bool {
 	if unix.Statfs(path, &system) != nil {
 		return false
 	}
-	switch uint32(system.Type) {
+	switch system.Type {
 	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC:
 		return true
 	}

@@ -99,6 +99,14 @@ func (t *Tree) Ref(key session.Key, path string) (provider.Ref, error) {
 	return provider.Ref{Key: key, Path: path, Size: found.size, ModTime: found.modified}, err
 }
 
+// Expected counts the names that the tree held when it was last remembered.
+func (t *Tree) Expected() (count int) {
+	for _, names := range t.memo.known {
+		count += Listing{names: names}.Len()
+	}
+	return count
+}
+
 // Remember saves the listings since Open in the place of all earlier ones, if that
 // is worth it. Call it after listing the whole tree.
 func (t *Tree) Remember() { t.memo.save() }
