@@ -27,7 +27,7 @@ func (l *Library) Census(limit int) (Census, error) {
 	if err != nil {
 		return Census{}, err
 	}
-	refs := l.Scan("")
+	refs := l.refs("")
 	entries := l.newest(refs, selection{header: isConversation})
 	l.catalog().KeepHeaders(refs)
 	shown := entries[:min(limit, len(entries))]

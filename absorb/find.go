@@ -100,8 +100,8 @@ func (l *Library) keyOf(name string, source session.Source) (session.Key, error)
 	if _, ref, found := l.exactly(name, source); found {
 		return ref.Key, nil
 	}
-	refs, prefix := l.Scan(source), strings.ToLower(name)
-	byID := slices.DeleteFunc(slices.Clone(refs), func(ref provider.Ref) bool {
+	refs, prefix := l.refs(source), strings.ToLower(name)
+	byID := slices.DeleteFunc(slices.Clone(refs), func(ref *provider.Ref) bool {
 		return len(prefix) < minIDPrefix || !strings.HasPrefix(strings.ToLower(ref.ID), prefix)
 	})
 	matches := l.newest(byID, selection{header: func(*session.Header) bool { return true }})

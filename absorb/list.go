@@ -1,7 +1,6 @@
 package absorb
 
 import (
-	"cmp"
 	"runtime"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func (l *Library) List(filter Filter) []Entry {
 	if words := strings.Fields(strings.ToLower(filter.Query)); len(words) > 0 || filter.ActiveOnly {
 		choice.described = func(e *Entry) bool { return (!filter.ActiveOnly || e.State.Live()) && e.Matches(words) }
 	}
-	entries := l.newest(l.Scan(filter.Source), choice)
+	entries := l.newest(l.refs(filter.Source), choice)
 	l.introduce(entries)
 	return entries
 }
@@ -62,14 +61,14 @@ type selection struct {
 
 // newest returns the chosen of refs, described and the last active first. It
 // reads growing batches, and stops once no older file can hold a later message.
-func (l *Library) newest(refs []provider.Ref, choice selection) []Entry {
+func (l *Library) newest(refs []*provider.Ref, choice selection) []Entry {
 	var chosen []Entry
-	for size := min(choice.limit, len(refs))*3/2 + 8; len(refs) > 0; size *= 4 {
+	waiting := newQueue(refs)
+	for size := min(choice.limit, len(refs))*3/2 + 8; waiting.Len() > 0; size *= 4 {
 		if choice.limit == 0 {
 			size = len(refs)
 		}
-		batch := refs[:min(size, len(refs))]
-		refs = refs[len(batch):]
+		batch := waiting.take(size)
 		entries := slices.DeleteFunc(l.Headers(batch), func(e Entry) bool { return !choice.header(&e.Header) })
 		if choice.described != nil {
 			l.describe(entries)
@@ -80,7 +79,7 @@ func (l *Library) newest(refs []provider.Ref, choice selection) []Entry {
 		if choice.limit > 0 && len(chosen) >= choice.limit {
 			chosen = chosen[:choice.limit]
 			// A file system may round its times down, by up to two seconds.
-			if len(refs) > 0 && refs[0].ModTime.Unix()+2 < chosen[choice.limit-1].UpdatedAt.Unix() {
+			if waiting.Len() > 0 && waiting.next().ModTime.Unix()+2 < chosen[choice.limit-1].UpdatedAt.Unix() {
 				break
 			}
 		}
@@ -91,60 +90,8 @@ func (l *Library) newest(refs []provider.Ref, choice selection) []Entry {
 	return chosen
 }
 
-// Scan finds the sessions of one CLI, or of all, the last modified first.
-func (l *Library) Scan(source session.Source) []provider.Ref {
-	scans := l.scan(source)
-	// Sorting the refs themselves would mostly move them about.
-	type place struct {
-		modified int64
-		ref      *provider.Ref
-	}
-	places := make([]place, 0, countRefs(scans))
-	for _, scan := range scans {
-		for i := range scan.refs {
-			places = append(places, place{scan.refs[i].ModTime.UnixNano(), &scan.refs[i]})
-		}
-	}
-	slices.SortFunc(places, func(a, b place) int {
-		if a.modified != b.modified {
-			return cmp.Compare(b.modified, a.modified)
-		}
-		return strings.Compare(b.ref.ID, a.ref.ID)
-	})
-	refs := make([]provider.Ref, len(places))
-	for i, p := range places {
-		refs[i] = *p.ref
-	}
-	return refs
-}
-
-// scan is what one CLI has on disk.
-type scan struct {
-	provider provider.Provider
-	refs     []provider.Ref
-	isWhole  bool
-}
-
-func (l *Library) scan(source session.Source) (scans []scan) {
-	for _, p := range l.providers {
-		if source == "" || source == p.CLI().Source {
-			refs, err := p.Scan()
-			l.warn(err)
-			scans = append(scans, scan{p, refs, err == nil})
-		}
-	}
-	return scans
-}
-
-func countRefs(scans []scan) (count int) {
-	for _, scan := range scans {
-		count += len(scan.refs)
-	}
-	return count
-}
-
-// Headers returns bare entries, with no alias or state, for refs in the order of
-// Scan. A session that cannot be read is left out with a warning.
+// Headers returns bare entries, with no alias or state, for refs that have the last
+// modified first. A session that cannot be read is left out with a warning.
 func (l *Library) Headers(refs []provider.Ref) []Entry {
 	if len(refs) == 0 {
 		return nil

@@ -98,7 +98,7 @@ func (l *Library) newestIn(dir string, source session.Source, limit int, except 
 	}
 	var entries []Entry
 	var none error
-	if refs := l.Scan(source); dir == anywhere {
+	if refs := l.refs(source); dir == anywhere {
 		entries = l.newest(refs, selection{limit: limit, header: keep})
 		none = NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
 	} else if err := RequireFolder(dir); err != nil {
@@ -126,7 +126,7 @@ func only(entries []Entry, err error) (Entry, error) {
 
 // inProject chooses among the sessions of dir's project. Outside git it falls
 // back on those of the nearest parent below the home folder that has any.
-func (l *Library) inProject(refs []provider.Ref, dir string, limit int, keep func(*session.Header) bool) []Entry {
+func (l *Library) inProject(refs []*provider.Ref, dir string, limit int, keep func(*session.Header) bool) []Entry {
 	project, home := l.Project(dir), host.Real(l.Env.Home)
 	resolved := map[string]string{}
 	nearest := ""

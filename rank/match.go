@@ -47,38 +47,42 @@ func (q *Query) occurrences(text string) []occurrence {
 }
 
 // TermsIn returns the terms that text holds.
-func (q *Query) TermsIn(text string) TermSet {
-	terms, _ := q.termsIn(text, false)
+func (q *Query) TermsIn(text string) (terms TermSet) {
+	for start, end := range q.sieve.words(text, &terms) {
+		if terms |= q.termsOf(text[start:end]); terms == q.EveryTerm() {
+			break
+		}
+	}
 	return terms
 }
 
 // TermsInJSON returns the terms that JSON may hold, without decoding it.
 func (q *Query) TermsInJSON(raw []byte) TermSet {
-	text := unsafe.String(unsafe.SliceData(raw), len(raw)) // nothing keeps it
-	terms, hasEscapedLetter := q.termsIn(text, true)
-	if hasEscapedLetter && terms != q.EveryTerm() {
-		hidden, _ := q.termsIn(unescape(text), true)
-		terms |= hidden
+	return q.termsInEscaped(unsafe.String(unsafe.SliceData(raw), len(raw)), true) // nothing keeps it
+}
+
+func (q *Query) termsInEscaped(text string, mayHideLetters bool) (terms TermSet) {
+	unescaped := 0
+	for start, end := range q.sieve.words(text, &terms) {
+		word := text[start:end]
+		if terms |= q.termsOf(word); start > 0 {
+			terms |= q.termsOf(afterEscape(text[start-1], word))
+		}
+		if mayHideLetters && start > unescaped && isLetterEscape(text[start-1:]) {
+			from := strings.LastIndexByte(text[:start], ' ') + 1
+			around, _, _ := strings.Cut(text[from:], " ")
+			terms, unescaped = terms|q.termsInEscaped(unescape(around), false), from+len(around)
+		}
+		if terms == q.EveryTerm() {
+			break
+		}
 	}
 	return terms
 }
 
-func (q *Query) termsIn(text string, escaped bool) (terms TermSet, hasEscapedLetter bool) {
-	every := q.EveryTerm()
-	for start, end := range q.sieve.words(text, &terms) {
-		word := text[start:end]
-		for _, o := range q.inWord(word) {
-			terms |= o.terms
-		}
-		if escaped && start > 0 {
-			hasEscapedLetter = hasEscapedLetter || isLetterEscape(text[start-1:])
-			for _, o := range q.inWord(afterEscape(text[start-1], word)) {
-				terms |= o.terms
-			}
-		}
-		if terms == every {
-			break
-		}
+func (q *Query) termsOf(word string) (terms TermSet) {
+	for _, o := range q.inWord(word) {
+		terms |= o.terms
 	}
-	return terms, hasEscapedLetter
+	return terms
 }

@@ -25,7 +25,7 @@ func TestAHeaderIsCachedUntilItsFileChangesOrGoes(t *testing.T) {
 	c = Open(dir) // a damaged file is replaced
 	defer c.Close()
 	c.SaveHeaders(refs, map[session.Key]session.Header{ref.Key: header})
-	c.KeepHeaders(refs)
+	c.KeepHeaders([]*provider.Ref{&ref})
 	if got := c.Headers(refs)[ref.Key]; got != header {
 		t.Errorf("got %+v", got)
 	}

@@ -91,7 +91,7 @@ func flag(set bool, bit int64) int64 {
 }
 
 // KeepHeaders forgets the headers of sessions that are not among refs.
-func (c *Catalog) KeepHeaders(refs []provider.Ref) {
+func (c *Catalog) KeepHeaders(refs []*provider.Ref) {
 	if !c.Writable {
 		return
 	}

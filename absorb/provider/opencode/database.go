@@ -194,9 +194,11 @@ func (db *database) messages(s info, w window, parser *parser) (messages []*mess
 	return inOrder(messages), err
 }
 
-func (db *database) part(_, id string) (data []byte, err error) {
-	err = db.each("SELECT CAST(data AS BLOB) FROM part WHERE id = ?", []any{id}, []any{&data}, func() {})
-	return data, err
+func (db *database) part(buf []byte, _, id string) ([]byte, error) {
+	var data sql.RawBytes
+	buf = buf[:0]
+	err := db.each("SELECT CAST(data AS BLOB) FROM part WHERE id = ?", []any{id}, []any{&data}, func() { buf = append(buf, data...) })
+	return buf, err
 }
 
 // isNewer reports a session whose messages are in the tables of version 2.

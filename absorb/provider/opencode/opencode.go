@@ -155,8 +155,8 @@ type archive interface {
 	info(id string) (info, error)
 	// messages returns some of a session's messages with their parts, in order.
 	messages(s info, w window, parser *parser) ([]*message, error)
-	// part returns the JSON of a part again.
-	part(messageID, id string) ([]byte, error)
+	// part returns the JSON of a part again, perhaps in buf.
+	part(buf []byte, messageID, id string) ([]byte, error)
 }
 
 // window selects the first or last messages before any that were undone. The

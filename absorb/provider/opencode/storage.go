@@ -126,7 +126,7 @@ func (tree storage) messages(s info, w window, parser *parser) (messages []*mess
 			continue
 		}
 		for _, partID := range tree.ids("part", id) {
-			data, _ := tree.part(id, partID)
+			data, _ := tree.part(nil, id, partID)
 			parser.addPart(m, partID, data)
 		}
 		messages = append(messages, m)
@@ -142,6 +142,6 @@ func age(id string, s info) uint64 {
 	return (clock - uint64(s.Time.Created-day)*ticksPerMilli) & clockMask
 }
 
-func (tree storage) part(messageID, id string) ([]byte, error) {
+func (tree storage) part(_ []byte, messageID, id string) ([]byte, error) {
 	return jsonl.ReadFile(tree.path("part", messageID, id+".json"))
 }

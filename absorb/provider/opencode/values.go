@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/tidwall/gjson"
+	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
@@ -79,13 +80,39 @@ func (v *values) Raw(buf []byte, index int64, _ int) []byte {
 	var err error
 	if v.lastID != stored.partID {
 		v.lastID = stored.partID
-		v.lastPart, err = v.archive.part(stored.messageID, stored.partID)
+		v.lastPart, err = v.archive.part(v.lastPart, stored.messageID, stored.partID)
 	}
-	raw := gjson.GetBytes(v.lastPart, stored.path).Raw
-	if raw == "" {
+	raw := valueAt(v.lastPart, stored.path)
+	if len(raw) == 0 {
 		v.err = cmp.Or(v.err, err, fmt.Errorf("part %s was removed while its session was being read. Try again", stored.partID))
 	}
 	return append(buf[:0], raw...)
+}
+
+// valueAt follows keys and indexes that dots join. It reads no further than the value.
+func valueAt(data []byte, path string) []byte {
+	d := jx.DecodeBytes(data)
+	for step := range strings.SplitSeq(path, ".") {
+		found := false
+		if index, err := strconv.Atoi(step); err == nil {
+			for elements, err := d.ArrIter(); err == nil && !found && elements.Next(); index-- {
+				if found = index == 0; !found {
+					err = d.Skip()
+				}
+			}
+		} else {
+			for fields, err := d.ObjIter(); err == nil && !found && fields.Next(); {
+				if found = string(fields.Key()) == step; !found {
+					err = d.Skip()
+				}
+			}
+		}
+		if !found {
+			return nil
+		}
+	}
+	raw, _ := jsonl.Raw(d)
+	return raw
 }
 
 // Decode implements session.Backing.

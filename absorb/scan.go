@@ -1,0 +1,84 @@
+package absorb
+
+import (
+	"container/heap"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+)
+
+// refs finds the sessions of one CLI, or of all, in no order.
+func (l *Library) refs(source session.Source) []*provider.Ref {
+	scans := l.scan(source)
+	refs := make([]*provider.Ref, 0, countRefs(scans))
+	for _, scan := range scans {
+		for i := range scan.refs {
+			refs = append(refs, &scan.refs[i])
+		}
+	}
+	return refs
+}
+
+// scan is what one CLI has on disk.
+type scan struct {
+	provider provider.Provider
+	refs     []provider.Ref
+	isWhole  bool
+}
+
+func (l *Library) scan(source session.Source) (scans []scan) {
+	for _, p := range l.providers {
+		if source == "" || source == p.CLI().Source {
+			refs, err := p.Scan()
+			l.warn(err)
+			scans = append(scans, scan{p, refs, err == nil})
+		}
+	}
+	return scans
+}
+
+func countRefs(scans []scan) (count int) {
+	for _, scan := range scans {
+		count += len(scan.refs)
+	}
+	return count
+}
+
+// queue hands out sessions, the last modified first. It is a heap, since a list
+// needs only the first few of thousands.
+type queue []*provider.Ref
+
+// newQueue reorders refs, and keeps all of them.
+func newQueue(refs []*provider.Ref) *queue {
+	q := (*queue)(&refs)
+	heap.Init(q)
+	return q
+}
+
+func (q *queue) next() *provider.Ref { return (*q)[0] }
+
+func (q *queue) take(most int) []provider.Ref {
+	refs := make([]provider.Ref, min(most, q.Len()))
+	for i := range refs {
+		refs[i] = *heap.Pop(q).(*provider.Ref)
+	}
+	return refs
+}
+
+func (q *queue) Len() int      { return len(*q) }
+func (q *queue) Swap(i, j int) { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
+func (q *queue) Push(ref any)  { *q = append(*q, ref.(*provider.Ref)) }
+
+func (q *queue) Pop() any {
+	last := (*q)[q.Len()-1]
+	*q = (*q)[:q.Len()-1]
+	return last
+}
+
+func (q *queue) Less(i, j int) bool {
+	a, b := (*q)[i], (*q)[j]
+	if order := a.ModTime.Compare(b.ModTime); order != 0 {
+		return order > 0
+	}
+	return a.ID > b.ID
+}
