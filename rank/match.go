@@ -12,7 +12,7 @@ type occurrence struct {
 	terms TermSet
 }
 
-// maxKnown bounds the words that are remembered, by a query.
+// maxKnown bounds the words that a query remembers.
 const maxKnown = 150_000
 
 // inWord returns a word's occurrences, with offsets into the word.

@@ -49,6 +49,8 @@ type Query struct {
 	guessed TermSet
 	// implies lists for each term those that come with it: "github" is also "git" and "hub".
 	implies []TermSet
+	// partOf lists for each term the identifiers that it is a part of.
+	partOf  [maxTerms]TermSet
 	phrases []string
 	// verbatim is the whole of a query of several words, flattened.
 	verbatim string
@@ -82,7 +84,7 @@ func Parse(text string, now time.Time) (*Query, error) {
 	if flat := flatten(text); strings.Count(flat, " ") >= 3 {
 		q.verbatim = flat
 	}
-	q.sieve = newSieve(q.terms)
+	q.sieve = newSieve(q.terms, q.partOf[:])
 	return q, nil
 }
 
@@ -90,7 +92,7 @@ func Parse(text string, now time.Time) (*Query, error) {
 func Literal(text string) *Query {
 	q := &Query{known: map[string][]occurrence{}, phrases: []string{flatten(text)}}
 	q.quoted = q.addPhrase(text)
-	q.subject, q.sieve = q.quoted, newSieve(q.terms)
+	q.subject, q.sieve = q.quoted, newSieve(q.terms, q.partOf[:])
 	return q
 }
 
@@ -148,12 +150,12 @@ func (q *Query) addAll(text string) (added TermSet) {
 // addWhole adds a word without its parts, which depend on letter case.
 func (q *Query) addWhole(word string) (added TermSet) {
 	found := tokens(word)
+	var pieces TermSet
 	if !isUnspaced(word) {
 		found = found[max(len(found)-1, 0):]
-		// The sieve finds snake_case by its parts.
 		for piece := range strings.SplitSeq(word, "_") {
 			if piece != word && len(word) <= maxWord {
-				q.addWhole(piece)
+				pieces |= q.addWhole(piece)
 			}
 		}
 	}
@@ -162,7 +164,15 @@ func (q *Query) addWhole(word string) (added TermSet) {
 			added |= q.add(t.term)
 		}
 	}
+	q.noteParts(pieces, added)
 	return added
+}
+
+// noteParts lets the sieve find snake_case, in which only the parts stand as they are.
+func (q *Query) noteParts(parts, whole TermSet) {
+	for part := range parts.all() {
+		q.partOf[part] |= whole
+	}
 }
 
 func (q *Query) addWords(text string, dates []Span) {
@@ -205,6 +215,7 @@ func (q *Query) addIdentifier(word string) (added TermSet) {
 	}
 	for i := range q.add(whole.term).all() {
 		q.implies[i] |= added
+		q.noteParts(added, 1<<i)
 	}
 	return added
 }

@@ -213,3 +213,14 @@ func TestAWordIsFoundAtEveryOffset(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIdentifierIsFoundAfterItsParts(t *testing.T) {
+	for _, name := range []string{"is_active", "on_update", "get_user_by_id", "ran_tests"} {
+		for _, query := range []string{name, `"` + name + `"`, strings.NewReplacer("_a", "A", "_u", "U", "_t", "T").Replace(name)} {
+			q, text := parse(t, query), strings.ReplaceAll(name, "_", " ")+strings.Repeat(" ", 40)+name
+			if got := q.TermsIn(text) & q.TermsInJSON([]byte(text)); got != indexed(q, text) {
+				t.Errorf("of %q, %q holds %b, but an index says %b", q.Terms(), text, got, indexed(q, text))
+			}
+		}
+	}
+}

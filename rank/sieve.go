@@ -3,7 +3,6 @@ package rank
 import (
 	"iter"
 	"math/bits"
-	"strings"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -30,21 +29,24 @@ const (
 )
 
 // A needle is how a term's spellings can begin.
-type needle struct{ text, term string }
+type needle struct {
+	text    string
+	leadsTo TermSet
+}
 
-func newSieve(terms []string) sieve {
+func newSieve(terms []string, partOf []TermSet) sieve {
 	s := sieve{masks: new([4][256]uint64)}
 	var short, long []needle
-	for _, term := range terms {
+	for i, term := range terms {
 		if !isASCII(term) {
 			s.foreign = true
 			continue
 		}
 		for _, text := range beginnings(term) {
 			if len(text) < reach-1 {
-				short = append(short, needle{text, term})
+				short = append(short, needle{text, 1<<i | partOf[i]})
 			} else {
-				long = append(long, needle{text, term})
+				long = append(long, needle{text, 1<<i | partOf[i]})
 			}
 		}
 	}
@@ -52,10 +54,10 @@ func newSieve(terms []string) sieve {
 	split := min(len(short), max(unusualBucket/2, unusualBucket-len(long)))
 	var p pattern
 	for i, n := range short {
-		s.add(n, i%split, terms, &p)
+		s.add(n, i%split, &p)
 	}
 	for i, n := range long {
-		s.add(n, split+i%(unusualBucket-split), terms, &p)
+		s.add(n, split+i%(unusualBucket-split), &p)
 	}
 	for place := range reach - 2 {
 		p.anyByte |= bitOf(unusualBucket, place)
@@ -82,14 +84,9 @@ type pattern struct {
 
 func bitOf(bucket, place int) uint64 { return 1 << (8*place + bucket) }
 
-func (s *sieve) add(n needle, bucket int, terms []string, p *pattern) {
+func (s *sieve) add(n needle, bucket int, p *pattern) {
 	s.buckets[bucket] = append(s.buckets[bucket], n.text)
-	for i, term := range terms {
-		// An identifier in snake_case is found by its parts.
-		if term == n.term || strings.Contains(term, n.text) {
-			s.leadsTo[bucket] |= 1 << i
-		}
-	}
+	s.leadsTo[bucket] |= n.leadsTo
 	for place := range reach {
 		if at := place - reach + min(len(n.text), reach); at < 0 {
 			p.anyByte |= bitOf(bucket, place)

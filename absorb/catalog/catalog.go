@@ -63,7 +63,7 @@ func (c *Catalog) openWritable() (err error) {
 
 func (c *Catalog) connect() error {
 	// A command reads few pages twice, and fresh memory costs more than reading them.
-	// With any limit, a journal that is kept is emptied on closing.
+	// Any journal_size_limit has SQLite empty the kept journal on closing.
 	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)")
 	c.opened, _ = os.Stat(c.Path)
 	if err != nil {
@@ -81,7 +81,7 @@ func (c *Catalog) connect() error {
 		return err
 	}
 	sqlite.KeepJournal(db)
-	c.DB, c.Writable = db, true
+	c.DB, c.Writable = db, sqlite.CanWrite(db)
 	return nil
 }
 
@@ -111,25 +111,13 @@ func Begin(db *sql.DB) (*sql.Tx, error) {
 	return tx, err
 }
 
-// Empty forgets the headers, runs drop for the other tables, and leaves no trace of
-// either in the file. Other processes can go on using it meanwhile.
+// Empty forgets the headers, runs drop for the other tables, and shrinks the file
+// so that no trace of either stays. Other processes can go on using it meanwhile.
 func (c *Catalog) Empty(ctx context.Context, drop string) error {
-	forget := func() error {
-		tx, err := c.DB.Begin()
-		if err != nil {
-			return err
-		}
-		defer func() { _ = tx.Rollback() }()
-		if _, err := tx.Exec("DELETE FROM headers; " + drop); err != nil {
-			return err
-		}
-		return tx.Commit()
-	}
-	shrink := func() error {
-		_, err := c.DB.Exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
-		return err
-	}
-	for _, step := range []func() error{forget, shrink} {
+	for _, step := range []func() error{
+		func() error { return c.forget(drop) },
+		func() error { _, err := c.DB.Exec("VACUUM"); return err },
+	} {
 		err := step()
 		for sqlite.IsBusy(err) && ctx.Err() == nil {
 			err = step()
@@ -138,7 +126,27 @@ func (c *Catalog) Empty(ctx context.Context, drop string) error {
 			return cmp.Or(ctx.Err(), err)
 		}
 	}
+	// The old pages stay while anyone reads them. Past that wait, they go when the reader does.
+	for busy, start := true, time.Now(); busy && time.Since(start) < readerWait && ctx.Err() == nil; {
+		if err := c.DB.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int)); err != nil && !sqlite.IsBusy(err) {
+			return err
+		}
+	}
 	return nil
+}
+
+const readerWait = 10 * time.Second
+
+func (c *Catalog) forget(drop string) error {
+	tx, err := c.DB.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if _, err := tx.Exec("DELETE FROM headers; " + drop); err != nil {
+		return err
+	}
+	return tx.Commit()
 }
 
 // Reset throws the file away and starts an empty one. That can upset another

@@ -60,10 +60,8 @@ func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error
 	cache := catalog.Open(x.Dir)
 	defer cache.Close()
 	progress, err := x.build(ctx, cache, options)
-	if isDamage(err) || options.Fresh && !cache.Writable {
-		if err = cache.Reset(); err == nil {
-			progress, err = x.build(ctx, cache, options)
-		}
+	if (isDamage(err) || options.Fresh && !cache.Writable) && cache.Reset() == nil {
+		progress, err = x.build(ctx, cache, options)
 	}
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("cannot build the search index in %s: %w. Searches still work without it, but slowly", x.Dir, err)

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/provider"
@@ -259,6 +260,11 @@ func TestAFreshBuildKeepsTheFileAndNoTraceOfWhatIsGone(t *testing.T) {
 	if must(t, err); !holdsTrace() {
 		t.Fatal("deleting left no trace, so this test proves nothing")
 	}
+	other := catalog.Open(s.cache)
+	defer other.Close()
+	reader, err := openSnapshot(t.Context(), other.DB)
+	must(t, err)
+	time.AfterFunc(200*time.Millisecond, reader.close)
 	if progress, err := s.index().Build(t.Context(), BuildOptions{Fresh: true}); err != nil || progress.Sessions != 1 {
 		t.Fatalf("the build gives %+v, %v", progress, err)
 	}

@@ -24,8 +24,8 @@ import (
 	"session-absorb/absorb/sqlite"
 )
 
-// Passages get rising ids, which keeps FTS5's lists short. A change to these tables, to rank's terms or to
-// what is masked needs a new version of the catalog.
+// Passages get rising ids, which keeps FTS5's lists short. A change to these tables,
+// to rank's terms or to what is masked needs a new version of the catalog.
 const schema = `
 CREATE TABLE sessions (key INTEGER PRIMARY KEY, entry BLOB);
 CREATE TABLE checkpoints (key INTEGER PRIMARY KEY, path TEXT, turn INTEGER, cursor TEXT, said INTEGER, tools INTEGER);

@@ -21,7 +21,7 @@ type fileLister interface {
 // copyFinder is a fileLister whose files hold bulky copies, from which Read takes no text.
 type copyFinder interface {
 	// NextCopy finds the first in a piece of a file. Without one, both are len(raw).
-	NextCopy(raw []byte) (start, end int)
+	NextCopy(path string, raw []byte) (start, end int)
 }
 
 // sifter rules sessions out by their raw bytes, far faster than they can be read.
@@ -49,7 +49,7 @@ func (s *sifter) termsIn(t Transcript, q *rank.Query) (terms rank.TermSet) {
 		}
 		for at := int64(0); at < file.Size() && terms != q.EveryTerm(); at += chunkSize {
 			s.buf = file.Bytes(s.buf, at, int(min(chunkSize+overlap, file.Size()-at)))
-			terms |= termsOutsideCopies(t.Provider, s.buf, q)
+			terms |= termsOutsideCopies(t.Provider, path, s.buf, q)
 		}
 		if file.Close() != nil {
 			return q.EveryTerm()
@@ -58,10 +58,10 @@ func (s *sifter) termsIn(t Transcript, q *rank.Query) (terms rank.TermSet) {
 	return terms
 }
 
-func termsOutsideCopies(p provider.Provider, raw []byte, q *rank.Query) (terms rank.TermSet) {
+func termsOutsideCopies(p provider.Provider, path string, raw []byte, q *rank.Query) (terms rank.TermSet) {
 	finder, ok := p.(copyFinder)
 	for ok && len(raw) > 0 {
-		start, end := finder.NextCopy(raw)
+		start, end := finder.NextCopy(path, raw)
 		terms, raw = terms|q.TermsInJSON(raw[:start]), raw[end:]
 	}
 	return terms | q.TermsInJSON(raw)

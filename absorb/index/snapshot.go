@@ -60,11 +60,11 @@ func readEntries(tx *sql.Tx) (entries, error) {
 
 // current unpacks a transcript's entry into e, if it has one that is up to date.
 func (v *snapshot) current(t Transcript, e *entry) bool {
-	offset, found := v.entries.offsets[t.key()]
-	if found && e.unpack(v.entries.packed[offset:]) != nil {
+	isCurrent := v.entries.isCurrent(t)
+	if isCurrent && !v.entries.get(t.key(), e) {
 		v.err = errDamaged
 	}
-	return found && e.stamp == t.stamp()
+	return isCurrent
 }
 
 // posting is a passage and the terms of a query that it holds.

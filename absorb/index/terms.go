@@ -16,7 +16,7 @@ const (
 	heldKeys = 16 << 20
 )
 
-// rowOf gives rows ids that rise in the order in which they are added.
+// rowOf gives the rows of a whole block ids that rise in the order in which they are added.
 func rowOf(passage int64, shard int) int64 {
 	return (passage/blockSize*shards+int64(shard))*blockSize + passage%blockSize
 }

@@ -71,11 +71,29 @@ func connect(path string, wait time.Duration, options url.Values) (*sql.DB, erro
 // KeepJournal has a WAL database leave its two side files in place when it is
 // closed. Making them anew costs each command a third of a millisecond.
 func KeepJournal(db *sql.DB) {
+	withConnection(db, func(conn connection) { _, _ = conn.FileControlPersistWAL("main", 1) })
+}
+
+// CanWrite is false of a file that SQLite has quietly opened only for reading.
+func CanWrite(db *sql.DB) (writable bool) {
+	withConnection(db, func(conn connection) {
+		readOnly, err := conn.IsReadOnly("main")
+		writable = err == nil && !readOnly
+	})
+	return writable
+}
+
+type connection interface {
+	driver.FileControl
+	IsReadOnly(schema string) (bool, error)
+}
+
+func withConnection(db *sql.DB, use func(connection)) {
 	if conn, err := db.Conn(context.Background()); err == nil {
 		defer conn.Close()
 		_ = conn.Raw(func(raw any) error {
-			_, err := raw.(driver.FileControl).FileControlPersistWAL("main", 1)
-			return err
+			use(raw.(connection))
+			return nil
 		})
 	}
 }

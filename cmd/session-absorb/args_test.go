@@ -45,3 +45,9 @@ func FuzzArrange(f *testing.F) {
 		}
 	})
 }
+
+func TestCompletionKnowsEveryCommand(t *testing.T) {
+	if got, want := len(new(app).commands("complete")), len(new(app).commands("")); got != want {
+		t.Errorf("it knows %d of %d commands", got, want)
+	}
+}

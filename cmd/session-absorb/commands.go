@@ -44,9 +44,9 @@ func (a *app) commands(last string) (commands []*cli.Command) {
 		a.uninstallCommand,
 		a.doctorCommand,
 		a.completionCommand,
-		a.completeCommand,
 		a.chatCommand,
 		a.hookCommand,
+		a.completeCommand, // last, since it needs all the others
 	} {
 		if commands = append(commands, command()); commands[len(commands)-1].Name == last {
 			break

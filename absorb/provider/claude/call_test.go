@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
 )
@@ -192,4 +193,12 @@ func TestALongResultReadsTheSameInAnyKeyOrder(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestDamageInALongResultShows(t *testing.T) {
+	before := strings.Repeat("x", 1000)
+	for _, damage := range []string{"\x00\x00", `\q`} {
+		line := `{"parentUuid":"b","type":"user","message":{"content":[{"tool_use_id":"1","type":"tool_result","content":"\n` + before + damage + `y"}]},"uuid":"c"}`
+		equal(t, "output", readCall(t, use("1", "Bash", object{}), line).Output.Text(), "\n"+before+jsonl.DamageMark)
+	}
 }

@@ -29,11 +29,11 @@ func (p *Provider) Files(ref provider.Ref) []string {
 
 // NextCopy finds the structured copy of what a command, read or edit returned,
 // which is a third of a transcript. It takes the rest of the line, once the message has ended.
-func (*Provider) NextCopy(raw []byte) (start, end int) {
+func (*Provider) NextCopy(path string, raw []byte) (start, end int) {
 	const key, nearby = `UseResult":{"`, 160 // a capital is rare, and so quick to find
 	for {
 		at := bytes.Index(raw[end:], []byte(key))
-		if at < 0 {
+		if at < 0 || filepath.Ext(path) != extension {
 			return len(raw), len(raw)
 		}
 		start = end + at + len(key)

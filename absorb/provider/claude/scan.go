@@ -3,6 +3,7 @@ package claude
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -44,7 +45,7 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 			if id, isTranscript := strings.CutSuffix(name, extension); isTranscript && isSessionID(id) {
 				if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, project.path+separator+name); err == nil {
 					refs = append(refs, ref)
-				} else {
+				} else if _, gone := os.Lstat(ref.Path); !errors.Is(gone, fs.ErrNotExist) { // or it was deleted just now
 					errs = append(errs, err)
 				}
 			}

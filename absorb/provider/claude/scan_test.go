@@ -87,7 +87,9 @@ func TestOnlyCopiesOfResultsArePassedOver(t *testing.T) {
 		`{"toolUseResult":{"stdout":"said"},` + message[1:]:                  "",
 		message + `"text":"\"toolUseResult\":{\"stdout\":\"quoted\"}"}`:      "",
 	} {
-		start, end := new(Provider).NextCopy([]byte(line))
+		start, end := new(Provider).NextCopy("a.jsonl", []byte(line))
 		equal(t, line, line[start:end], want)
+		start, _ = new(Provider).NextCopy("output.txt", []byte(line))
+		equal(t, "in a tool's own output", start, len(line))
 	}
 }

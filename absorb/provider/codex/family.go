@@ -30,7 +30,7 @@ func newFamily(all []rollout) *family {
 }
 
 // Files returns every file that Read may take text from, or nil for a session
-// that is newer than the last Scan. A search rules sessions out by them.
+// that it does not know. It looks once after each Scan. A search rules sessions out by them.
 func (p *Provider) Files(ref provider.Ref) []string {
 	load := p.family.Load()
 	if load == nil {

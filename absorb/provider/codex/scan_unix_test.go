@@ -22,6 +22,7 @@ func TestOddFilesStopNothing(t *testing.T) {
 		must(t, syscall.Mkfifo(path, 0o600))
 	}
 	must(t, os.Symlink(s.rolloutPath("loop"), s.rolloutPath("loop")))
+	must(t, os.Symlink("circle", s.path("sessions/circle")))
 	must(t, os.Symlink("nowhere", s.rolloutPath("dangling")))
 	must(t, os.Symlink(s.path("sessions"), s.path("sessions/2025/up")))
 	must(t, os.Mkdir(s.rolloutPath("folder"), 0o700))
@@ -32,6 +33,7 @@ func TestOddFilesStopNothing(t *testing.T) {
 
 	refs, err := s.Scan()
 	providertest.Equal(t, "sessions", ids(refs), []string{"good", "linked"})
+	providertest.Equal(t, "a link that is no transcript is named", err != nil && strings.Contains(err.Error(), "circle"), false)
 	for _, id := range []string{"fifo", "loop", "folder"} {
 		if err == nil || !strings.Contains(err.Error(), s.rolloutPath(id)) {
 			t.Errorf("Scan's error does not name %s: %v", id, err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/folder"
 )
 
@@ -58,7 +59,7 @@ func (w *walker) walk(visit func(rollout) bool) {
 
 func (w *walker) walkIn(dir string, depth int, visit func(rollout) bool) (ended bool) {
 	listing, err := w.tree.List(dir)
-	if depth < dayDepth && (errors.Is(err, folder.ErrFile) || listing.IsLink && !w.isNew(dir)) {
+	if depth < dayDepth && (errors.Is(err, folder.ErrFile) || listing.IsLink && (!provider.Exists(dir) || !w.isNew(dir))) {
 		return false
 	}
 	w.note(err)

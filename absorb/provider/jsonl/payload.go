@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/go-faster/jx"
+	"github.com/tidwall/gjson"
 
 	"session-absorb/absorb/session"
 )
@@ -76,13 +77,19 @@ func (v *Values) File() string {
 // Verbatim decodes a payload as its own JSON.
 func Verbatim(raw []byte) string { return strings.TrimSpace(string(raw)) }
 
+// DamageMark ends what could be read of a damaged string.
+const DamageMark = "\n[the rest is damaged in the transcript]"
+
 // Text decodes a JSON string, or the "text" fields of an array of blocks.
 // Any other value is returned as JSON.
 func Text(raw []byte) string {
 	d := jx.DecodeBytes(raw)
 	switch d.Next() {
 	case jx.String:
-		text, _ := String(d)
+		text, err := String(d)
+		if err != nil { // a long string is not checked until now
+			return Valid(gjson.ParseBytes(raw).Str) + DamageMark
+		}
 		return text
 	case jx.Array:
 		var texts []string
