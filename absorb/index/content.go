@@ -3,7 +3,7 @@ package index
 import (
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
@@ -20,18 +20,18 @@ type content struct {
 // pack appends c as the index stores it. place is that of the output that its text lacks.
 func (c content) pack(packed []byte, place string) []byte {
 	packed = pack(packed, int64(c.Kind), int64(c.Turn), int64(c.TurnID), millis(c.Time))
-	packed = slices.Grow(packText(packed, string(c.role), c.tool, place), s2.MaxEncodedLen(len(c.Text)))
-	return packed[:len(packed)+len(s2.Encode(packed[len(packed):cap(packed)], bytesOf(c.Text)))]
+	packed = slices.Grow(packText(packed, string(c.role), c.tool, place), snappy.MaxEncodedLen(len(c.Text)))
+	return packed[:len(packed)+len(snappy.Encode(packed[len(packed):cap(packed)], bytesOf(c.Text)))]
 }
 
 func unpackContent(packed string) (c content, place string, err error) {
 	u := unpacker{rest: packed}
 	c.Kind, c.Turn, c.TurnID, c.Time = rank.Kind(u.next()), int(u.next()), uint64(u.next()), fromMillis(u.next())
 	c.role, c.tool, place = session.Role(u.text()), u.text(), u.text()
-	if size, err := s2.DecodedLen(bytesOf(u.rest)); err != nil || u.err != nil || size > 4*jsonl.MaxRecord || c.Kind > rank.ToolCall {
+	if size, err := snappy.DecodedLen(bytesOf(u.rest)); err != nil || u.err != nil || size > 4*jsonl.MaxRecord || c.Kind > rank.ToolCall {
 		return c, "", errDamaged
 	}
-	text, err := s2.Decode(nil, bytesOf(u.rest))
+	text, err := snappy.Decode(nil, bytesOf(u.rest))
 	if err != nil {
 		return c, "", errDamaged
 	}
