@@ -19,29 +19,38 @@ type Project struct {
 	Root string
 	Git  bool
 
-	held map[string]bool
+	places map[string]place
+}
+
+// place is a folder with its symlinks resolved, and whether the project holds it.
+type place struct {
+	real string
+	held bool
 }
 
 // Project returns the project that a folder belongs to. A work tree that holds
 // the whole home folder, as for dotfiles, does not count.
 func (l *Library) Project(dir string) *Project {
 	if tree, found := repo.Find(dir); found && !host.Within(host.Real(l.Env.Home), tree.Root) {
-		return &Project{Root: tree.Root, Git: true, held: map[string]bool{}}
+		return &Project{Root: tree.Root, Git: true, places: map[string]place{}}
 	}
-	return &Project{Root: host.Real(dir), held: map[string]bool{}}
+	return &Project{Root: host.Real(dir), places: map[string]place{}}
 }
 
 // Holds reports whether a folder is part of the project.
-func (p *Project) Holds(dir string) bool {
-	held, known := p.held[dir]
-	if !known {
-		if held = filepath.IsAbs(dir) && host.Within(host.Real(dir), p.Root); held && p.Git {
+func (p *Project) Holds(dir string) bool { return p.place(dir).held }
+
+func (p *Project) place(dir string) place {
+	found, known := p.places[dir]
+	if !known && filepath.IsAbs(dir) {
+		found.real = host.Real(dir)
+		if found.held = host.Within(found.real, p.Root); found.held && p.Git {
 			tree, _ := repo.Find(dir) // another work tree may lie inside this one
-			held = tree.Root == p.Root
+			found.held = tree.Root == p.Root
 		}
-		p.held[dir] = held
+		p.places[dir] = found
 	}
-	return held
+	return found
 }
 
 // RequireFolder fails unless path is a folder.
@@ -103,7 +112,7 @@ func (l *Library) newestIn(dir string, source session.Source, limit int, except 
 		none = NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
 	} else if err := RequireFolder(dir); err != nil {
 		// A deleted folder still has its sessions, but a mistyped one must not get its parent's.
-		gone := Project{Root: host.Real(dir), held: map[string]bool{}}
+		gone := Project{Root: host.Real(dir), places: map[string]place{}}
 		entries = l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && gone.Holds(h.Cwd) }})
 		none = fmt.Errorf("%w. Run this in a project's folder, or name one with --cwd", err)
 	} else {
@@ -128,22 +137,19 @@ func only(entries []Entry, err error) (Entry, error) {
 // back on those of the nearest parent below the home folder that has any.
 func (l *Library) inProject(refs []*provider.Ref, dir string, limit int, keep func(*session.Header) bool) []Entry {
 	project, home := l.Project(dir), host.Real(l.Env.Home)
-	resolved := map[string]string{}
 	nearest := ""
 	entries := l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool {
 		if !keep(h) {
 			return false
 		}
-		if _, seen := resolved[h.Cwd]; !seen && !project.Git {
-			folder := host.Real(h.Cwd)
-			if resolved[h.Cwd] = folder; len(folder) > len(nearest) && host.Within(project.Root, folder) && !host.Within(home, folder) {
-				nearest = folder
-			}
+		place := project.place(h.Cwd)
+		if !project.Git && len(place.real) > len(nearest) && host.Within(project.Root, place.real) && !host.Within(home, place.real) {
+			nearest = place.real
 		}
-		return project.Holds(h.Cwd)
+		return place.held
 	}})
 	if len(entries) > 0 || nearest == "" {
 		return entries
 	}
-	return l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && resolved[h.Cwd] == nearest }})
+	return l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && project.place(h.Cwd).real == nearest }})
 }

@@ -16,6 +16,7 @@ var version string
 
 func main() {
 	paceCollector()
+	growStack(false)
 	env, err := host.Current()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "sa:", err)

@@ -29,7 +29,8 @@ func openRoot(path string) (r root, err error) {
 	return r, nil
 }
 
-// stat calls the system itself, since unix.Fstatat would allocate for each file.
+// stat calls the system itself, since unix.Fstatat would allocate for each file,
+// and tell the scheduler of each call.
 func (r *root) stat(path string, follow bool) (status, error) {
 	var flags uintptr
 	if !follow {
@@ -39,7 +40,7 @@ func (r *root) stat(path string, follow bool) (status, error) {
 	var stat unix.Stat_t
 	errno := unix.EINTR
 	for errno == unix.EINTR {
-		_, _, errno = unix.Syscall6(unix.SYS_NEWFSTATAT, uintptr(r.fd), uintptr(unsafe.Pointer(&r.name[0])), uintptr(unsafe.Pointer(&stat)), flags, 0, 0)
+		_, _, errno = unix.RawSyscall6(unix.SYS_NEWFSTATAT, uintptr(r.fd), uintptr(unsafe.Pointer(&r.name[0])), uintptr(unsafe.Pointer(&stat)), flags, 0, 0)
 	}
 	if errno != 0 {
 		return status{}, &fs.PathError{Op: "stat", Path: path, Err: errno}
