@@ -55,6 +55,14 @@ func (t *triggers) next(s string, from int) (int, []rule) {
 		return 0, nil
 	}
 	slots := &t.slots
+	// Most text has no anchor, so pass it four places at a time.
+	for ; from+8 <= len(s); from += 4 {
+		b := s[from : from+8]
+		x := uint64(b[0])<<56 | uint64(b[1])<<48 | uint64(b[2])<<40 | uint64(b[3])<<32 | uint64(b[4])<<24 | uint64(b[5])<<16 | uint64(b[6])<<8 | uint64(b[7])
+		if slots[slot(uint32(x>>40))]|slots[slot(uint32(x>>32))]|slots[slot(uint32(x>>24))]|slots[slot(uint32(x>>16))] != 0 {
+			break
+		}
+	}
 	window := uint32(s[from])<<8 | uint32(s[from+1])
 	for i, c := range []byte(s[from+2:]) {
 		window = window<<8 | uint32(c)
