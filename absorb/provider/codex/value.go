@@ -57,6 +57,9 @@ func (v value) decoder() *jx.Decoder {
 }
 
 func (v value) fields(yield func(key []byte, v value) bool) {
+	if len(v) == 0 {
+		return
+	}
 	d := v.decoder()
 	defer jx.PutDecoder(d)
 	if d.Next() != jx.Object {
@@ -71,6 +74,9 @@ func (v value) fields(yield func(key []byte, v value) bool) {
 }
 
 func (v value) elements(yield func(v value) bool) {
+	if len(v) == 0 {
+		return
+	}
 	d := v.decoder()
 	defer jx.PutDecoder(d)
 	if d.Next() != jx.Array {
