@@ -97,6 +97,6 @@ func TestLaunchIntoAnotherCLI(t *testing.T) {
 			w.t.Fatalf("the first request does not say to read a brief: %s", first)
 		}
 		w.holdsDigest("the brief", w.read(path[1]))
-		w.waitUntil("the new session to be saved", func() bool { return w.try("", "sa", "list", "--source", target.name).exit == 0 })
+		w.sessions(target) // waits until the new one is saved
 	})
 }

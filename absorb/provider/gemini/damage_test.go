@@ -82,7 +82,7 @@ func TestSubagentsCannotLoopOrEscape(t *testing.T) {
 	write(t, p.env.Home, chats+"/"+testID+"/child.jsonl", spawn("1", "child"))
 	write(t, p.env.Home, chats+"/child/child.jsonl", spawn("1", "child"))
 	write(t, p.env.Home, chats+"/../outside.jsonl", user("u", "secret"))
-	calls := callsOf(read(t, p).Turns)
+	calls := providertest.Calls(read(t, p).Turns)
 	ref, _ := p.Locate(testID)
 	in := func(name string) string { return filepath.Join(p.env.Home, chats, name) }
 	providertest.Equal(t, "files", p.Files(ref), []string{ref.Path, in(testID + "/child.jsonl"), in("child/child.jsonl")})

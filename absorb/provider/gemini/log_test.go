@@ -127,7 +127,7 @@ func TestHowCallsEnd(t *testing.T) {
 }
 
 func TestCallDetails(t *testing.T) {
-	calls := callsOf(read(t, chat(t,
+	calls := providertest.Calls(read(t, chat(t,
 		model("1", "", tool("exit_plan_mode", `{}`, "success", "output", "Plan rejected. User feedback: Keep the schema.\n\nThe plan is stored at: x")),
 		model("2", "", tool(shellTool, `{"command":"ls","dir_path":"web"}`, "success", "output", "")),
 		model("3", "", tool("write_todos", `{"todos":[{"description":"a","status":"cancelled"},{"description":"b","status":"blocked"}]}`, "success", "output", "")),

@@ -29,13 +29,6 @@ func sample(t *testing.T, home, id string) *session.Session {
 	return providertest.Read(t, New(host.At(providertest.Home(t, "testdata/"+home))), id)
 }
 
-func callsOf(turns []session.Turn) (calls []session.Call) {
-	for _, turn := range turns {
-		calls = append(calls, turn.Calls...)
-	}
-	return calls
-}
-
 func TestSampleHome(t *testing.T) {
 	providertest.Run(t, providertest.Suite{
 		New: newProvider, Home: "testdata/home",
@@ -83,7 +76,7 @@ func TestLegacyHome(t *testing.T) {
 			Outline: []string{"user: Count the lines in cart.py.", "assistant: [run_shell_command failed 3]", "assistant: cart.py has 2 lines."},
 		},
 	}})
-	providertest.Equal(t, "output", callsOf(sample(t, "legacy-home", legacyID).Turns)[0].Output.Text(), "2 cart.py")
+	providertest.Equal(t, "output", providertest.Calls(sample(t, "legacy-home", legacyID).Turns)[0].Output.Text(), "2 cart.py")
 }
 
 // The CLI takes back each request that is refused, cancelled or fails.
@@ -97,7 +90,7 @@ func TestInteractiveHome(t *testing.T) {
 		}},
 	})
 	s := sample(t, "tui-home", tuiID)
-	calls, outline := callsOf(s.Turns), providertest.Outline(s.Turns)
+	calls, outline := providertest.Calls(s.Turns), providertest.Outline(s.Turns)
 	providertest.Equal(t, "refusal", calls[0].Status, session.Refused)
 	providertest.Equal(t, "choices", calls[1].Details().Choices, []session.Choice{{Question: "Which store?", Answer: "Postgres"}})
 	providertest.Equal(t, "image", calls[2].Details().Images[0].Base64.Text()[:5], "iVBOR")
@@ -111,7 +104,7 @@ func TestInteractiveHome(t *testing.T) {
 }
 
 func TestParallelCallsKeepTheirOwnResults(t *testing.T) {
-	calls := callsOf(sample(t, "home", fixID).Turns)
+	calls := providertest.Calls(sample(t, "home", fixID).Turns)
 	failed, read, passed := calls[1], calls[2], calls[6]
 	if output := failed.Output.Text(); !strings.HasPrefix(output, "Traceback") || !strings.HasSuffix(output, "discount not applied") {
 		t.Errorf("the failed run's output is %q", output)
@@ -136,9 +129,9 @@ func TestRewoundEditsAreNamed(t *testing.T) {
 }
 
 func TestSubagentLiesInItsCall(t *testing.T) {
-	call := callsOf(sample(t, "home", agentID).Turns)[0]
+	call := providertest.Calls(sample(t, "home", agentID).Turns)[0]
 	providertest.Equal(t, "call", []any{call.Name, call.Kind, call.Subject}, []any{"invoke_agent", session.SubagentTool, "List every caller of total()"})
-	providertest.Equal(t, "its command", callsOf(call.Details().Subagent)[0].Subject, "grep -n 'total(' *.py")
+	providertest.Equal(t, "its command", providertest.Calls(call.Details().Subagent)[0].Subject, "grep -n 'total(' *.py")
 }
 
 func TestRoundTrip(t *testing.T) { providertest.RoundTrip(t, newProvider) }

@@ -31,13 +31,6 @@ func sample(t *testing.T, home, id string) *session.Session {
 	return providertest.Read(t, New(host.At(providertest.Home(t, "testdata/"+home))), id)
 }
 
-func callsOf(turns []session.Turn) (calls []session.Call) {
-	for _, turn := range turns {
-		calls = append(calls, turn.Calls...)
-	}
-	return calls
-}
-
 func TestSampleHome(t *testing.T) {
 	providertest.Run(t, providertest.Suite{
 		New: newProvider, Home: "testdata/home",
@@ -91,7 +84,7 @@ func TestInteractiveHome(t *testing.T) {
 		},
 	}}})
 	s := sample(t, "tui-home", tuiID)
-	calls, run := callsOf(s.Turns), s.Shell[0]
+	calls, run := providertest.Calls(s.Turns), s.Shell[0]
 	providertest.Equal(t, "choices", calls[1].Details().Choices, []session.Choice{{Question: "Which store?", Answer: "Postgres"}})
 	providertest.Equal(t, "image", calls[2].Details().Images[0].Base64.Text()[:5], "iVBOR")
 	providertest.Equal(t, "error", s.StopDetail, "Quota exceeded")
@@ -99,7 +92,7 @@ func TestInteractiveHome(t *testing.T) {
 }
 
 func TestCommandsAndEdits(t *testing.T) {
-	calls := callsOf(sample(t, "home", fixID).Turns)
+	calls := providertest.Calls(sample(t, "home", fixID).Turns)
 	failed, passed := calls[1], calls[6]
 	providertest.Equal(t, "failed run", []any{failed.Subject, failed.Status, failed.Exit}, []any{"python3 -B test_cart.py", session.Failed, 1})
 	providertest.Equal(t, "later run", []any{passed.Status, passed.Exit, passed.Output.Text()}, []any{session.Succeeded, 0, "1 passed\n"})
@@ -124,9 +117,9 @@ func TestUndoWithASnapshotLeavesNoFiles(t *testing.T) {
 }
 
 func TestSubagentLiesInItsCall(t *testing.T) {
-	call := callsOf(sample(t, "home", agentID).Turns)[0]
+	call := providertest.Calls(sample(t, "home", agentID).Turns)[0]
 	providertest.Equal(t, "call", []any{call.Name, call.Subject, call.Output.Text()}, []any{"task", "Look around", "One caller: test_cart.py line 2."})
-	providertest.Equal(t, "its command", callsOf(call.Details().Subagent)[0].Subject, "grep -n 'total(' *.py")
+	providertest.Equal(t, "its command", providertest.Calls(call.Details().Subagent)[0].Subject, "grep -n 'total(' *.py")
 	child := sample(t, "home", childID)
 	providertest.Equal(t, "child", []any{child.Subagent, child.ParentID}, []any{true, agentID})
 }

@@ -24,6 +24,14 @@ type Facts struct {
 	Outline                   []string // see Outline
 }
 
+// Calls lists the calls of turns, without those of subagents.
+func Calls(turns []session.Turn) (calls []session.Call) {
+	for _, turn := range turns {
+		calls = append(calls, turn.Calls...)
+	}
+	return calls
+}
+
 // Check compares a session with the facts.
 func (want Facts) Check(t testing.TB, s *session.Session) {
 	t.Helper()
