@@ -149,7 +149,7 @@ func Load(home string) (*Store, error) {
 // Folders names the places below a home folder that hold sessions.
 func Folders() []string {
 	return []string{
-		".claude/projects",
+		".claude/projects", ".claude/sessions",
 		".codex/sessions", ".codex/archived_sessions", ".codex/session_index.jsonl", ".codex/state_5.sqlite", ".codex/state_5.sqlite-wal",
 		".gemini/tmp", ".gemini/projects.json",
 		".local/share/opencode/opencode.db", ".local/share/opencode/opencode.db-wal", ".local/share/opencode/storage",
