@@ -42,29 +42,20 @@ understand understood,undo undid undone,wake woke woken,wear wore worn,win won,w
 write wrote written,child children,foot feet,index indices,man men,matrix matrices,mouse mice,person people
 tooth teeth,vertex vertices,woman women`
 
-type wordLists struct {
-	stop, framing map[string]bool
-	base          map[string]string // of an irregular form
-}
-
-var lexicon = sync.OnceValue(func() wordLists {
-	lists := wordLists{setOf(stopWords), setOf(framingWords), make(map[string]string, 200)}
+// irregularBases holds the base of each irregular form.
+var irregularBases = sync.OnceValue(func() map[string]string {
+	bases := make(map[string]string, 200)
 	for group := range strings.FieldsFuncSeq(irregularForms, func(r rune) bool { return r == ',' || r == '\n' }) {
 		base, forms, _ := strings.Cut(group, " ")
 		for form := range strings.FieldsSeq(forms) {
-			lists.base[form] = base
+			bases[form] = base
 		}
 	}
-	return lists
+	return bases
 })
 
-func setOf(words string) map[string]bool {
-	set := make(map[string]bool, len(words)/5)
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
+// isAmong looks a word up in a list. A query has too few words to repay a map.
+func isAmong(list, word string) bool { return word != "" && indexPhrase(list, word, 0) >= 0 }
 
 // beginnings returns strings of which every spelling of a term starts with one.
 // The stemmer rewrites a few endings: happy to happi, hoping to hope, ability to abl.
@@ -77,7 +68,7 @@ func beginnings(term string) []string {
 		shared = shared[:len(shared)-1]
 	}
 	found := []string{shared}
-	for form, base := range lexicon().base {
+	for form, base := range irregularBases() {
 		if strings.HasPrefix(base, shared) && !strings.HasPrefix(form, shared) && stem(form) == term {
 			found = append(found, form)
 		}

@@ -24,7 +24,10 @@ func (q *Query) inWord(word string) []occurrence {
 	if ok {
 		return found
 	}
-	for _, t := range tokens(word) {
+	for _, t := range spellings(word) {
+		if q.sieve.startsWithNeedle(t.term) { // the rest are not worth stemming
+			t.term = stem(t.term)
+		}
 		if i := slices.Index(q.terms, t.term); i >= 0 {
 			found = append(found, occurrence{t.Span, q.implies[i]})
 		}

@@ -129,7 +129,7 @@ func (q *Query) takePhrases(text string) string {
 func (q *Query) addPhrase(phrase string) TermSet {
 	var added TermSet
 	for start, end := nextWord(phrase, 0); start < end; start, end = nextWord(phrase, end) {
-		if word := phrase[start:end]; !lexicon().stop[fold(word)] {
+		if word := phrase[start:end]; !isAmong(stopWords, fold(word)) {
 			added |= q.addWhole(word)
 		}
 	}
@@ -182,8 +182,8 @@ func (q *Query) addWords(text string, dates []Span) {
 			dates = dates[1:]
 		}
 		switch folded := fold(word); {
-		case lexicon().stop[folded]:
-		case lexicon().framing[folded], len(dates) > 0 && dates[0].Start <= start:
+		case isAmong(stopWords, folded):
+		case isAmong(framingWords, folded), len(dates) > 0 && dates[0].Start <= start:
 			q.addWhole(word)
 		case isUnspaced(word):
 			pairs := q.addWhole(word)
@@ -206,7 +206,7 @@ func (q *Query) addIdentifier(word string) (added TermSet) {
 	}
 	whole, pieces := found[len(found)-1], found[:len(found)-1]
 	for _, piece := range pieces {
-		if !lexicon().stop[fold(word[piece.Start:piece.End])] {
+		if !isAmong(stopWords, fold(word[piece.Start:piece.End])) {
 			added |= q.add(piece.term)
 		}
 	}

@@ -3,6 +3,8 @@ package rank
 import (
 	"iter"
 	"math/bits"
+	"slices"
+	"strings"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -200,6 +202,12 @@ func (s *sieve) confirm(text string, at, bucket int) (begin int, kind script) {
 // is not enough, for that may end an escape.
 func isMidWord(text string, at int) bool {
 	return at >= 2 && text[at-2]-'a' < 26 && text[at-1]-'a' < 26 && text[at]-'a' < 26
+}
+
+func (s *sieve) startsWithNeedle(text string) bool {
+	return slices.ContainsFunc(s.buckets[:], func(needles []string) bool {
+		return slices.ContainsFunc(needles, func(needle string) bool { return strings.HasPrefix(text, needle) })
+	})
 }
 
 func hasNeedle(text, needle string) bool {

@@ -99,18 +99,28 @@ type token struct {
 // tokens takes a word apart. An identifier gives its parts and then the whole,
 // so getUserByID and get_user_by_id give the same terms.
 func tokens(word string) []token {
+	found := spellings(word)
+	for i := range found {
+		found[i].term = stem(found[i].term)
+	}
+	return found
+}
+
+// spellings is tokens before stemming.
+func spellings(word string) []token {
 	if isUnspaced(word) {
 		return characterTokens(word)
 	}
 	if len(word) > maxWord {
 		return []token{{fold(strings.ToValidUTF8(word[:maxWord/2], "")), Span{0, len(word)}}}
 	}
-	var found []token
-	for _, part := range parts(word) {
-		found = append(found, token{stem(fold(word[part.Start:part.End])), part})
+	spans := parts(word)
+	found := make([]token, 0, len(spans)+1)
+	for _, part := range spans {
+		found = append(found, token{fold(word[part.Start:part.End]), part})
 	}
 	if len(found) > 1 {
-		found = append(found, token{stem(fold(word)), Span{0, len(word)}})
+		found = append(found, token{fold(word), Span{0, len(word)}})
 	}
 	return found
 }
@@ -204,7 +214,7 @@ func stem(word string) string {
 	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
 	}
-	if base, ok := lexicon().base[word]; ok {
+	if base, ok := irregularBases()[word]; ok {
 		word = base
 	}
 	env := snowballstem.NewEnv(word)
