@@ -23,6 +23,9 @@ const version = 2
 // lockWait is short because a cache write is never worth waiting for.
 const lockWait = 20 * time.Millisecond
 
+// readerWait is how long Empty waits for others to finish reading.
+const readerWait = 10 * time.Second
+
 // Catalog is an open cache.
 type Catalog struct {
 	// DB is nil when there is no usable file.
@@ -134,8 +137,6 @@ func (c *Catalog) Empty(ctx context.Context, drop string) error {
 	}
 	return nil
 }
-
-const readerWait = 10 * time.Second
 
 func (c *Catalog) forget(drop string) error {
 	tx, err := c.DB.Begin()

@@ -12,46 +12,52 @@ import (
 	"session-absorb/absorb/session"
 )
 
-const extension = ".jsonl"
-
-const separator = string(filepath.Separator)
+const (
+	extension = ".jsonl"
+	separator = string(filepath.Separator)
+)
 
 // Scan implements provider.Provider.
 func (p *Provider) Scan() ([]provider.Ref, error) {
-	root := p.projects()
-	tree, err := folder.Open(root, folder.MemoFile(p.env, Source))
+	tree, err := folder.Open(p.projects(), folder.MemoFile(p.env, Source))
 	if err != nil {
 		return nil, unlessAbsent(err)
 	}
 	defer tree.Close()
-	projects, err := tree.List(root)
-	errs := []error{err}
-	type project struct {
-		path string
-		folder.Listing
-	}
-	listed, names := make([]project, 0, projects.Len()), 0
-	for name := range projects.Names() {
-		path := root + separator + name
-		listing, err := tree.List(path)
-		if listed, names = append(listed, project{path, listing}), names+listing.Len(); !errors.Is(err, folder.ErrFile) {
-			errs = append(errs, unlessAbsent(err))
-		}
-	}
+	projects, errs := listProjects(tree, p.projects())
 	tree.Remember()
-	refs := make([]provider.Ref, 0, names)
-	for _, project := range listed {
+	refs := make([]provider.Ref, 0, tree.Expected())
+	for _, project := range projects {
 		for name := range project.Names() {
-			if id, isTranscript := strings.CutSuffix(name, extension); isTranscript && isSessionID(id) {
-				if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, project.path+separator+name); err == nil {
-					refs = append(refs, ref)
-				} else if _, gone := os.Lstat(ref.Path); !errors.Is(gone, fs.ErrNotExist) { // or it was deleted just now
-					errs = append(errs, err)
-				}
+			id, isTranscript := strings.CutSuffix(name, extension)
+			if !isTranscript || !isSessionID(id) {
+				continue
+			}
+			if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, project.path+separator+name); err == nil {
+				refs = append(refs, ref)
+			} else if _, gone := os.Lstat(ref.Path); !errors.Is(gone, fs.ErrNotExist) { // or it was deleted just now
+				errs = append(errs, err)
 			}
 		}
 	}
 	return newestCopies(refs), errors.Join(errs...)
+}
+
+type projectFolder struct {
+	path string
+	folder.Listing
+}
+
+func listProjects(tree *folder.Tree, root string) (projects []projectFolder, errs []error) {
+	all, err := tree.List(root)
+	errs = append(errs, err)
+	for name := range all.Names() {
+		path := root + separator + name
+		if listing, err := tree.List(path); !errors.Is(err, folder.ErrFile) {
+			projects, errs = append(projects, projectFolder{path, listing}), append(errs, unlessAbsent(err))
+		}
+	}
+	return projects, errs
 }
 
 func newestCopies(all []provider.Ref) []provider.Ref {

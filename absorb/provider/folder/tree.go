@@ -99,7 +99,7 @@ func (t *Tree) Ref(key session.Key, path string) (provider.Ref, error) {
 	return provider.Ref{Key: key, Path: path, Size: found.size, ModTime: found.modified}, err
 }
 
-// Expected counts the names that the tree held when it was last remembered.
+// Expected counts the names in remembered listings, as a guess at the size of a scan.
 func (t *Tree) Expected() (count int) {
 	for _, names := range t.memo.known {
 		count += Listing{names: names}.Len()
