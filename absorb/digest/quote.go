@@ -123,12 +123,19 @@ func hasCue(text string, cue func(before, word string) bool) bool {
 		return hasCue(text[:cueWindow], cue) || hasCue(text[len(text)-cueWindow:], cue)
 	}
 	text = strings.ReplaceAll(text, "’", "'")
-	before, start := "", 0
+	before, start, isLower := "", 0, true
 	for i, r := range text {
-		if r|0x20 >= 'a' && r|0x20 <= 'z' || r == '\'' || r >= utf8.RuneSelf && unicode.IsLetter(r) {
+		if r >= 'a' && r <= 'z' || r == '\'' {
 			continue
 		}
-		if word := strings.ToLower(text[min(start, i):i]); word != "" {
+		if r >= 'A' && r <= 'Z' || r >= utf8.RuneSelf && unicode.IsLetter(r) {
+			isLower = false
+			continue
+		}
+		if word := text[min(start, i):i]; word != "" {
+			if !isLower {
+				word, isLower = strings.ToLower(word), true
+			}
 			if cue(before, word) {
 				return true
 			}

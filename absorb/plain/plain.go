@@ -15,7 +15,7 @@ import (
 // Clean drops escape sequences, invalid UTF-8, and characters that move the
 // cursor or reorder text. Newlines and tabs stay.
 func Clean(text string) string {
-	if isPrintableASCII(text) {
+	if isClean(text) {
 		return text
 	}
 	if !utf8.ValidString(text) {
@@ -29,22 +29,24 @@ func Clean(text string) string {
 		}
 		text = strings.TrimSuffix(stripped.String(), "\n")
 	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r >= ' ' && r <= '~', r == '\n', r == '\t':
-			return r
-		case r == '\u2028', r == '\u2029':
-			return '\n'
-		case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
-			return -1
-		}
-		return r
-	}, text)
+	return strings.Map(cleanRune, text)
 }
 
-func isPrintableASCII(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c-' ' > '~'-' ' && c != '\n' && c != '\t' {
+func cleanRune(r rune) rune {
+	switch {
+	case r >= ' ' && r <= '~', r == '\n', r == '\t':
+		return r
+	case r == '\u2028', r == '\u2029':
+		return '\n'
+	case unicode.IsControl(r), r >= '\u202a' && r <= '\u202e', r >= '\u2066' && r <= '\u2069':
+		return -1
+	}
+	return r
+}
+
+func isClean(text string) bool {
+	for _, r := range text {
+		if (r < ' ' || r > '~') && (r == utf8.RuneError || cleanRune(r) != r) {
 			return false
 		}
 	}
