@@ -11,9 +11,9 @@ import (
 // shard. What FTS5 needs for one shard stays in the processor's cache.
 const (
 	shards    = 4
-	blockSize = 8192
+	blockSize = 4096
 	// heldKeys bounds the bytes that wait for the end of a block.
-	heldKeys = 16 << 20
+	heldKeys = 8 << 20
 )
 
 // rowOf gives the rows of a whole block ids that rise in the order in which they are added.

@@ -38,7 +38,7 @@ type writer struct {
 }
 
 // batchBytes is how much transcript one transaction covers.
-const batchBytes = 96 << 20
+const batchBytes = 64 << 20
 
 func (w *writer) run(ctx context.Context, work backlog) error {
 	defer func() {
