@@ -29,8 +29,8 @@ func newFamily(all []rollout) *family {
 	return f
 }
 
-// Files returns every file that Read may take text from, or nil for a session
-// that it does not know. It looks once after each Scan. A search rules sessions out by them.
+// Files returns every file that Read may take text from, or nil for a session that
+// it does not know. It looks once after each Scan. A search rules sessions out by them.
 func (p *Provider) Files(ref provider.Ref) []string {
 	load := p.family.Load()
 	if load == nil {
