@@ -150,8 +150,8 @@ func (w *writer) remove(key sessionKey) error {
 	return errors.Join(err, w.drop(e.runs))
 }
 
-func (w *writer) drop(runs []run) error {
-	for _, r := range runs {
+func (w *writer) drop(stale []run) error {
+	for _, r := range stale {
 		_, err := w.tx.Exec("DELETE FROM passages WHERE id BETWEEN ? AND ?", r.id, r.id+int64(r.count)-1)
 		if err = errors.Join(err, w.terms.drop(r)); err != nil {
 			return err

@@ -31,9 +31,12 @@ func (p *Provider) Files(ref provider.Ref) []string {
 // which is a third of a transcript. It takes the rest of the line, once the message has ended.
 func (*Provider) NextCopy(path string, raw []byte) (start, end int) {
 	const key, nearby = `UseResult":{"`, 160 // a capital is rare, and so quick to find
+	if filepath.Ext(path) != extension {
+		return len(raw), len(raw)
+	}
 	for {
 		at := bytes.Index(raw[end:], []byte(key))
-		if at < 0 || filepath.Ext(path) != extension {
+		if at < 0 {
 			return len(raw), len(raw)
 		}
 		start = end + at + len(key)

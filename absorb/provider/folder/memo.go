@@ -79,7 +79,7 @@ func (m *memo) learn(v version, listing Listing) {
 }
 
 func (m *memo) save() {
-	if m.learnt < savingCost || m.file == "" || os.MkdirAll(filepath.Dir(m.file), 0o700) != nil {
+	if m.learnt < savingCost || os.MkdirAll(filepath.Dir(m.file), 0o700) != nil {
 		return
 	}
 	var data []byte

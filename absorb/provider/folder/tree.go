@@ -1,5 +1,5 @@
 // Package folder lists transcripts. Every list and search checks thousands of
-// them, which takes twice as long through package os: that finds each file by its
+// them, which takes longer through package os: that finds each file by its
 // whole path, and lists each folder again although it has not changed.
 package folder
 
@@ -77,7 +77,7 @@ func (t *Tree) List(path string) (Listing, error) {
 	if listing.names, known = t.memo.recall(found.version); known {
 		return listing, nil
 	}
-	canLearn := found.version.isSettled() && keepsVersions(path)
+	canLearn := t.memo.file != "" && found.version.isSettled() && keepsVersions(path)
 	entries, err := os.ReadDir(path)
 	var names strings.Builder
 	for _, entry := range entries {
