@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"os"
 
@@ -31,7 +32,10 @@ func (a *app) demoCommand() *cli.Command {
 				args = []string{"here"}
 				defer a.say("\nThat was a sample session. Put \"demo\" before any command to try it on the sample, as in \"sa demo list\".")
 			}
-			return execute(c.Context, demo, args)
+			if err = execute(c.Context, demo, args); errors.Is(err, host.ErrNotInstalled) {
+				return errors.New(`the demo starts no other program, and this command needs one. Run it without "demo", on a session of your own`)
+			}
+			return err
 		},
 	}
 }
