@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"session-absorb/absorb/provider/running"
 	"session-absorb/absorb/session"
 )
@@ -13,7 +15,6 @@ import (
 // registration is the file that a running CLI keeps. SIGKILL leaves it behind.
 type registration struct {
 	PID       int    `json:"pid"`
-	SessionID string `json:"sessionId"`
 	Status    string `json:"status"`
 	ProcStart string `json:"procStart"`
 	StartedAt int64  `json:"startedAt"`
@@ -25,17 +26,19 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 	entries, err := os.ReadDir(folder)
 	states := map[string]session.State{}
 	for _, entry := range entries {
-		var reg registration
-		if filepath.Ext(entry.Name()) != ".json" || json.Unmarshal(readSideFile(filepath.Join(folder, entry.Name())), &reg) != nil {
+		if filepath.Ext(entry.Name()) != ".json" {
 			continue
 		}
-		if !slices.ContainsFunc(headers, func(h *session.Header) bool { return h.ID == reg.SessionID }) || !reg.isRunning() {
+		data := readSideFile(filepath.Join(folder, entry.Name()))
+		id := gjson.GetBytes(data, "sessionId").Str
+		var reg registration
+		if !slices.ContainsFunc(headers, func(h *session.Header) bool { return h.ID == id }) || json.Unmarshal(data, &reg) != nil || !reg.isRunning() {
 			continue
 		}
 		if reg.Status == "busy" {
-			states[reg.SessionID] = session.Working
-		} else if states[reg.SessionID] == "" {
-			states[reg.SessionID] = session.Active
+			states[id] = session.Working
+		} else if states[id] == "" {
+			states[id] = session.Active
 		}
 	}
 	for _, h := range headers {

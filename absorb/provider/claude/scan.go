@@ -28,52 +28,34 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 	tree.Remember()
 	refs := make([]provider.Ref, 0, tree.Expected())
 	for _, project := range projects {
-		for name := range project.Names() {
+		for name, path := range project.All() {
 			id, isTranscript := strings.CutSuffix(name, extension)
 			if !isTranscript || !isSessionID(id) {
 				continue
 			}
-			if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, project.path+separator+name); err == nil {
+			if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, path); err == nil {
 				refs = append(refs, ref)
 			} else if _, gone := os.Lstat(ref.Path); !errors.Is(gone, fs.ErrNotExist) { // or it was deleted just now
 				errs = append(errs, err)
 			}
 		}
 	}
-	return newestCopies(refs), errors.Join(errs...)
+	return folder.Unique(refs, isNewer), errors.Join(errs...)
 }
 
-type projectFolder struct {
-	path string
-	folder.Listing
-}
-
-func listProjects(tree *folder.Tree, root string) (projects []projectFolder, errs []error) {
+func listProjects(tree *folder.Tree, root string) (projects []folder.Listing, errs []error) {
 	all, err := tree.List(root)
 	errs = append(errs, err)
-	for name := range all.Names() {
-		path := root + separator + name
+	for _, path := range all.All() {
 		if listing, err := tree.List(path); !errors.Is(err, folder.ErrFile) {
-			projects, errs = append(projects, projectFolder{path, listing}), append(errs, unlessAbsent(err))
+			projects, errs = append(projects, listing), append(errs, unlessAbsent(err))
 		}
 	}
 	return projects, errs
 }
 
-func newestCopies(all []provider.Ref) []provider.Ref {
-	refs, places := all[:0], make(map[string]int32, len(all))
-	for _, ref := range all {
-		if place, seen := places[ref.ID]; !seen {
-			places[ref.ID], refs = int32(len(refs)), append(refs, ref)
-		} else if isNewer(ref, refs[place]) {
-			refs[place] = ref
-		}
-	}
-	return refs
-}
-
 // isNewer chooses between copies: a project that was moved leaves one behind.
-func isNewer(ref, other provider.Ref) bool { return ref.ModTime.After(other.ModTime) }
+func isNewer(ref, other *provider.Ref) bool { return ref.ModTime.After(other.ModTime) }
 
 // Locate implements provider.Provider.
 func (p *Provider) Locate(id string) (newest provider.Ref, found bool) {
@@ -87,8 +69,8 @@ func (p *Provider) Locate(id string) (newest provider.Ref, found bool) {
 	}
 	defer tree.Close()
 	projects, _ := tree.List(root) // Scan reports what cannot be listed
-	for name := range projects.Names() {
-		if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, root+separator+name+separator+id+extension); err == nil && (!found || isNewer(ref, newest)) {
+	for _, project := range projects.All() {
+		if ref, err := tree.Ref(session.Key{Source: Source, ID: id}, project+separator+id+extension); err == nil && (!found || isNewer(&ref, &newest)) {
 			newest, found = ref, true
 		}
 	}

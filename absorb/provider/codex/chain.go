@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -55,7 +54,7 @@ func openPart(path string) (*part, error) {
 		results: file.Wrapped(unwrapResult), commands: file.Values(decodeCommand), patches: file.Values(decodeChanges),
 		images: file.Values(decodeImage),
 	}
-	p.rollout, _ = parseName(filepath.Dir(path), filepath.Base(path))
+	p.rollout, _ = parsePath(path)
 	for line := range file.Lines(0, file.Size()) {
 		if p.readMeta(line.Data) {
 			p.body = line.Offset + int64(len(line.Data))
@@ -160,5 +159,5 @@ func (p *Provider) openBase(chain []*part, id string) (*part, error) {
 	if !ok {
 		return nil, fmt.Errorf("rollout %q is not in %s", id, p.home)
 	}
-	return openPart(r.path())
+	return openPart(r.path)
 }

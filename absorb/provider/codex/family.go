@@ -17,7 +17,7 @@ func newFamily(all []rollout) *family {
 	f := &family{map[string][]rollout{}, map[string][]rollout{}, map[string]string{}, map[string][]string{}}
 	for _, r := range all {
 		f.byThread[r.thread], f.byID[r.id] = append(f.byThread[r.thread], r), append(f.byID[r.id], r)
-		p, err := openPart(r.path())
+		p, err := openPart(r.path)
 		if err != nil {
 			continue // whoever reads it is told
 		}
@@ -47,7 +47,7 @@ func (p *Provider) Files(ref provider.Ref) []string {
 		seen[thread] = true
 		threads = append(threads, f.subagents[thread]...)
 		for _, r := range f.byThread[thread] {
-			paths = append(paths, r.path())
+			paths = append(paths, r.path)
 			for _, base := range f.byID[f.bases[r.id]] {
 				threads = append(threads, base.thread)
 			}

@@ -111,7 +111,7 @@ func (p *Provider) readAbandonedFiles(c *conversation, chain []*part) {
 		if r.thread != c.ID || slices.ContainsFunc(chain, func(p *part) bool { return p.id == r.id }) {
 			continue
 		}
-		skipped, err := openPart(r.path())
+		skipped, err := openPart(r.path)
 		if err != nil {
 			c.Warnings = append(c.Warnings, err.Error())
 			continue

@@ -16,14 +16,16 @@ const nameTime = "2006-01-02T15-04-05"
 
 // rollout is a file named rollout-TIME-THREAD[_ID].jsonl[.zst].
 type rollout struct {
-	dir, name string
-	thread    string
+	path, name string
+	thread     string
 	// id is what other rollouts refer to this one by. A thread's first has the
 	// thread's id; each rewind adds a file with a new one.
 	id string
 }
 
-func parseName(dir, name string) (r rollout, ok bool) {
+func parsePath(path string) (rollout, bool) { return parseName(filepath.Base(path), path) }
+
+func parseName(name, path string) (r rollout, ok bool) {
 	stem, prefixed := strings.CutPrefix(name, "rollout-")
 	stem, suffixed := strings.CutSuffix(strings.TrimSuffix(stem, ".zst"), ".jsonl")
 	if !prefixed || !suffixed || len(stem) <= len(nameTime)+1 || stem[len(nameTime)] != '-' {
@@ -31,10 +33,9 @@ func parseName(dir, name string) (r rollout, ok bool) {
 	}
 	thread, id, _ := strings.Cut(stem[len(nameTime)+1:], "_")
 	// The id becomes an argument of codex, where it must not read as a flag.
-	return rollout{dir, name, thread, cmp.Or(id, thread)}, thread != "" && thread[0] != '-'
+	return rollout{path, name, thread, cmp.Or(id, thread)}, thread != "" && thread[0] != '-'
 }
 
-func (r rollout) path() string  { return r.dir + string(filepath.Separator) + r.name }
 func (r rollout) rewound() bool { return r.id != r.thread }
 
 // supersedes reports whether r is more current than another file of its thread.
@@ -53,7 +54,7 @@ func (r rollout) supersedes(other rollout) bool {
 }
 
 func (r rollout) ref(tree *folder.Tree) (provider.Ref, error) {
-	return tree.Ref(session.Key{Source: Source, ID: r.thread}, r.path())
+	return tree.Ref(session.Key{Source: Source, ID: r.thread}, r.path)
 }
 
 // Scan implements provider.Provider.
@@ -65,19 +66,18 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 	}
 	defer w.close()
 	refs := make([]provider.Ref, 0, w.tree.Expected())
-	places := make(map[string]int32, cap(refs))
 	w.walk(func(r rollout) bool {
 		ref, err := r.ref(w.tree)
-		if err != nil {
-			w.note(err)
-		} else if place, seen := places[r.thread]; !seen {
-			places[r.thread], refs = int32(len(refs)), append(refs, ref)
-		} else if rival, _ := parseName(filepath.Split(refs[place].Path)); r.supersedes(rival) {
-			refs[place] = ref
+		if w.note(err); err == nil {
+			refs = append(refs, ref)
 		}
 		return false
 	})
-	return refs, errors.Join(w.errs...)
+	return folder.Unique(refs, func(ref, other *provider.Ref) bool {
+		a, _ := parsePath(ref.Path)
+		b, _ := parsePath(other.Path)
+		return a.supersedes(b)
+	}), errors.Join(w.errs...)
 }
 
 // Locate implements provider.Provider.

@@ -64,15 +64,15 @@ func (w *walker) walkIn(dir string, depth int, visit func(rollout) bool) (ended 
 	}
 	w.note(err)
 	var others []string
-	for name := range listing.Names() {
-		if r, ok := parseName(dir, name); ok {
+	for name, path := range listing.All() {
+		if r, ok := parseName(name, path); ok {
 			ended = visit(r) || ended
 		} else if depth > 0 {
-			others = append(others, name)
+			others = append(others, path)
 		}
 	}
-	for _, name := range slices.Backward(others) {
-		ended = ended || w.walkIn(dir+string(filepath.Separator)+name, depth-1, visit)
+	for _, path := range slices.Backward(others) {
+		ended = ended || w.walkIn(path, depth-1, visit)
 	}
 	return ended
 }

@@ -28,54 +28,65 @@ var settling = 2 * time.Second
 // isSettled reports that a further change could not get the same time.
 func (v version) isSettled() bool { return time.Since(time.Unix(0, v.changed)) > settling }
 
-// MemoFile names the file for the listings of a CLI's folders.
-func MemoFile(env host.Env, source session.Source) string {
-	return filepath.Join(env.CacheDir(), string(source)+".folders")
+// state is a hash of a folder's version and of the path that led to it.
+type state uint64
+
+func (v version) at(path string) state {
+	var numbers [24]byte
+	for i, number := range [...]uint64{v.device, v.inode, uint64(v.changed)} {
+		binary.LittleEndian.PutUint64(numbers[8*i:], number)
+	}
+	return state(xxhash.Sum64(numbers[:]) ^ xxhash.Sum64String(path))
 }
 
-// memo holds listings by version. Its file is a cache: one that is missing, damaged
+// MemoFile names the file for the listings of a CLI's folders.
+func MemoFile(env host.Env, source session.Source) string {
+	return filepath.Join(env.CacheDir(), string(source)+".listings")
+}
+
+// memo holds listings by state. Its file is a cache: one that is missing, damaged
 // or read-only only makes a scan slower.
 type memo struct {
 	file  string
-	known map[version]string
-	used  []version
+	known map[state]string
+	used  []state
 	// learnt is the work that saving would spare the next scan, in names.
 	learnt int
 }
 
 const (
-	// The file holds for each listing four numbers (its version and length) and its
-	// names, and then a hash of all that.
-	headSize, hashSize = 32, 8
+	// The file holds for each listing its state, its length and its paths, and then a
+	// hash of all that.
+	headSize, hashSize = 16, 8
 	// Opening a folder costs as much as folderCost names, and saving about savingCost.
 	folderCost, savingCost = 8, 300
 )
 
 func readMemo(file string) memo {
-	m := memo{file: file, known: map[version]string{}}
+	m := memo{file: file, known: map[state]string{}}
 	data, _ := os.ReadFile(file)
 	number := binary.LittleEndian.Uint64
 	end := len(data) - hashSize
 	if end < 0 || xxhash.Sum64(data[:end]) != number(data[end:]) {
 		return m
 	}
-	for data = data[:end]; len(data) >= headSize && number(data[24:]) <= uint64(len(data)-headSize); {
-		names := data[headSize:][:number(data[24:])]
-		m.known[version{number(data), number(data[8:]), int64(number(data[16:]))}] = unsafe.String(unsafe.SliceData(names), len(names))
-		data = data[headSize+len(names):]
+	for data = data[:end]; len(data) >= headSize && number(data[8:]) <= uint64(len(data)-headSize); {
+		paths := data[headSize:][:number(data[8:])]
+		m.known[state(number(data))] = unsafe.String(unsafe.SliceData(paths), len(paths))
+		data = data[headSize+len(paths):]
 	}
 	return m
 }
 
-func (m *memo) recall(v version) (names string, known bool) {
-	if names, known = m.known[v]; known {
-		m.used = append(m.used, v)
+func (m *memo) recall(s state) (paths string, known bool) {
+	if paths, known = m.known[s]; known {
+		m.used = append(m.used, s)
 	}
-	return names, known
+	return paths, known
 }
 
-func (m *memo) learn(v version, listing Listing) {
-	m.known[v], m.used, m.learnt = listing.names, append(m.used, v), m.learnt+folderCost+listing.Len()
+func (m *memo) learn(s state, listing Listing) {
+	m.known[s], m.used, m.learnt = listing.paths, append(m.used, s), m.learnt+folderCost+listing.Len()
 }
 
 func (m *memo) save() {
@@ -83,11 +94,11 @@ func (m *memo) save() {
 		return
 	}
 	var data []byte
-	for _, v := range m.used {
-		for _, number := range [...]uint64{v.device, v.inode, uint64(v.changed), uint64(len(m.known[v]))} {
+	for _, s := range m.used {
+		for _, number := range [...]uint64{uint64(s), uint64(len(m.known[s]))} {
 			data = binary.LittleEndian.AppendUint64(data, number)
 		}
-		data = append(data, m.known[v]...)
+		data = append(data, m.known[s]...)
 	}
 	_ = atomic.WriteFile(m.file, bytes.NewReader(binary.LittleEndian.AppendUint64(data, xxhash.Sum64(data))))
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -38,17 +39,19 @@ func Open(path, memoFile string) (*Tree, error) {
 type Listing struct {
 	// IsLink is set if the last name in the folder's path is a link.
 	IsLink bool
-	names  string // sorted, with a slash after each
+	// paths are sorted, and each ends in NUL. Being whole, they spare a scan joining thousands.
+	paths  string
+	prefix int // the length of what comes before each name
 }
 
 // Len counts the names.
-func (l Listing) Len() int { return strings.Count(l.names, "/") }
+func (l Listing) Len() int { return strings.Count(l.paths, "\x00") }
 
-// Names yields the names in order.
-func (l Listing) Names() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for name, rest, more := strings.Cut(l.names, "/"); more && yield(name); {
-			name, rest, more = strings.Cut(rest, "/")
+// All yields each name with its path, in order.
+func (l Listing) All() iter.Seq2[string, string] {
+	return func(yield func(name, path string) bool) {
+		for path, rest, more := strings.Cut(l.paths, "\x00"); more && yield(path[l.prefix:], path); {
+			path, rest, more = strings.Cut(rest, "\x00")
 		}
 	}
 }
@@ -64,7 +67,7 @@ type status struct {
 // List lists a folder, or a link to one. With an error, the names that were read still count.
 func (t *Tree) List(path string) (Listing, error) {
 	found, err := t.stat(path, false)
-	listing := Listing{IsLink: found.isLink}
+	listing := Listing{IsLink: found.isLink, prefix: len(path) + 1}
 	if found.isLink {
 		found, err = t.stat(path, true)
 	}
@@ -73,19 +76,20 @@ func (t *Tree) List(path string) (Listing, error) {
 	} else if !found.isFolder {
 		return listing, fmt.Errorf("cannot list %s: %w", path, ErrFile)
 	}
-	var known bool
-	if listing.names, known = t.memo.recall(found.version); known {
+	state, known := found.version.at(path), false
+	if listing.paths, known = t.memo.recall(state); known {
 		return listing, nil
 	}
 	canLearn := t.memo.file != "" && found.version.isSettled() && keepsVersions(path)
 	entries, err := os.ReadDir(path)
-	var names strings.Builder
+	var paths strings.Builder
 	for _, entry := range entries {
-		names.WriteString(entry.Name())
-		names.WriteByte('/')
+		for _, part := range [...]string{path, string(filepath.Separator), entry.Name(), "\x00"} {
+			paths.WriteString(part)
+		}
 	}
-	if listing.names = names.String(); err == nil && canLearn {
-		t.memo.learn(found.version, listing)
+	if listing.paths = paths.String(); err == nil && canLearn {
+		t.memo.learn(state, listing)
 	}
 	return listing, err
 }
@@ -101,8 +105,8 @@ func (t *Tree) Ref(key session.Key, path string) (provider.Ref, error) {
 
 // Expected counts the names in remembered listings, as a guess at the size of a scan.
 func (t *Tree) Expected() (count int) {
-	for _, names := range t.memo.known {
-		count += Listing{names: names}.Len()
+	for _, paths := range t.memo.known {
+		count += Listing{paths: paths}.Len()
 	}
 	return count
 }

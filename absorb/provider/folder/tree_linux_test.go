@@ -3,6 +3,7 @@ package folder
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,9 +45,9 @@ func scan(t interface{ Fatal(...any) }, dir, memoFile string) (recalled bool) {
 	tree.Remember()
 	entries, err := os.ReadDir(dir)
 	must(t, err)
-	if names := slices.Collect(listing.Names()); listing.Len() != len(entries) ||
-		!slices.EqualFunc(names, entries, func(name string, entry os.DirEntry) bool { return name == entry.Name() }) {
-		t.Fatal("the listing is not what the folder holds:", names)
+	found := maps.Collect(listing.All())
+	if listing.Len() != len(entries) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return found[entry.Name()] != filepath.Join(dir, entry.Name()) }) {
+		t.Fatal("the listing is not what the folder holds:", found)
 	}
 	return len(tree.memo.used) == 1 && tree.memo.learnt == 0
 }
@@ -71,6 +72,15 @@ func TestEveryChangeToARememberedFolderShows(t *testing.T) {
 		if must(t, change()); scan(t, dir, memoFile) {
 			t.Errorf("after %s, the listing was recalled", name)
 		}
+	}
+}
+
+func TestAFolderUnderAnotherNameHasItsOwnPaths(t *testing.T) {
+	dir, memoFile := crowded(t)
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, os.Symlink(dir, link))
+	if scan(t, dir, memoFile); scan(t, link, memoFile) || !scan(t, link, memoFile) {
+		t.Error("the other name's listing was recalled, or its own was not")
 	}
 }
 
