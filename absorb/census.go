@@ -3,6 +3,7 @@ package absorb
 import (
 	"slices"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/session"
 )
 
@@ -29,7 +30,7 @@ func (l *Library) Census(limit int) (Census, error) {
 	}
 	refs := l.refs("")
 	entries := l.newest(refs, selection{header: isConversation})
-	l.catalog().KeepHeaders(refs)
+	l.headers().Keep(refs)
 	shown := entries[:min(limit, len(entries))]
 	l.introduce(shown)
 	records, err := data.All()
@@ -37,7 +38,7 @@ func (l *Library) Census(limit int) (Census, error) {
 		return Census{}, err
 	}
 	handoffs, err := data.Handoffs()
-	census := Census{Aliases: len(records), Handoffs: len(handoffs), Store: data.Path, Catalog: l.catalog().Path, Sessions: append([]Entry{}, shown...)}
+	census := Census{Aliases: len(records), Handoffs: len(handoffs), Store: data.Path, Catalog: catalog.Path(l.Env.CacheDir()), Sessions: append([]Entry{}, shown...)}
 	census.Idle = len(slices.DeleteFunc(entries, func(e Entry) bool { return e.State.Live() }))
 	census.Active = len(entries) - census.Idle
 	onDisk := make(map[session.Key]bool, len(refs))

@@ -47,7 +47,7 @@ type Library struct {
 	options   Options
 	providers []provider.Provider
 	store     func() (*store.Store, error)
-	catalog   func() *catalog.Catalog
+	headers   func() catalog.Headers
 	caller    func() (session.Key, error)
 
 	mu      sync.Mutex
@@ -72,8 +72,8 @@ func Open(env host.Env, options Options) *Library {
 		}
 		return opened, err
 	})
-	l.catalog = sync.OnceValue(func() *catalog.Catalog {
-		opened := catalog.Open(env.CacheDir())
+	l.headers = sync.OnceValue(func() catalog.Headers {
+		opened := catalog.OpenHeaders(env.CacheDir())
 		l.onClose(opened.Close)
 		return opened
 	})

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -96,17 +97,15 @@ func (l *Library) Headers(refs []provider.Ref) []Entry {
 	if len(refs) == 0 {
 		return nil
 	}
-	cache := l.catalog()
-	cached := cache.Headers(refs)
 	entries := make([]Entry, len(refs))
-	var stale []*Entry
+	l.headers().Recall(refs, func(i int, h *session.Header) { entries[i].Header = *h })
+	var stale []catalog.Read
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, ref := range refs {
-		header, fresh := cached[ref.Key]
-		entries[i] = Entry{Header: header, Ref: ref}
-		if e := &entries[i]; !fresh {
-			stale = append(stale, e)
+		e := &entries[i]
+		if e.Ref = ref; e.ID == "" {
+			stale = append(stale, catalog.Read{Ref: ref, Header: &e.Header})
 			group.Go(func() error {
 				l.warn(l.readHeader(e))
 				return nil
@@ -114,13 +113,9 @@ func (l *Library) Headers(refs []provider.Ref) []Entry {
 		}
 	}
 	_ = group.Wait()
-	var changed []provider.Ref
-	for _, e := range stale {
-		if e.ID != "" && l.Masker != nil { // the cache holds no secrets
-			changed, cached[e.Key] = append(changed, e.Ref), e.Header
-		}
+	if l.Masker != nil { // the cache holds no secrets
+		l.headers().Save(slices.DeleteFunc(stale, func(read catalog.Read) bool { return read.Header.ID == "" }))
 	}
-	cache.SaveHeaders(changed, cached)
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" })
 }
 

@@ -20,6 +20,11 @@ type Project struct {
 	Git  bool
 
 	places map[string]place
+	paths  host.Resolver
+}
+
+func newProject(root string, git bool) *Project {
+	return &Project{Root: root, Git: git, places: map[string]place{}, paths: host.Resolver{}}
 }
 
 // place is a folder with its symlinks resolved, and whether the project holds it.
@@ -32,9 +37,9 @@ type place struct {
 // the whole home folder, as for dotfiles, does not count.
 func (l *Library) Project(dir string) *Project {
 	if tree, found := repo.Find(dir); found && !host.Within(host.Real(l.Env.Home), tree.Root) {
-		return &Project{Root: tree.Root, Git: true, places: map[string]place{}}
+		return newProject(tree.Root, true)
 	}
-	return &Project{Root: host.Real(dir), places: map[string]place{}}
+	return newProject(host.Real(dir), false)
 }
 
 // Holds reports whether a folder is part of the project.
@@ -43,7 +48,7 @@ func (p *Project) Holds(dir string) bool { return p.place(dir).held }
 func (p *Project) place(dir string) place {
 	found, known := p.places[dir]
 	if !known && filepath.IsAbs(dir) {
-		found.real = host.Real(dir)
+		found.real = p.paths.Real(dir)
 		if found.held = host.Within(found.real, p.Root); found.held && p.Git {
 			tree, _ := repo.Find(dir) // another work tree may lie inside this one
 			found.held = tree.Root == p.Root
@@ -112,7 +117,7 @@ func (l *Library) newestIn(dir string, source session.Source, limit int, except 
 		none = NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
 	} else if err := RequireFolder(dir); err != nil {
 		// A deleted folder still has its sessions, but a mistyped one must not get its parent's.
-		gone := Project{Root: host.Real(dir), places: map[string]place{}}
+		gone := newProject(host.Real(dir), false)
 		entries = l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && gone.Holds(h.Cwd) }})
 		none = fmt.Errorf("%w. Run this in a project's folder, or name one with --cwd", err)
 	} else {

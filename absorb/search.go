@@ -168,5 +168,7 @@ func (l *Library) UpdateIndex(ctx context.Context, options index.BuildOptions) (
 // RebuildIndex empties the catalog and indexes every session again. report,
 // which may be nil, is told how far that has come.
 func (l *Library) RebuildIndex(ctx context.Context, report func(index.Progress)) (index.Progress, error) {
-	return l.UpdateIndex(ctx, index.BuildOptions{Fresh: true, Report: report})
+	unemptied := l.headers().Empty(ctx)
+	progress, err := l.UpdateIndex(ctx, index.BuildOptions{Fresh: true, Report: report})
+	return progress, cmp.Or(err, unemptied)
 }

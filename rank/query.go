@@ -3,7 +3,7 @@
 //
 // Parse a query first. Strings ranks a few short texts, such as titles. For
 // conversations, note which terms each passage holds, with Query.TermsIn or from
-// an index of Analyzer.AppendKeys, and give those matches to Query.Rank, which
+// an index of Analyzer.AppendTerms, and give those matches to Query.Rank, which
 // loads only the most promising. Query.Excerpt cuts a result down for display.
 package rank
 
@@ -96,7 +96,7 @@ func Literal(text string) *Query {
 	return q
 }
 
-// Terms returns what to look up in an index, by AppendKey. A query of punctuation has none.
+// Terms returns what to look up in an index, by KeyOf. A query of punctuation has none.
 func (q *Query) Terms() []string { return q.terms }
 
 // Implied returns the terms that a passage holds if an index lists it under Terms()[i].

@@ -42,11 +42,20 @@ func TestExcerptShowsTheDensestPart(t *testing.T) {
 	}
 }
 
+// keysOf lists a text's keys in order, each once.
+func keysOf(a *Analyzer, text string) (keys []Key) {
+	for _, number := range a.AppendTerms(nil, text) {
+		keys = append(keys, a.Keys[number])
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
 // indexed returns the terms that an index of the Analyzer's would give for text.
 func indexed(q *Query, text string) (terms TermSet) {
-	listed := strings.SplitAfter(string(new(Analyzer).AppendKeys(nil, text)), " ")
+	listed := keysOf(new(Analyzer), text)
 	for i, term := range q.Terms() {
-		if slices.Contains(listed, string(AppendKey(nil, term))) {
+		if slices.Contains(listed, KeyOf(term)) {
 			terms |= q.Implied(i)
 		}
 	}
@@ -190,12 +199,16 @@ func TestWordsAreTheSameByTheBlockAsOneByOne(t *testing.T) {
 }
 
 func TestAnAnalyzerThatIsReusedListsTheSameKeys(t *testing.T) {
-	distinct := func(keys []byte) []string { return slices.Compact(slices.Sorted(strings.SplitSeq(string(keys), " "))) }
 	var reused Analyzer
-	for i := range 3000 { // enough words for its cache to grow
+	for i := range 3000 { // enough words for its tables to grow
 		text := fmt.Sprintf("w%d getUserByID%d lease w%d 数据库连接", i, i%7, i/2)
-		if got, want := distinct(reused.AppendKeys(nil, text)), distinct(new(Analyzer).AppendKeys(nil, text)); !slices.Equal(got, want) {
-			t.Fatalf("%q gives %q, and at first %q", text, got, want)
+		if i == 2000 { // and to be emptied
+			for n := range mostWords {
+				reused.AppendTerms(nil, fmt.Sprint(n))
+			}
+		}
+		if got, want := keysOf(&reused, text), keysOf(new(Analyzer), text); !slices.Equal(got, want) {
+			t.Fatalf("%q gives %x, and at first %x", text, got, want)
 		}
 	}
 }

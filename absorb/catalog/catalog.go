@@ -1,7 +1,7 @@
-// Package catalog caches what can be worked out again from the transcripts:
-// session headers here, and the search index in package index. Its file can be
-// deleted at any time. No command fails or waits because the cache is missing,
-// damaged, locked or read-only.
+// Package catalog caches what can be worked out again from the transcripts: session
+// headers in one file, and the search index of package index in another. Either can
+// be deleted at any time. No command fails or waits because one is missing, damaged,
+// locked or read-only.
 package catalog
 
 import (
@@ -14,11 +14,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"session-absorb/absorb/packed"
 	"session-absorb/absorb/sqlite"
 )
 
 // version changes whenever a table does, or what a reader makes of a transcript.
-const version = 2
+const version = 3
 
 // lockWait is short because a cache write is never worth waiting for.
 const lockWait = 20 * time.Millisecond
@@ -26,7 +27,7 @@ const lockWait = 20 * time.Millisecond
 // readerWait is how long Empty waits for others to finish reading.
 const readerWait = 10 * time.Second
 
-// Catalog is an open cache.
+// Catalog is an open file of the cache.
 type Catalog struct {
 	// DB is nil when there is no usable file.
 	DB *sql.DB
@@ -34,12 +35,30 @@ type Catalog struct {
 	Writable bool
 	Path     string
 
+	layout
 	opened os.FileInfo
 }
 
-// Open opens the catalog in dir, replacing one that is damaged or outdated.
+// layout is how a file is made and opened.
+type layout struct {
+	create  string
+	pragmas []string
+}
+
+// Path names the search index's file in dir.
+func Path(dir string) string { return filepath.Join(dir, "catalog.db") }
+
+// Open opens the search index's file in dir.
 func Open(dir string) *Catalog {
-	c := &Catalog{Path: filepath.Join(dir, "catalog.db")}
+	// A command reads few pages twice, and fresh memory costs more than reading them.
+	// Any journal_size_limit has SQLite empty the kept journal on closing.
+	return open(Path(dir), layout{"PRAGMA page_size = 16384; PRAGMA journal_mode = wal",
+		[]string{"synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)"}})
+}
+
+// open replaces a file that is damaged or outdated.
+func open(path string, l layout) *Catalog {
+	c := &Catalog{Path: path, layout: l}
 	err := c.openWritable()
 	if sqlite.IsDamaged(err) || errors.Is(err, errOutdated) {
 		err = c.Reset()
@@ -65,9 +84,7 @@ func (c *Catalog) openWritable() (err error) {
 }
 
 func (c *Catalog) connect() error {
-	// A command reads few pages twice, and fresh memory costs more than reading them.
-	// Any journal_size_limit has SQLite empty the kept journal on closing.
-	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)")
+	db, err := sqlite.Open(c.Path, lockWait, c.pragmas...)
 	c.opened, _ = os.Stat(c.Path)
 	if err != nil {
 		return err
@@ -75,7 +92,7 @@ func (c *Catalog) connect() error {
 	found, err := userVersion(db)
 	switch {
 	case err == nil && found == 0:
-		_, err = db.Exec(fmt.Sprintf("PRAGMA page_size = 16384; PRAGMA journal_mode = wal; %s; PRAGMA user_version = %d", headerSchema, version))
+		_, err = db.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", c.create, version))
 	case err == nil && found != version:
 		err = errOutdated
 	}
@@ -114,8 +131,8 @@ func Begin(db *sql.DB) (*sql.Tx, error) {
 	return tx, err
 }
 
-// Empty forgets the headers, runs drop for the other tables, and shrinks the file
-// so that no trace of either stays. Other processes can go on using it meanwhile.
+// Empty runs drop, and shrinks the file so that no trace of what it held stays.
+// Other processes can go on using it meanwhile.
 func (c *Catalog) Empty(ctx context.Context, drop string) error {
 	for _, step := range []func() error{
 		func() error { return c.forget(drop) },
@@ -144,7 +161,7 @@ func (c *Catalog) forget(drop string) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if _, err := tx.Exec("DELETE FROM headers; " + drop); err != nil {
+	if _, err := tx.Exec(drop); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -157,7 +174,7 @@ func (c *Catalog) Reset() error {
 	if now, err := os.Stat(c.Path); err == nil && c.opened != nil && !os.SameFile(now, c.opened) {
 		return c.openWritable() // another process has replaced it already
 	}
-	for _, suffix := range []string{"-wal", "-shm", ""} {
+	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
 		if err := os.Remove(c.Path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
@@ -176,7 +193,9 @@ func (c *Catalog) Close() {
 // condemn marks a damaged file as outdated, so that the next Open replaces it.
 // Other goroutines may be using it now.
 func (c *Catalog) condemn(err error) {
-	if c.Writable && sqlite.IsDamaged(err) {
+	if c.Writable && isDamage(err) {
 		_, _ = c.DB.Exec("PRAGMA user_version = -1")
 	}
 }
+
+func isDamage(err error) bool { return sqlite.IsDamaged(err) || errors.Is(err, packed.ErrDamaged) }

@@ -1,7 +1,10 @@
 package host
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -28,4 +31,23 @@ func Real(path string) string {
 		return filepath.Join(Real(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// Resolver is Real for many paths. It looks only once at the folders that they share.
+type Resolver map[string]string
+
+// Real resolves symlinks in as much of path as still exists.
+func (r Resolver) Real(path string) string {
+	if real, known := r[path]; known {
+		return real
+	}
+	clean := filepath.Clean(path)
+	parent := filepath.Dir(clean)
+	// Windows also respells names that are no links.
+	if info, err := os.Lstat(clean); runtime.GOOS == "windows" || !filepath.IsAbs(clean) || parent == clean || err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		r[path] = Real(path)
+	} else {
+		r[path] = filepath.Join(r.Real(parent), filepath.Base(clean))
+	}
+	return r[path]
 }

@@ -22,7 +22,7 @@ type Progress struct {
 
 // BuildOptions say how to build.
 type BuildOptions struct {
-	// Fresh empties the whole catalog first.
+	// Fresh empties the index first.
 	Fresh bool
 	// Yield leaves the work to a build that is already running, instead of waiting for it.
 	Yield bool
@@ -103,7 +103,9 @@ func (x Index) build(ctx context.Context, cache *catalog.Catalog, options BuildO
 		}
 		return nil
 	}
-	err = w.run(ctx, work)
+	if err = w.run(ctx, work); err == nil {
+		err = w.settle(ctx)
+	}
 	return progress, err
 }
 

@@ -1,6 +1,9 @@
 package index
 
-import "session-absorb/absorb/session"
+import (
+	"session-absorb/absorb/packed"
+	"session-absorb/absorb/session"
+)
 
 // entry is what the index knows of a session.
 type entry struct {
@@ -58,60 +61,59 @@ func (all runs) passageID(position int32, tool bool) int64 {
 	return 0
 }
 
-// pack encodes the entry so that many can be read as one value, since each search
-// looks at every entry and the driver's cost goes by rows and columns.
+// pack encodes the entry so that many can be read as one value: each search looks at all.
 func (e *entry) pack() []byte {
-	body := pack(nil, e.bytes, bit(e.resumable), e.first, e.last, int64(e.answered), int64(e.end.said), int64(e.end.tools), int64(len(e.runs)))
+	body := packed.Numbers(nil, e.bytes, packed.Bit(e.resumable), e.first, e.last, int64(e.answered), int64(e.end.said), int64(e.end.tools), int64(len(e.runs)))
 	for _, r := range e.runs {
-		body = pack(body, r.id, int64(r.count), bit(r.tool))
+		body = packed.Numbers(body, r.id, int64(r.count), packed.Bit(r.tool))
 	}
-	return packText(packHashes(nil, int64(e.key), e.stamp), string(packText(body, string(e.source), e.parent)))
+	return packed.Texts(packed.Hashes(nil, int64(e.key), e.stamp), string(packed.Texts(body, string(e.source), e.parent)))
 }
 
 // unpack decodes the first of some entries into e, whose runs it overwrites.
-func (e *entry) unpack(packed string) error {
-	u := unpacker{rest: packed}
-	e.key, e.stamp = sessionKey(u.hash()), u.hash()
-	u.rest = u.text()
-	e.bytes, e.resumable, e.first, e.last = u.next(), u.next() == 1, u.next(), u.next()
-	e.answered, e.end, e.runs = int32(u.next()), mark{int32(u.next()), int32(u.next())}, e.runs[:0]
-	for count := u.next(); count > 0 && u.err == nil; count-- {
-		e.runs = append(e.runs, run{u.next(), int32(u.next()), u.next() == 1})
+func (e *entry) unpack(data string) error {
+	u := packed.Reader{Rest: data}
+	e.key, e.stamp = sessionKey(u.Hash()), u.Hash()
+	u.Rest = u.Text()
+	e.bytes, e.resumable, e.first, e.last = u.Number(), u.Number() == 1, u.Number(), u.Number()
+	e.answered, e.end, e.runs = int32(u.Number()), mark{int32(u.Number()), int32(u.Number())}, e.runs[:0]
+	for count := u.Number(); count > 0 && u.Err == nil; count-- {
+		e.runs = append(e.runs, run{u.Number(), int32(u.Number()), u.Number() == 1})
 	}
-	e.source, e.parent = session.Source(u.text()), u.text()
-	return u.err
+	e.source, e.parent = session.Source(u.Text()), u.Text()
+	return u.Err
 }
 
 // entries holds every entry, packed. The zero value has none.
 type entries struct {
-	packed  string
+	data    string
 	offsets map[sessionKey]int32
 }
 
-func entriesIn(packed string, count int) (entries, error) {
-	all := entries{packed, make(map[sessionKey]int32, count)}
-	u := unpacker{rest: packed}
-	for u.rest != "" && u.err == nil {
-		offset := len(packed) - len(u.rest)
-		key, _, _ := u.hash(), u.hash(), u.text()
+func entriesIn(data string, count int) (entries, error) {
+	all := entries{data, make(map[sessionKey]int32, count)}
+	u := packed.Reader{Rest: data}
+	for u.Rest != "" && u.Err == nil {
+		offset := len(data) - len(u.Rest)
+		key, _, _ := u.Hash(), u.Hash(), u.Text()
 		all.offsets[sessionKey(key)] = int32(offset)
 	}
 	if len(all.offsets) != count {
-		return entries{}, errDamaged
+		return entries{}, packed.ErrDamaged
 	}
-	return all, u.err
+	return all, u.Err
 }
 
 // isCurrent reports that a transcript has an entry, and has not changed since.
 func (all entries) isCurrent(t Transcript) bool {
 	offset, found := all.offsets[t.key()]
-	u := unpacker{rest: all.packed[offset:]}
-	_, stamp := u.hash(), u.hash()
+	u := packed.Reader{Rest: all.data[offset:]}
+	_, stamp := u.Hash(), u.Hash()
 	return found && stamp == t.stamp()
 }
 
 // get unpacks a session's entry into e. A damaged one counts as missing.
 func (all entries) get(key sessionKey, e *entry) (found bool) {
 	offset, found := all.offsets[key]
-	return found && e.unpack(all.packed[offset:]) == nil
+	return found && e.unpack(all.data[offset:]) == nil
 }

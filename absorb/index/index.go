@@ -4,7 +4,7 @@
 //
 // For each passage the index holds its terms (in FTS5) and its masked text. Tool
 // output is the bulk of a transcript, so only its place there is noted. FTS5 lists
-// the passages that hold each term, and package rank orders them.
+// the passages that hold each term, singly or as crowds, and package rank orders them.
 package index
 
 import (
@@ -19,6 +19,7 @@ import (
 	codes "modernc.org/sqlite/lib"
 
 	"session-absorb/absorb/catalog"
+	"session-absorb/absorb/packed"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/sqlite"
@@ -30,10 +31,11 @@ const schema = `
 CREATE TABLE sessions (key INTEGER PRIMARY KEY, entry BLOB);
 CREATE TABLE checkpoints (key INTEGER PRIMARY KEY, path TEXT, turn INTEGER, cursor TEXT, said INTEGER, tools INTEGER);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, content BLOB);
+CREATE TABLE crowds (id INTEGER PRIMARY KEY, start INTEGER, gaps BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize=ascii);
-INSERT INTO terms(terms, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('crisismerge', 48)`
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 4194304), ('automerge', 16), ('crisismerge', 24)`
 
-const dropSchema = "DROP TABLE IF EXISTS sessions; DROP TABLE IF EXISTS checkpoints; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS terms"
+const dropSchema = "DROP TABLE IF EXISTS sessions; DROP TABLE IF EXISTS checkpoints; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS crowds; DROP TABLE IF EXISTS terms"
 
 // Transcript is a session on disk, and who can read it.
 type Transcript struct {
@@ -144,11 +146,9 @@ func (x Index) catchUp(ctx context.Context, db *sql.DB, view *snapshot, work bac
 // when that process dies.
 func (x Index) lock() *flock.Flock { return flock.New(filepath.Join(x.Dir, "index.lock")) }
 
-var errDamaged = errors.New("the search index is damaged")
-
 // isDamage reports a failure that a new file would cure.
 func isDamage(err error) bool {
-	return errors.Is(err, errDamaged) || sqlite.IsDamaged(err) || isSQLError(err)
+	return errors.Is(err, packed.ErrDamaged) || sqlite.IsDamaged(err) || isSQLError(err)
 }
 
 func (x Index) warn(t Transcript, err error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"session-absorb/absorb/packed"
 	"session-absorb/absorb/session"
 	"session-absorb/rank"
 )
@@ -24,7 +25,7 @@ func outlineOf(s *session.Session, all *passages) outline {
 // extended returns the outline after the passages from a mark on were replaced by those of tail.
 func (o outline) extended(from mark, tail *session.Session, all *passages) outline {
 	for i := range tail.Turns {
-		if at := millis(tail.Turns[i].Time); at != 0 {
+		if at := packed.Millis(tail.Turns[i].Time); at != 0 {
 			o.first, o.last = min(cmp.Or(o.first, at), at), max(cmp.Or(o.last, at), at)
 		}
 	}
@@ -41,7 +42,7 @@ func (o outline) ranked(key session.Key, r Request, matches []rank.Match) rank.S
 		matches = slices.DeleteFunc(matches, func(m rank.Match) bool { return !m.Tool && m.Position >= o.answered })
 	}
 	parent := cmp.Or(o.parent, r.Origins[key].ID)
-	return rank.Session{Passages: o.size(), First: fromMillis(o.first), Last: fromMillis(o.last), Family: parent, Fork: parent != "", Matches: matches}
+	return rank.Session{Passages: o.size(), First: packed.Time(o.first), Last: packed.Time(o.last), Family: parent, Fork: parent != "", Matches: matches}
 }
 
 // joinFamilies replaces each Family, which arrives as the parent's id, by the eldest ancestor's.

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"strings"
 
+	"session-absorb/absorb/packed"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -25,17 +26,17 @@ func locate(output session.Payload, transcript string, payloads *session.Reader)
 	if file == transcript {
 		file = ""
 	}
-	return text, string(pack(nil, offset, int64(len(raw)), int64(crc32.ChecksumIEEE(raw)), int64(start), int64(len(text)))) + file
+	return text, string(packed.Numbers(nil, offset, int64(len(raw)), int64(crc32.ChecksumIEEE(raw)), int64(start), int64(len(text)))) + file
 }
 
 // fetch returns the text at a place, or "" if the file has changed there.
 func fetch(place, transcript string, buf *[]byte) string {
-	u := unpacker{rest: place}
-	offset, size, sum, start, length := u.next(), u.next(), u.next(), u.next(), u.next()
-	if u.err != nil || size < 0 || size > jsonl.MaxRecord {
+	u := packed.Reader{Rest: place}
+	offset, size, sum, start, length := u.Number(), u.Number(), u.Number(), u.Number(), u.Number()
+	if u.Err != nil || size < 0 || size > jsonl.MaxRecord {
 		return ""
 	}
-	file, err := jsonl.Open(cmp.Or(u.rest, transcript))
+	file, err := jsonl.Open(cmp.Or(u.Rest, transcript))
 	if err != nil {
 		return ""
 	}

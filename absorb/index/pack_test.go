@@ -2,6 +2,7 @@ package index
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 
 	"session-absorb/absorb/session"
@@ -13,13 +14,16 @@ func FuzzUnpack(f *testing.F) {
 	seed := entry{outline: outline{parent: "p", first: 1, last: 2}, key: -7, source: "test", stamp: 9, resumable: true, runs: runs{{1, 2, false}, {3, 1, true}}}
 	f.Add(string(seed.pack()))
 	f.Add(string(content{rank.Passage{Kind: rank.ToolCall, Text: "walrus", Turn: 3, Time: start}, session.Assistant, "run"}.pack(nil, "place")))
-	f.Fuzz(func(t *testing.T, packed string) {
-		_, _ = entriesIn(packed, 1)
+	f.Fuzz(func(t *testing.T, data string) {
+		_, _ = entriesIn(data, 1)
+		if members := slices.Collect(membersOf([]byte(data))); len(members) > len(data) {
+			t.Errorf("%d members come of %d bytes", len(members), len(data))
+		}
 		var e, again entry
-		if e.unpack(packed) == nil && (again.unpack(string(e.pack())) != nil || !reflect.DeepEqual(e, again)) {
+		if e.unpack(data) == nil && (again.unpack(string(e.pack())) != nil || !reflect.DeepEqual(e, again)) {
 			t.Errorf("%+v comes back as %+v", e, again)
 		}
-		if c, place, err := unpackContent(packed); err == nil {
+		if c, place, err := unpackContent(data); err == nil {
 			if same, samePlace, err := unpackContent(string(c.pack(nil, place))); err != nil || same != c || samePlace != place {
 				t.Errorf("%+v comes back as %+v, %v", c, same, err)
 			}

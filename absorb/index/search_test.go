@@ -71,9 +71,9 @@ func (s *store) stored(word string) (listed, copied int) {
 	must(s.t, err)
 	defer rows.Close()
 	for rows.Next() {
-		var packed string
-		must(s.t, rows.Scan(&packed))
-		c, _, err := unpackContent(packed)
+		var data string
+		must(s.t, rows.Scan(&data))
+		c, _, err := unpackContent(data)
 		if must(s.t, err); strings.Contains(strings.ToLower(c.Text), word) {
 			copied++
 		}
@@ -109,14 +109,14 @@ func TestTextThatIsGoneLeavesTheIndex(t *testing.T) {
 	}
 }
 
-func TestASessionOfSeveralBlocksIsFoundAndDropped(t *testing.T) {
+func TestASessionOfSeveralFlushesIsFoundAndDropped(t *testing.T) {
 	s := newStore(t)
-	records := slices.Repeat([]record{user("otter sea_lion beluga seal")}, blockSize+2)
-	records[blockSize-2], records[blockSize-1] = user("walrus narwhal"), user("narwhal")
+	records := slices.Repeat([]record{assistant("otter sea_lion sea beluga seal")}, heldPassages+2)
+	records[heldPassages-1], records[heldPassages] = user("walrus narwhal"), user("narwhal")
 	s.add("a", records...)
-	s.want("walrus narwhal", fmt.Sprintf("a:%d a:%d", blockSize-1, blockSize))
+	s.want("walrus narwhal", fmt.Sprintf("a:%d a:%d", heldPassages, heldPassages+1))
 	for _, word := range []string{"otter", "sea", "lion", "beluga", "seal"} {
-		if listed, _ := s.stored(word); listed != blockSize {
+		if listed, _ := s.stored(word); listed != heldPassages {
 			t.Errorf("%d passages are listed under %s", listed, word)
 		}
 	}

@@ -6,7 +6,10 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
+	"session-absorb/absorb/packed"
 	"session-absorb/rank"
 )
 
@@ -51,18 +54,18 @@ func readEntries(tx *sql.Tx) (entries, error) {
 		return entries{}, err
 	}
 	var count int
-	var packed sql.NullString
-	if err := tx.QueryRow("SELECT count(*), group_concat(entry, '') FROM sessions").Scan(&count, &packed); err != nil {
+	var data sql.NullString
+	if err := tx.QueryRow("SELECT count(*), group_concat(entry, '') FROM sessions").Scan(&count, &data); err != nil {
 		return entries{}, err
 	}
-	return entriesIn(packed.String, count)
+	return entriesIn(data.String, count)
 }
 
 // current unpacks a transcript's entry into e, if it has one that is up to date.
 func (v *snapshot) current(t Transcript, e *entry) bool {
 	isCurrent := v.entries.isCurrent(t)
 	if isCurrent && !v.entries.get(t.key(), e) {
-		v.err = errDamaged
+		v.err = packed.ErrDamaged
 	}
 	return isCurrent
 }
@@ -86,30 +89,43 @@ func (v *snapshot) postings(q *rank.Query) (all []posting, err error) {
 }
 
 func (v *snapshot) holders(term string, terms rank.TermSet) ([]posting, error) {
-	if v.entries.packed == "" {
+	if v.entries.data == "" {
 		return nil, nil
 	}
 	// One row of digits costs a fraction of a row for each id. A key holds no quote.
-	var count int
-	var ids sql.NullString
-	if err := v.tx.QueryRow("SELECT count(*), group_concat(rowid) FROM terms WHERE terms MATCH ?", `"`+string(rank.AppendKey(nil, term))+`"`).Scan(&count, &ids); err != nil || count == 0 {
+	var rows sql.NullString
+	if err := v.tx.QueryRow("SELECT group_concat(rowid) FROM terms WHERE terms MATCH ?", `"`+string(rank.KeyOf(term).Append(nil))+`"`).Scan(&rows); err != nil || !rows.Valid {
 		return nil, err
 	}
-	holders := make([]posting, 0, count)
-	var id int64
-	for _, c := range []byte(ids.String) {
-		if c == ',' {
-			holders, id = append(holders, posting{passageOf(id), terms}), 0
-		} else {
-			id = id*10 + int64(c-'0')
+	var alone []posting
+	var crowds []string
+	size := 0
+	for row := range strings.SplitSeq(rows.String, ",") {
+		id, _ := strconv.ParseInt(row, 10, 64)
+		if id < firstCrowd {
+			alone = append(alone, posting{id, terms})
+			continue
+		}
+		var gaps string
+		if err := v.tx.QueryRow("SELECT gaps FROM crowds WHERE id = ?", id).Scan(&gaps); err != nil {
+			return nil, errors.Join(packed.ErrDamaged, err)
+		}
+		crowds, size = append(crowds, gaps), size+len(gaps)
+	}
+	crowded := make([]posting, 0, size)
+	for _, gaps := range crowds {
+		for id := range membersOf(packed.Bytes(gaps)) {
+			crowded = append(crowded, posting{id, terms})
 		}
 	}
-	return append(holders, posting{passageOf(id), terms}), nil
+	return merge(alone, crowded), nil
 }
 
 func merge(a, b []posting) []posting {
 	if len(a) == 0 {
 		return b
+	} else if len(b) == 0 {
+		return a
 	}
 	merged := make([]posting, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
@@ -157,11 +173,11 @@ func (v *snapshot) read(id int64, transcript string) (c content, err error) {
 			return c, err
 		}
 	}
-	var packed string
-	if err := v.passage.QueryRow(id).Scan(&packed); err != nil {
-		return c, errors.Join(errDamaged, err)
+	var data string
+	if err := v.passage.QueryRow(id).Scan(&data); err != nil {
+		return c, errors.Join(packed.ErrDamaged, err)
 	}
-	c, place, err := unpackContent(packed)
+	c, place, err := unpackContent(data)
 	if err == nil && place != "" {
 		c.Text += uncoloured(fetch(place, transcript, &v.raw))
 	}

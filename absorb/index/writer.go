@@ -13,7 +13,6 @@ import (
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/sqlite"
-	"session-absorb/rank"
 )
 
 // writer works off a backlog. Its caller holds the index's lock.
@@ -32,20 +31,16 @@ type writer struct {
 	addPassage      *sql.Stmt
 	terms           termWriter
 	lastID, unsaved int64
-	analyzer        rank.Analyzer
 	payloads        session.Reader
-	keys, packed    []byte
+	numbers         []uint32
+	data            []byte
 }
 
-// batchBytes is how much transcript one transaction covers.
-const batchBytes = 64 << 20
+// batchBytes is the most transcript that one transaction covers, short of one long session.
+const batchBytes = 128 << 20
 
 func (w *writer) run(ctx context.Context, work backlog) error {
-	defer func() {
-		if w.tx != nil {
-			_ = w.tx.Rollback()
-		}
-	}()
+	defer w.rollBack()
 	for _, key := range work.gone {
 		if err := w.step(ctx, func() error { return w.remove(key) }); err != nil {
 			return err
@@ -59,7 +54,7 @@ func (w *writer) run(ctx context.Context, work backlog) error {
 		// Stopping within a session loses its whole batch, so only a long one
 		// may be stopped, and it gets a batch of its own.
 		within := context.WithoutCancel(ctx)
-		if t.cost > batchBytes/2 {
+		if t.cost > batchBytes/4 {
 			if err := w.commit(); err != nil {
 				return err
 			}
@@ -72,6 +67,28 @@ func (w *writer) run(ctx context.Context, work backlog) error {
 	return w.commit()
 }
 
+// settle merges what a build has written. Otherwise each search would look into every
+// segment, and one would have to merge them all once its own writes had filled their level.
+func (w *writer) settle(ctx context.Context) (err error) {
+	defer w.rollBack()
+	for merged := true; merged && err == nil; {
+		err = w.step(ctx, func() (err error) {
+			merged, err = w.terms.merge()
+			return err
+		})
+		if err == nil {
+			err = w.commit()
+		}
+	}
+	return err
+}
+
+func (w *writer) rollBack() {
+	if w.tx != nil {
+		_ = w.tx.Rollback()
+	}
+}
+
 // step makes a change within a batch. An interruption keeps the steps before it.
 func (w *writer) step(ctx context.Context, change func() error) error {
 	if ctx.Err() != nil {
@@ -82,7 +99,7 @@ func (w *writer) step(ctx context.Context, change func() error) error {
 			return err
 		}
 	}
-	if err := change(); err != nil || w.unsaved < batchBytes {
+	if err := change(); err != nil || w.unsaved < batchBytes && !w.terms.isNearlyFull() {
 		return err
 	}
 	return w.commit()
@@ -97,7 +114,7 @@ func (w *writer) begin() (err error) {
 		_, err = w.tx.Exec(schema)
 	}
 	if err == nil {
-		err = w.tx.QueryRow("SELECT coalesce(max(id), 0) FROM passages").Scan(&w.lastID)
+		w.lastID, err = lastUsed(w.tx)
 	}
 	if err == nil {
 		w.addPassage, err = w.tx.Prepare("INSERT INTO passages VALUES (?,?)")
@@ -129,13 +146,13 @@ type resumePoint struct {
 
 // stored reads a session's entry afresh: another process may have written since the backlog was made.
 func (w *writer) stored(key sessionKey) (e entry, point resumePoint, err error) {
-	var packed string
+	var data string
 	err = w.tx.QueryRow("SELECT entry, path, turn, cursor, said, tools FROM sessions JOIN checkpoints USING (key) WHERE key = ?",
-		key).Scan(&packed, &point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
+		key).Scan(&data, &point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
 	if errors.Is(err, sql.ErrNoRows) {
 		return e, point, nil
 	} else if err == nil {
-		err = e.unpack(packed)
+		err = e.unpack(data)
 	}
 	return e, point, err
 }
@@ -239,30 +256,29 @@ func (w *writer) add(p passage, transcript string) error {
 	c.Text, c.tool = masker.Text(uncoloured(p.head(masker, w.payloads.Text(p.input())))), masker.Text(c.tool)
 	output, place := locate(p.output(), transcript, &w.payloads)
 	output = masker.Text(uncoloured(output))
-	w.keys = w.analyzer.AppendKeys(w.keys[:0], c.Text, output)
+	w.numbers = w.terms.AppendTerms(w.numbers[:0], c.Text, output)
 	if p.call != nil {
-		w.keys = appendChangeKeys(w.keys, p.call)
+		w.addChanges(p.call)
 	}
 	if place == "" {
 		c.Text += output
 	}
-	w.packed = c.pack(w.packed[:0], place)
+	w.data = c.pack(w.data[:0], place)
 	w.lastID++
-	if _, err := w.addPassage.Exec(w.lastID, w.packed); err != nil {
+	if _, err := w.addPassage.Exec(w.lastID, w.data); err != nil {
 		return err
 	}
-	return w.terms.add(w.lastID, w.keys)
+	return w.terms.add(w.lastID, w.numbers)
 }
 
-func appendChangeKeys(keys []byte, call *session.Call) []byte {
+func (w *writer) addChanges(call *session.Call) {
 	// Taking the root as the project keeps every path; only the names matter here.
 	for _, change := range changes.Of(call, string(filepath.Separator)) {
-		keys = rank.AppendKey(keys, changeTerm(filepath.Base(change.Path)))
+		w.numbers = append(w.numbers, w.terms.Number(changeTerm(filepath.Base(change.Path))))
 		if change.From != "" {
-			keys = rank.AppendKey(keys, changeTerm(filepath.Base(change.From)))
+			w.numbers = append(w.numbers, w.terms.Number(changeTerm(filepath.Base(change.From))))
 		}
 	}
-	return keys
 }
 
 // changeTerm marks a call that changed a file of this name. No word has such a term.

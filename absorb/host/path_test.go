@@ -1,0 +1,30 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestAResolverAgreesWithReal(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.MkdirAll(filepath.Join(dir, "a", "b"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for link, target := range map[string]string{"down": "a/b", "a/up": "..", "a/b/down": dir, "loop": "loop", "a/dangling": "gone"} {
+		if err := os.Symlink(filepath.FromSlash(target), filepath.Join(dir, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	names := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "down", "up", "loop", "dangling", "gone", "..", ".", ""}), 0, 6)
+	resolver := Resolver{}
+	rapid.Check(t, func(t *rapid.T) {
+		path := strings.Join(append([]string{dir}, names.Draw(t, "names")...), string(filepath.Separator))
+		if got, want := resolver.Real(path), Real(path); got != want {
+			t.Fatalf("%s resolves to %s, want %s", path, got, want)
+		}
+	})
+}
