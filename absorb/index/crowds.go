@@ -13,7 +13,7 @@ import (
 // crowdSize passages of one flush share a key, FTS5 lists it under one row that stands for
 // them all: a crowd. A crowd never changes, and goes once its whole flush is deleted. Until
 // then it may name deleted passages, which belong to no session and whose ids are not reused.
-const crowdSize = 12
+const crowdSize = 24
 
 // A crowd's id lies above all passages', and tells the last passage of its flush.
 const (

@@ -33,7 +33,7 @@ CREATE TABLE checkpoints (key INTEGER PRIMARY KEY, path TEXT, turn INTEGER, curs
 CREATE TABLE passages (id INTEGER PRIMARY KEY, content BLOB);
 CREATE TABLE crowds (id INTEGER PRIMARY KEY, start INTEGER, gaps BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize=ascii);
-INSERT INTO terms(terms, rank) VALUES ('hashsize', 4194304), ('automerge', 16), ('crisismerge', 24)`
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 6291456), ('automerge', 16), ('crisismerge', 24)`
 
 const dropSchema = "DROP TABLE IF EXISTS sessions; DROP TABLE IF EXISTS checkpoints; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS crowds; DROP TABLE IF EXISTS terms"
 

@@ -12,7 +12,7 @@ import (
 // A writer holds back at most so many passages and postings, and knows at most so many terms.
 const (
 	heldPassages = math.MaxUint16
-	heldPostings = 5 << 20
+	heldPostings = 6 << 20
 	knownTerms   = 1 << 18
 )
 

@@ -76,8 +76,9 @@ func (t *Tree) List(path string) (Listing, error) {
 	} else if !found.isFolder {
 		return listing, fmt.Errorf("cannot list %s: %w", path, ErrFile)
 	}
-	state, known := found.version.at(path), false
-	if listing.paths, known = t.memo.recall(state); known {
+	state := found.version.at(path)
+	if paths, known := t.memo.recall(state); known {
+		listing.paths = paths
 		return listing, nil
 	}
 	canLearn := t.memo.file != "" && found.version.isSettled() && keepsVersions(path)
