@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -60,17 +61,32 @@ type selection struct {
 	described func(*Entry) bool // may be nil
 }
 
+const (
+	// A batch is at least what a plain list reads, and so has most likely been cached.
+	usualLimit = 20
+	// Where one session is wanted, it is mostly among the last few. While those are being
+	// written, their cached headers are out of date, and so the cache is not opened.
+	glances, writing = 3, 10 * time.Minute
+)
+
 // newest returns the chosen of refs, described and the last active first. It
 // reads growing batches, and stops once no older file can hold a later message.
 func (l *Library) newest(refs []*provider.Ref, choice selection) []Entry {
 	var chosen []Entry
 	waiting := newQueue(refs)
-	for size := min(choice.limit, len(refs))*3/2 + 8; waiting.Len() > 0; size *= 4 {
-		if choice.limit == 0 {
-			size = len(refs)
+	size := min(max(choice.limit, usualLimit), len(refs))*3/2 + 8
+	if choice.limit == 0 {
+		size = len(refs)
+	}
+	for waiting.Len() > 0 {
+		var entries []Entry
+		if choice.limit == 1 && len(refs)-waiting.Len() < glances && l.Env.Now().Sub(waiting.next().ModTime) < writing {
+			entries = []Entry{{Ref: waiting.take(1)[0]}}
+			l.warn(l.readHeader(&entries[0]))
+		} else {
+			entries, size = l.Headers(waiting.take(size)), size*4
 		}
-		batch := waiting.take(size)
-		entries := slices.DeleteFunc(l.Headers(batch), func(e Entry) bool { return !choice.header(&e.Header) })
+		entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" || !choice.header(&e.Header) })
 		if choice.described != nil {
 			l.describe(entries)
 			entries = slices.DeleteFunc(entries, func(e Entry) bool { return !choice.described(&e) })

@@ -23,6 +23,7 @@ func (a *app) demoCommand() *cli.Command {
 			}
 			defer os.RemoveAll(home)
 			demo := a.invocation
+			demo.exits = false // its folder is deleted first
 			demo.outside = &a.env
 			if demo.env, err = a.sampleEnv(c, host.Real(home)); err != nil {
 				return err

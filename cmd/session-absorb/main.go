@@ -1,6 +1,11 @@
 // Session-absorb moves context between coding-agent sessions. Each cmd_*.go file
 // turns one command's flags into calls to packages absorb and handoff, and their
 // results into text.
+//
+// The settings below spare each start reading the limits of its control group.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
 package main
 
 import (
@@ -22,5 +27,5 @@ func main() {
 		fmt.Fprintln(os.Stderr, "sa:", err)
 		os.Exit(exitFailure)
 	}
-	os.Exit(run(context.Background(), invocation{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+	os.Exit(run(context.Background(), invocation{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, exits: true}, os.Args[1:]))
 }

@@ -32,6 +32,8 @@ type invocation struct {
 	caller session.Key
 	// outside is the user's own environment, where env is the demo's.
 	outside *host.Env
+	// exits is set if the process ends with the run, which closes its files.
+	exits bool
 }
 
 // run carries out one command line, and returns the exit status.
@@ -58,7 +60,7 @@ func execute(ctx context.Context, in invocation, args []string) error {
 	if err == nil {
 		err = program.RunContext(ctx, append([]string{"sa"}, args...))
 	}
-	if a.lib != nil {
+	if a.lib != nil && !in.exits {
 		a.lib.Close()
 	}
 	return err

@@ -24,10 +24,13 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 		return nil, unlessAbsent(err)
 	}
 	defer tree.Close()
-	projects, errs := listProjects(tree, p.projects())
-	tree.Remember()
-	refs := make([]provider.Ref, 0, tree.Expected())
-	for _, project := range projects {
+	projects, err := tree.List(p.projects())
+	refs, errs := make([]provider.Ref, 0, tree.Expected()), []error{err}
+	for _, dir := range projects.All() {
+		project, err := tree.List(dir)
+		if !errors.Is(err, folder.ErrFile) {
+			errs = append(errs, unlessAbsent(err))
+		}
 		for name, path := range project.All() {
 			id, isTranscript := strings.CutSuffix(name, extension)
 			if !isTranscript || !isSessionID(id) {
@@ -40,18 +43,8 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 			}
 		}
 	}
+	tree.Remember()
 	return folder.Unique(refs, isNewer), errors.Join(errs...)
-}
-
-func listProjects(tree *folder.Tree, root string) (projects []folder.Listing, errs []error) {
-	all, err := tree.List(root)
-	errs = append(errs, err)
-	for _, path := range all.All() {
-		if listing, err := tree.List(path); !errors.Is(err, folder.ErrFile) {
-			projects, errs = append(projects, listing), append(errs, unlessAbsent(err))
-		}
-	}
-	return projects, errs
 }
 
 // isNewer chooses between copies: a project that was moved leaves one behind.
