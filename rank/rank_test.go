@@ -119,6 +119,22 @@ func TestWhatWasSaidOutranksEvenAVerbatimEcho(t *testing.T) {
 	)), "0:0", "0:1")
 }
 
+func TestMoreWordsDoNotLoseTheOnlyCallWithTheRarest(t *testing.T) {
+	got := search(t, "browser blocks chime autoplay", of(
+		Passage{Text: "Open the browser."}, Passage{Text: "It blocks the chime."}, Passage{Text: "No chime in the browser, and it blocks."},
+		Passage{Kind: ToolCall, Text: "catch (e) { /* autoplay */ }"},
+	))
+	if !slices.Contains(got, "0:3") {
+		t.Errorf("got %v, without the call", got)
+	}
+}
+
+func TestCommonWordsFarApartDoNotStandInForOneNeverUsed(t *testing.T) {
+	apart := said("The state is saved.", chatter, chatter, chatter, "Take the lock first.")
+	wantOrder(t, search(t, "terraform workspace state lock", apart))
+	wantOrder(t, search(t, "terraform workspace state lock", said(chatter, "The state lock is held.")), "0:1")
+}
+
 func TestAnErrorOnlyInToolOutputIsFound(t *testing.T) {
 	got := search(t, "ECONNRESET while reading upstream", of(
 		Passage{Text: "I am reading the logs."},

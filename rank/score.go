@@ -27,11 +27,6 @@ const (
 	dateWeight = 1.0
 	// laterWeight is what a session's last turn gains over its first.
 	laterWeight = 0.05
-	// minCoverage is the share of the subject that a session must mention.
-	minCoverage = 0.3
-	// minToolCoverage is the share that a tool call must hold by itself, since
-	// nearly any word stands somewhere in a session's tool output.
-	minToolCoverage = 0.5
 	// askingWeight is the worth of a short turn that ends in a question, beside one that answers.
 	askingWeight = 0.8
 	// verbatimWeight is the worth of a text that holds a long query word for word, as with a pasted error.
@@ -49,6 +44,9 @@ type scorer struct {
 	*Query
 	sessions []Session
 	weight   []float64 // of each term
+	// telling is the subject's rarest term, and unheard is set if no passage holds it.
+	telling TermSet
+	unheard bool
 	// topical is each session's score, or 0 if it does not cover the subject.
 	topical []float64
 	recency []int64
@@ -70,7 +68,8 @@ func saturate(count, length float64) float64 {
 }
 
 func newScorer(q *Query, sessions []Session, total int) *scorer {
-	s := &scorer{q, sessions, make([]float64, len(q.terms)), make([]float64, len(sessions)), make([]int64, len(sessions))}
+	s := &scorer{Query: q, sessions: sessions, weight: make([]float64, len(q.terms)),
+		topical: make([]float64, len(sessions)), recency: make([]int64, len(sessions))}
 	holders := make([]int, len(q.terms))
 	listed := 0
 	for i, session := range sessions {
@@ -87,6 +86,7 @@ func newScorer(q *Query, sessions []Session, total int) *scorer {
 	for term := range s.weight {
 		s.weight[term] = rarity(max(holders[term], 1), total)
 	}
+	s.telling, s.unheard = q.rarest(holders)
 	for i, session := range sessions {
 		s.topical[i] = s.scoreSession(session, float64(session.Passages*len(sessions))/float64(max(listed, 1)))
 	}
@@ -112,16 +112,6 @@ func (s *scorer) scoreSession(session Session, length float64) (score float64) {
 		score += s.weight[term] * saturate(counts[term], length)
 	}
 	return score
-}
-
-// covers reports whether terms make up a share of the subject. Phrases always do.
-func (s *scorer) covers(terms TermSet, share float64) bool {
-	return s.quoted != 0 && s.Admits(terms) || s.sum(terms&s.subject) >= share*(s.sum(s.subject)-s.sum(s.guessed&^terms)*0.75)
-}
-
-// suffices reports whether a passage with these terms can be a hit.
-func (s *scorer) suffices(terms TermSet, tool bool) bool {
-	return s.Admits(terms) && (!tool || s.covers(terms, minToolCoverage))
 }
 
 func (s *scorer) sum(terms TermSet) (total float64) {
@@ -150,22 +140,19 @@ func (s *scorer) candidates() (said, tools []candidate) {
 			}
 		}
 	}
+	// With a word that was never used, the others must at least stand together somewhere.
+	if s.unheard && len(tools) == 0 && !slices.ContainsFunc(said, s.coversNearby) {
+		return nil, nil
+	}
 	return said, tools
 }
 
-// context is what a passage gains from its session, and from the terms that it
-// lacks and nearby turns hold.
-func (s *scorer) context(c candidate, own TermSet) float64 {
-	score := sessionWeight * s.topical[c.session]
-	matches := s.sessions[c.session].Matches
-	match := matches[c.match]
-	if match.Tool {
-		return score
-	}
+// neighbours returns the terms of the turns around what was said, the nearest first.
+func (s *scorer) neighbours(c candidate) (before, after [len(neighbourCredit)]TermSet) {
 	const reach = len(neighbourCredit)
-	var before, after [reach]TermSet
+	matches := s.sessions[c.session].Matches
 	for _, other := range matches[max(0, int(c.match)-reach):min(len(matches), int(c.match)+reach+1)] {
-		switch distance := int(other.Position - match.Position); {
+		switch distance := int(other.Position - matches[c.match].Position); {
 		case other.Tool:
 		case distance < 0 && distance >= -reach:
 			before[-distance-1] = other.Terms
@@ -173,6 +160,17 @@ func (s *scorer) context(c candidate, own TermSet) float64 {
 			after[distance-1] = other.Terms
 		}
 	}
+	return before, after
+}
+
+// context is what a passage gains from its session, and from the terms that it
+// lacks and nearby turns hold.
+func (s *scorer) context(c candidate, own TermSet) float64 {
+	score := sessionWeight * s.topical[c.session]
+	if s.sessions[c.session].Matches[c.match].Tool {
+		return score
+	}
+	before, after := s.neighbours(c)
 	for i, credit := range neighbourCredit {
 		score += credit.before*s.sum(before[i]&^own) + credit.after*s.sum(after[i]&^own&^before[i])
 		own |= before[i] | after[i]
@@ -248,28 +246,4 @@ func (s *scorer) lateness(c candidate) float64 {
 		return 0
 	}
 	return float64(c.match) / float64(max(said-1, 1))
-}
-
-// Promising takes the terms that each of some unread sessions may hold, and
-// tells which of them are worth reading.
-func (q *Query) Promising(sessions []TermSet) []bool {
-	s := scorer{Query: q, weight: make([]float64, len(q.terms))}
-	for term := range s.weight {
-		holders := 0
-		for _, terms := range sessions {
-			holders += int(terms >> term & 1)
-		}
-		s.weight[term] = 1 + rarity(holders, len(sessions))
-	}
-	best := 0.0
-	for _, terms := range sessions {
-		if q.Admits(terms) {
-			best = max(best, s.sum(terms&q.subject))
-		}
-	}
-	worth := make([]bool, len(sessions))
-	for i, terms := range sessions {
-		worth[i] = q.Admits(terms) && s.sum(terms&q.subject) >= minCoverage/2*best
-	}
-	return worth
 }

@@ -1,0 +1,66 @@
+package rank
+
+import "math"
+
+// Coverage tells a subject that was discussed from a few of its words that occur by chance.
+const (
+	// minCoverage is the share of the subject that a session must mention.
+	minCoverage = 0.3
+	// minToolCoverage is the share that a tool call must hold by itself, since
+	// nearly any word stands somewhere in a session's tool output. The rarest word is enough.
+	minToolCoverage = 0.5
+)
+
+// rarest returns the term of the subject that the fewest passages hold, and whether none does.
+func (q *Query) rarest(holders []int) (telling TermSet, unheard bool) {
+	fewest := math.MaxInt
+	for term := range (q.subject &^ q.guessed).all() {
+		if holders[term] < fewest {
+			fewest, telling = holders[term], 1<<term
+		}
+	}
+	return telling, fewest == 0
+}
+
+// covers reports whether terms make up a share of the subject. Phrases always do.
+func (s *scorer) covers(terms TermSet, share float64) bool {
+	return s.quoted != 0 && s.Admits(terms) || s.sum(terms&s.subject) >= share*(s.sum(s.subject)-s.sum(s.guessed&^terms)*0.75)
+}
+
+// suffices reports whether a passage with these terms can be a hit.
+func (s *scorer) suffices(terms TermSet, tool bool) bool {
+	return s.Admits(terms) && (!tool || terms&s.telling != 0 || s.covers(terms, minToolCoverage))
+}
+
+func (s *scorer) coversNearby(c candidate) bool {
+	terms := s.sessions[c.session].Matches[c.match].Terms
+	before, after := s.neighbours(c)
+	for i := range before {
+		terms |= before[i] | after[i]
+	}
+	return s.covers(terms, minCoverage)
+}
+
+// Promising takes the terms that each of some unread sessions may hold, and
+// tells which of them are worth reading.
+func (q *Query) Promising(sessions []TermSet) []bool {
+	s := scorer{Query: q, weight: make([]float64, len(q.terms))}
+	for term := range s.weight {
+		holders := 0
+		for _, terms := range sessions {
+			holders += int(terms >> term & 1)
+		}
+		s.weight[term] = 1 + rarity(holders, len(sessions))
+	}
+	best := 0.0
+	for _, terms := range sessions {
+		if q.Admits(terms) {
+			best = max(best, s.sum(terms&q.subject))
+		}
+	}
+	worth := make([]bool, len(sessions))
+	for i, terms := range sessions {
+		worth[i] = q.Admits(terms) && s.sum(terms&q.subject) >= minCoverage/2*best
+	}
+	return worth
+}
