@@ -114,7 +114,10 @@ func (l *Library) Headers(refs []provider.Ref) []Entry {
 		return nil
 	}
 	entries := make([]Entry, len(refs))
-	l.headers().Recall(refs, func(i int, h *session.Header) { entries[i].Header = *h })
+	isCached := l.Masker != nil // the cache holds no secrets
+	if isCached {
+		l.headers().Recall(refs, func(i int, h *session.Header) { entries[i].Header = *h })
+	}
 	var stale []catalog.Read
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -129,7 +132,7 @@ func (l *Library) Headers(refs []provider.Ref) []Entry {
 		}
 	}
 	_ = group.Wait()
-	if l.Masker != nil { // the cache holds no secrets
+	if isCached {
 		l.headers().Save(slices.DeleteFunc(stale, func(read catalog.Read) bool { return read.Header.ID == "" }))
 	}
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" })

@@ -11,12 +11,15 @@ const (
 	minToolCoverage = 0.5
 )
 
-// rarest returns the term of the subject that the fewest passages hold, and whether none does.
+// rarest returns the terms of the subject that the fewest passages hold, and whether none does.
 func (q *Query) rarest(holders []int) (telling TermSet, unheard bool) {
 	fewest := math.MaxInt
 	for term := range (q.subject &^ q.guessed).all() {
 		if holders[term] < fewest {
-			fewest, telling = holders[term], 1<<term
+			fewest, telling = holders[term], 0
+		}
+		if holders[term] == fewest {
+			telling |= 1 << term
 		}
 	}
 	return telling, fewest == 0
@@ -27,9 +30,11 @@ func (s *scorer) covers(terms TermSet, share float64) bool {
 	return s.quoted != 0 && s.Admits(terms) || s.sum(terms&s.subject) >= share*(s.sum(s.subject)-s.sum(s.guessed&^terms)*0.75)
 }
 
-// suffices reports whether a passage with these terms can be a hit.
-func (s *scorer) suffices(terms TermSet, tool bool) bool {
-	return s.Admits(terms) && (!tool || terms&s.telling != 0 || s.covers(terms, minToolCoverage))
+// suffices reports whether a match whose text has these terms can be a hit. If it
+// only seemed to hold one of the rarest, that one may well be in no text at all.
+func (s *scorer) suffices(terms TermSet, match Match) bool {
+	isTelling := terms&s.telling != 0 && match.Terms&s.telling&^terms == 0
+	return s.Admits(terms) && (!match.Tool || isTelling || s.covers(terms, minToolCoverage))
 }
 
 func (s *scorer) coversNearby(c candidate) bool {

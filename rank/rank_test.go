@@ -129,6 +129,13 @@ func TestMoreWordsDoNotLoseTheOnlyCallWithTheRarest(t *testing.T) {
 	}
 }
 
+func TestEquallyRareWordsCountInAnyOrder(t *testing.T) {
+	calls := of(Passage{Kind: ToolCall, Text: "walrus"}, Passage{Kind: ToolCall, Text: "zeppelin"}, Passage{Kind: ToolCall, Text: "marzipan"})
+	for _, query := range []string{"walrus zeppelin marzipan", "marzipan walrus zeppelin"} {
+		wantOrder(t, search(t, query, calls), "0:2", "0:1", "0:0")
+	}
+}
+
 func TestCommonWordsFarApartDoNotStandInForOneNeverUsed(t *testing.T) {
 	apart := said("The state is saved.", chatter, chatter, chatter, "Take the lock first.")
 	wantOrder(t, search(t, "terraform workspace state lock", apart))

@@ -44,7 +44,7 @@ type scorer struct {
 	*Query
 	sessions []Session
 	weight   []float64 // of each term
-	// telling is the subject's rarest term, and unheard is set if no passage holds it.
+	// telling holds the subject's rarest terms, and unheard is set if no passage holds them.
 	telling TermSet
 	unheard bool
 	// topical is each session's score, or 0 if it does not cover the subject.
@@ -128,7 +128,7 @@ func (s *scorer) candidates() (said, tools []candidate) {
 		}
 		timely := 1 + dateWeight*s.nearness(session.First, session.Last)
 		for j, match := range session.Matches {
-			if !s.suffices(match.Terms, match.Tool) {
+			if !s.suffices(match.Terms, match) {
 				continue
 			}
 			c := candidate{session: int32(i), match: int32(j)}
@@ -189,7 +189,7 @@ func (s *scorer) score(c candidate, passage Passage) float64 {
 			counts[term]++
 		}
 	}
-	if !s.suffices(terms, s.sessions[c.session].Matches[c.match].Tool) {
+	if !s.suffices(terms, s.sessions[c.session].Matches[c.match]) {
 		return 0
 	}
 	verbatim := s.verbatim != "" && terms&s.subject == s.subject && indexPhrase(flatten(passage.Text), s.verbatim, 0) >= 0

@@ -43,6 +43,7 @@ type Catalog struct {
 type layout struct {
 	create  string
 	pragmas []string
+	retries int
 }
 
 // Path names the search index's file in dir.
@@ -52,8 +53,10 @@ func Path(dir string) string { return filepath.Join(dir, "catalog.db") }
 func Open(dir string) *Catalog {
 	// A command reads few pages twice, and fresh memory costs more than reading them.
 	// Any journal_size_limit has SQLite empty the kept journal on closing.
-	return open(Path(dir), layout{"PRAGMA page_size = 16384; PRAGMA journal_mode = wal",
-		[]string{"synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)"}})
+	// Processes that switch a new file to WAL at once get SQLITE_BUSY at once, or
+	// delete a leftover journal that another is about to; hence the retries.
+	return open(Path(dir), layout{create: "PRAGMA page_size = 16384; PRAGMA journal_mode = wal", retries: 9,
+		pragmas: []string{"synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)"}})
 }
 
 // open replaces a file that is damaged or outdated.
@@ -71,14 +74,11 @@ func open(path string, l layout) *Catalog {
 
 var errOutdated = errors.New("the catalog is of another version")
 
-func (c *Catalog) openWritable() (err error) {
-	// Processes that switch a new file to WAL at once get SQLITE_BUSY at once, or
-	// delete a leftover journal that another is about to.
-	for range 10 {
-		if err = c.connect(); !sqlite.IsBusy(err) && !sqlite.IsIO(err) {
-			break
-		}
+func (c *Catalog) openWritable() error {
+	err := c.connect()
+	for retry := 0; retry < c.retries && (sqlite.IsBusy(err) || sqlite.IsIO(err)); retry++ {
 		time.Sleep(5 * time.Millisecond)
+		err = c.connect()
 	}
 	return err
 }
@@ -193,9 +193,13 @@ func (c *Catalog) Close() {
 // condemn marks a damaged file as outdated, so that the next Open replaces it.
 // Other goroutines may be using it now.
 func (c *Catalog) condemn(err error) {
-	if c.Writable && isDamage(err) {
+	if c.Writable && IsDamage(err) {
 		_, _ = c.DB.Exec("PRAGMA user_version = -1")
 	}
 }
 
-func isDamage(err error) bool { return sqlite.IsDamaged(err) || errors.Is(err, packed.ErrDamaged) }
+// IsDamage reports a failure that a new file would cure. Our statements are fixed, so
+// if one is rejected, a table is missing or is not what it should be.
+func IsDamage(err error) bool {
+	return errors.Is(err, packed.ErrDamaged) || sqlite.IsDamaged(err) || sqlite.IsRejected(err)
+}

@@ -67,23 +67,28 @@ func TestAHeaderComesBackWhateverItsTextsHold(t *testing.T) {
 	})
 }
 
-func TestARowThatIsDamagedInsideHasTheFileReplaced(t *testing.T) {
-	dir := t.TempDir()
-	ref, header := sample()
-	c := OpenHeaders(dir)
-	c.Save([]Read{{ref, &header}})
-	if _, err := c.file.DB.Exec("UPDATE headers SET header = substr(header, 1, length(header) - 3)"); err != nil {
-		t.Fatal(err)
-	}
-	if len(recalled(c, ref)) != 0 {
-		t.Error("half a header was recalled")
-	}
-	c.Close()
-	c = OpenHeaders(dir)
-	defer c.Close()
-	var rows int
-	if err := c.file.DB.QueryRow("SELECT count(*) FROM headers").Scan(&rows); err != nil || rows != 0 {
-		t.Errorf("%d rows are left: %v", rows, err)
+func TestAFileThatIsDamagedInsideIsReplaced(t *testing.T) {
+	for _, damage := range []string{"UPDATE headers SET header = substr(header, 1, length(header) - 3)", "DROP TABLE headers"} {
+		dir := t.TempDir()
+		ref, header := sample()
+		c := OpenHeaders(dir)
+		c.Save([]Read{{ref, &header}})
+		if _, err := c.file.DB.Exec(damage); err != nil {
+			t.Fatal(err)
+		}
+		if len(recalled(c, ref)) != 0 {
+			t.Errorf("after %q, a header was recalled", damage)
+		}
+		c.Close()
+		c = OpenHeaders(dir)
+		var rows int
+		if err := c.file.DB.QueryRow("SELECT count(*) FROM headers").Scan(&rows); err != nil || rows != 0 {
+			t.Errorf("after %q, %d rows are left: %v", damage, rows, err)
+		}
+		if _, err := c.file.DB.Exec(damage); err != nil || c.Empty(t.Context()) != nil {
+			t.Errorf("after %q, the file cannot be emptied", damage)
+		}
+		c.Close()
 	}
 }
 

@@ -23,7 +23,7 @@ type Headers struct{ file *Catalog }
 // write-ahead log, which is slow to open, and a build does not lock it.
 func OpenHeaders(dir string) Headers {
 	// No list should wait for the disk. A file that a power cut has damaged is replaced.
-	return Headers{open(filepath.Join(dir, "headers.db"), layout{headerSchema, []string{"synchronous(off)"}})}
+	return Headers{open(filepath.Join(dir, "headers.db"), layout{create: headerSchema, pragmas: []string{"synchronous(off)"}})}
 }
 
 // Close closes the file.
@@ -115,7 +115,7 @@ func (c Headers) Keep(refs []*provider.Ref) {
 // Empty forgets every header, and leaves no trace of them.
 func (c Headers) Empty(ctx context.Context) error {
 	if c.file.Writable {
-		if err := c.file.Empty(ctx, "DELETE FROM headers"); !isDamage(err) {
+		if err := c.file.Empty(ctx, "DELETE FROM headers"); !IsDamage(err) {
 			return err
 		}
 	}

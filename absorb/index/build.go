@@ -60,7 +60,7 @@ func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error
 	cache := catalog.Open(x.Dir)
 	defer cache.Close()
 	progress, err := x.build(ctx, cache, options)
-	if (isDamage(err) || options.Fresh && !cache.Writable) && cache.Reset() == nil {
+	if (catalog.IsDamage(err) || options.Fresh && !cache.Writable) && cache.Reset() == nil {
 		progress, err = x.build(ctx, cache, options)
 	}
 	if err != nil && ctx.Err() == nil {

@@ -4,8 +4,8 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"errors"
-	"iter"
 
+	"session-absorb/absorb/packed"
 	"session-absorb/rank"
 )
 
@@ -19,6 +19,7 @@ const crowdSize = 24
 const (
 	firstCrowd = 1 << 62
 	crowdBits  = 20 // enough for heldPostings
+	maxPassage = 1 << 40
 )
 
 func crowdsEndingAt(passage int64) (first, last int64) {
@@ -72,17 +73,17 @@ func (t *termWriter) crowds(yield func(rank.Key, []uint16) bool) {
 	}
 }
 
-// membersOf yields the passages of a stored crowd, up to any damage.
-func membersOf(gaps []byte) iter.Seq[int64] {
-	return func(yield func(int64) bool) {
-		for id, rest := int64(0), gaps; len(rest) > 0; {
-			gap, size := binary.Uvarint(rest)
-			if id += int64(gap); size <= 0 || !yield(id) {
-				return
-			}
-			rest = rest[size:]
+// appendMembers appends a posting for each passage of a stored crowd.
+func appendMembers(postings []posting, gaps []byte, terms rank.TermSet) ([]posting, error) {
+	for id := int64(0); len(gaps) > 0; {
+		gap, size := binary.Uvarint(gaps)
+		if size <= 0 || gap == 0 || gap > uint64(maxPassage-id) {
+			return nil, packed.ErrDamaged
 		}
+		id += int64(gap)
+		postings, gaps = append(postings, posting{id, terms}), gaps[size:]
 	}
+	return postings, nil
 }
 
 // dropCrowds deletes the crowds of any flush that had passages from one id to another, and has none left.
@@ -113,5 +114,9 @@ func (t *termWriter) dropCrowds(from, to int64) error {
 func lastUsed(tx *sql.Tx) (int64, error) {
 	var passage, crowd int64
 	err := tx.QueryRow("SELECT (SELECT coalesce(max(id), 0) FROM passages), (SELECT coalesce(max(id), ?) FROM crowds)", int64(firstCrowd)).Scan(&passage, &crowd)
-	return max(passage, endOfCrowd(crowd)), err
+	last := max(passage, endOfCrowd(crowd))
+	if last > maxPassage {
+		err = packed.ErrDamaged
+	}
+	return last, err
 }

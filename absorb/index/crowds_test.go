@@ -93,6 +93,22 @@ func TestANewPassageDoesNotTakeADeletedOnesPlaceInACrowd(t *testing.T) {
 	}
 }
 
+func TestADamagedCrowdIsRebuilt(t *testing.T) {
+	for _, damage := range []string{"UPDATE crowds SET gaps = x'ff'", "UPDATE crowds SET gaps = zeroblob(9)", "DELETE FROM crowds", "INSERT INTO crowds VALUES (9223372036854775807, 1, x'01')"} {
+		s := newStore(t)
+		s.add("a", slices.Repeat([]record{assistant("walrus")}, crowdSize)...)
+		s.want("otter", "")
+		cache := catalog.Open(s.cache)
+		_, err := cache.DB.Exec(damage)
+		cache.Close()
+		must(t, err)
+		s.add("b", slices.Repeat([]record{assistant("walrus")}, crowdSize)...)
+		if hits := hitsOf(t, s.index(), request(t, "walrus")); len(hits) != 2*crowdSize || s.backlog() != 0 {
+			t.Errorf("after %q, %d turns are found", damage, len(hits))
+		}
+	}
+}
+
 func TestABuildLeavesNoSegmentsForASearchToMerge(t *testing.T) {
 	s := newStore(t)
 	for i := range 8 {

@@ -10,19 +10,15 @@ package index
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
-	codes "modernc.org/sqlite/lib"
 
 	"session-absorb/absorb/catalog"
-	"session-absorb/absorb/packed"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
-	"session-absorb/absorb/sqlite"
 )
 
 // Passages get rising ids, which keeps FTS5's lists short. A change to these tables,
@@ -89,7 +85,7 @@ func (x Index) withSnapshot(ctx context.Context, use func(*snapshot) error) erro
 			if err == nil || ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if !cache.Writable || !isDamage(err) || cache.Reset() != nil {
+			if !cache.Writable || !catalog.IsDamage(err) || cache.Reset() != nil {
 				break
 			}
 		}
@@ -104,7 +100,7 @@ func (x Index) attempt(ctx context.Context, cache *catalog.Catalog, use func(*sn
 	}
 	defer view.close()
 	if work := x.backlog(view.entries); cache.Writable && !work.empty() {
-		if err := x.catchUp(ctx, cache.DB, view, work); isDamage(err) {
+		if err := x.catchUp(ctx, cache.DB, view, work); catalog.IsDamage(err) {
 			return err
 		}
 		if view.tx == nil {
@@ -146,20 +142,8 @@ func (x Index) catchUp(ctx context.Context, db *sql.DB, view *snapshot, work bac
 // when that process dies.
 func (x Index) lock() *flock.Flock { return flock.New(filepath.Join(x.Dir, "index.lock")) }
 
-// isDamage reports a failure that a new file would cure.
-func isDamage(err error) bool {
-	return errors.Is(err, packed.ErrDamaged) || sqlite.IsDamaged(err) || isSQLError(err)
-}
-
 func (x Index) warn(t Transcript, err error) {
 	if x.Warn != nil {
 		x.Warn(fmt.Sprintf("session %s was left out: %v", t.ID, err))
 	}
-}
-
-// isSQLError reports a statement that SQLite rejects. Ours are fixed, so a table is
-// missing or is not what it should be.
-func isSQLError(err error) bool {
-	var failure interface{ Code() int }
-	return errors.As(err, &failure) && (failure.Code()&0xff == codes.SQLITE_ERROR || failure.Code()&0xff == codes.SQLITE_CONSTRAINT)
 }

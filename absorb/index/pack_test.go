@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"testing"
@@ -16,8 +17,8 @@ func FuzzUnpack(f *testing.F) {
 	f.Add(string(content{rank.Passage{Kind: rank.ToolCall, Text: "walrus", Turn: 3, Time: start}, session.Assistant, "run"}.pack(nil, "place")))
 	f.Fuzz(func(t *testing.T, data string) {
 		_, _ = entriesIn(data, 1)
-		if members := slices.Collect(membersOf([]byte(data))); len(members) > len(data) {
-			t.Errorf("%d members come of %d bytes", len(members), len(data))
+		if members, _ := appendMembers(nil, []byte(data), 1); !slices.IsSortedFunc(members, func(a, b posting) int { return cmp.Compare(a.id, b.id) }) {
+			t.Errorf("the members are out of order: %v", members)
 		}
 		var e, again entry
 		if e.unpack(data) == nil && (again.unpack(string(e.pack())) != nil || !reflect.DeepEqual(e, again)) {

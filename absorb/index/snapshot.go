@@ -114,8 +114,9 @@ func (v *snapshot) holders(term string, terms rank.TermSet) ([]posting, error) {
 	}
 	crowded := make([]posting, 0, size)
 	for _, gaps := range crowds {
-		for id := range membersOf(packed.Bytes(gaps)) {
-			crowded = append(crowded, posting{id, terms})
+		var err error
+		if crowded, err = appendMembers(crowded, packed.Bytes(gaps), terms); err != nil {
+			return nil, err
 		}
 	}
 	return merge(alone, crowded), nil

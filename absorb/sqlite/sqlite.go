@@ -104,6 +104,9 @@ func IsBusy(err error) bool { return is(err, codes.SQLITE_BUSY, codes.SQLITE_LOC
 // IsDamaged reports a file that is not a whole database.
 func IsDamaged(err error) bool { return is(err, codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB) }
 
+// IsRejected reports a statement that does not fit the database's tables.
+func IsRejected(err error) bool { return is(err, codes.SQLITE_ERROR, codes.SQLITE_CONSTRAINT) }
+
 // IsReadOnly reports a database or folder that cannot be written.
 func IsReadOnly(err error) bool { return is(err, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN) }
 
