@@ -10,7 +10,7 @@ import (
 // MaxRecord is the longest line that is read. A longer one is skipped.
 const MaxRecord = 64 << 20
 
-// Reads start small, for callers that want only a few lines, and grow with what was read.
+// Reads start small, for callers that want only a few lines, and then double.
 const (
 	firstRead  = 16 << 10
 	bufferSize = 256 << 10
@@ -110,7 +110,6 @@ type window struct {
 	data   []byte
 	offset int64
 	step   int64
-	read   int64
 	long   []byte // a line that did not fit; it is measured first, and allocated once
 }
 
@@ -121,10 +120,7 @@ func (f *File) newWindow(yield func(Line) bool) window {
 // grow returns the size of the next read, which repeats some bytes of the last.
 func (w *window) grow(repeated int64) int64 {
 	size := min(repeated+w.step, bufferSize)
-	// A page that is touched for the first time costs more than a read.
-	if w.read += size; w.read > 16*w.step || repeated > w.step {
-		w.step = min(2*w.step, bufferSize/2)
-	}
+	w.step = min(2*w.step, bufferSize/2)
 	return size
 }
 
