@@ -98,7 +98,7 @@ func (l *Library) editsNamed(ctx context.Context, x index.Index, name string) (e
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			break
 		}
-		s, failure := t.Provider.Read(t.Ref)
+		s, failure := t.Provider.Read(*t.Ref)
 		if failure != nil {
 			l.Warnf("session %s was left out: %v", t.ID, failure)
 			continue

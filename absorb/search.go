@@ -107,7 +107,7 @@ func (l *Library) narrow(all []index.Transcript, options SearchOptions) []index.
 	}
 	refs := make([]provider.Ref, len(wanted))
 	for i, t := range wanted {
-		refs[i] = t.Ref
+		refs[i] = *t.Ref
 	}
 	slices.SortFunc(refs, func(a, b provider.Ref) int { return b.ModTime.Compare(a.ModTime) })
 	project, held := l.Project(options.Cwd), map[session.Key]bool{}
@@ -126,7 +126,7 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 	var entries []Entry
 	for _, t := range all {
 		if e, wanted := byKey[t.Key]; wanted {
-			e.Ref = t.Ref
+			e.Ref = *t.Ref
 			l.warn(l.readHeader(&e)) // for a few, that is cheaper than opening the cache
 			entries = append(entries, e)
 		}
@@ -147,8 +147,8 @@ func (l *Library) index(source session.Source) index.Index {
 	x.Transcripts = make([]index.Transcript, 0, countRefs(scans))
 	for _, scan := range scans {
 		x.Listed[scan.provider.CLI().Source] = scan.isWhole
-		for _, ref := range scan.refs {
-			x.Transcripts = append(x.Transcripts, index.Transcript{Ref: ref, Provider: scan.provider})
+		for i := range scan.refs {
+			x.Transcripts = append(x.Transcripts, index.NewTranscript(&scan.refs[i], scan.provider))
 		}
 	}
 	return x

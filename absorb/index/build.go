@@ -144,12 +144,12 @@ func (x Index) backlog(entries entries) (work backlog) {
 	known := 0
 	var e entry
 	for _, t := range x.Transcripts {
-		if entries.isCurrent(t) {
+		if entries.current(t) != "" {
 			known++
 			continue
 		}
 		cost := t.Size
-		if entries.get(t.key(), &e) {
+		if entries.get(t.key, &e) {
 			if known++; e.resumable && t.Size >= e.bytes {
 				cost -= e.bytes
 			}
@@ -162,7 +162,7 @@ func (x Index) backlog(entries entries) (work backlog) {
 	}
 	present := make(map[sessionKey]bool, len(x.Transcripts))
 	for _, t := range x.Transcripts {
-		present[t.key()] = true
+		present[t.key] = true
 	}
 	for key := range entries.offsets {
 		if !present[key] && (!entries.get(key, &e) || x.Listed[e.source]) {

@@ -192,8 +192,9 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 		"lists lost":     execute("DELETE FROM terms_data WHERE id > 10"),
 		"passages lost":  execute("DELETE FROM passages"),
 		"text spoilt":    execute("UPDATE passages SET content = x'05ff'"),
-		"entry spoilt":   execute("UPDATE sessions SET entry = CAST(substr(entry, 1, 16) || x'0280' AS BLOB)"),
-		"entries spoilt": execute("UPDATE sessions SET entry = x'80'"),
+		"entry spoilt":   execute("UPDATE shelves SET entries = CAST(substr(entries, 1, 16) || x'0280' AS BLOB)"),
+		"entries spoilt": execute("UPDATE shelves SET entries = x'80'"),
+		"shelf mistaken": execute("UPDATE shelves SET number = (number + 1) % 64"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStore(t)

@@ -61,7 +61,7 @@ func (all runs) passageID(position int32, tool bool) int64 {
 	return 0
 }
 
-// pack encodes the entry so that many can be read as one value: each search looks at all.
+// pack encodes the entry so that many can stand in a row, and be skipped quickly.
 func (e *entry) pack() []byte {
 	body := packed.Numbers(nil, e.bytes, packed.Bit(e.resumable), e.first, e.last, int64(e.answered), int64(e.end.said), int64(e.end.tools), int64(len(e.runs)))
 	for _, r := range e.runs {
@@ -82,38 +82,4 @@ func (e *entry) unpack(data string) error {
 	}
 	e.source, e.parent = session.Source(u.Text()), u.Text()
 	return u.Err
-}
-
-// entries holds every entry, packed. The zero value has none.
-type entries struct {
-	data    string
-	offsets map[sessionKey]int32
-}
-
-func entriesIn(data string, count int) (entries, error) {
-	all := entries{data, make(map[sessionKey]int32, count)}
-	u := packed.Reader{Rest: data}
-	for u.Rest != "" && u.Err == nil {
-		offset := len(data) - len(u.Rest)
-		key, _, _ := u.Hash(), u.Hash(), u.Text()
-		all.offsets[sessionKey(key)] = int32(offset)
-	}
-	if len(all.offsets) != count {
-		return entries{}, packed.ErrDamaged
-	}
-	return all, u.Err
-}
-
-// isCurrent reports that a transcript has an entry, and has not changed since.
-func (all entries) isCurrent(t Transcript) bool {
-	offset, found := all.offsets[t.key()]
-	u := packed.Reader{Rest: all.data[offset:]}
-	_, stamp := u.Hash(), u.Hash()
-	return found && stamp == t.stamp()
-}
-
-// get unpacks a session's entry into e. A damaged one counts as missing.
-func (all entries) get(key sessionKey, e *entry) (found bool) {
-	offset, found := all.offsets[key]
-	return found && e.unpack(all.data[offset:]) == nil
 }

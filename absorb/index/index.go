@@ -24,30 +24,33 @@ import (
 // Passages get rising ids, which keeps FTS5's lists short. A change to these tables,
 // to rank's terms or to what is masked needs a new version of the catalog.
 const schema = `
-CREATE TABLE sessions (key INTEGER PRIMARY KEY, entry BLOB);
+CREATE TABLE shelves (number INTEGER PRIMARY KEY, entries BLOB);
 CREATE TABLE checkpoints (key INTEGER PRIMARY KEY, path TEXT, turn INTEGER, cursor TEXT, said INTEGER, tools INTEGER);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, content BLOB);
 CREATE TABLE crowds (id INTEGER PRIMARY KEY, start INTEGER, gaps BLOB);
 CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize=ascii);
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 6291456), ('automerge', 16), ('crisismerge', 24)`
 
-const dropSchema = "DROP TABLE IF EXISTS sessions; DROP TABLE IF EXISTS checkpoints; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS crowds; DROP TABLE IF EXISTS terms"
+const dropSchema = "DROP TABLE IF EXISTS shelves; DROP TABLE IF EXISTS checkpoints; DROP TABLE IF EXISTS passages; DROP TABLE IF EXISTS crowds; DROP TABLE IF EXISTS terms"
 
 // Transcript is a session on disk, and who can read it.
 type Transcript struct {
-	provider.Ref
+	*provider.Ref
 	Provider provider.Provider
-}
 
-// stamp changes whenever the session does, or moves.
-func (t Transcript) stamp() int64 {
-	return int64(digest(t.Path)) ^ t.ModTime.UnixNano() + t.Size*1_000_000_007
+	key sessionKey
+	// stamp changes whenever the session does, or moves.
+	stamp int64
 }
 
 // sessionKey is what the index knows a session by.
 type sessionKey int64
 
-func (t Transcript) key() sessionKey { return sessionKey(digest(t.ID) + digest(string(t.Source))*31) }
+// NewTranscript keeps ref, which must not change afterwards.
+func NewTranscript(ref *provider.Ref, p provider.Provider) Transcript {
+	return Transcript{ref, p, sessionKey(digest(ref.ID) + digest(string(ref.Source))*31),
+		int64(digest(ref.Path)) ^ ref.ModTime.UnixNano() + ref.Size*1_000_000_007}
+}
 
 func digest(text string) uint64 {
 	if text == "" {

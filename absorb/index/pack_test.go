@@ -16,7 +16,9 @@ func FuzzUnpack(f *testing.F) {
 	f.Add(string(seed.pack()))
 	f.Add(string(content{rank.Passage{Kind: rank.ToolCall, Text: "walrus", Turn: 3, Time: start}, session.Assistant, "run"}.pack(nil, "place")))
 	f.Fuzz(func(t *testing.T, data string) {
-		_, _ = entriesIn(data, 1)
+		if _, size := nextEntry(data); size > len(data) {
+			t.Errorf("an entry of %d bytes lies in %d", size, len(data))
+		}
 		if members, _ := appendMembers(nil, []byte(data), 1); !slices.IsSortedFunc(members, func(a, b posting) int { return cmp.Compare(a.id, b.id) }) {
 			t.Errorf("the members are out of order: %v", members)
 		}

@@ -37,7 +37,7 @@ const (
 func (s *sifter) termsIn(t Transcript, q *rank.Query) (terms rank.TermSet) {
 	var paths []string
 	if lister, ok := t.Provider.(fileLister); ok {
-		paths = lister.Files(t.Ref)
+		paths = lister.Files(*t.Ref)
 	}
 	if paths == nil {
 		return q.EveryTerm()
@@ -149,7 +149,7 @@ func (s *scanner) read(t Transcript) (openSession, bool) {
 		s.open = append(slices.Delete(s.open, i, i+1), found)
 		return found, true
 	}
-	read, err := t.Provider.Read(t.Ref)
+	read, err := t.Provider.Read(*t.Ref)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
 			s.warn(t, err)

@@ -128,6 +128,22 @@ func TestASessionOfSeveralFlushesIsFoundAndDropped(t *testing.T) {
 	}
 }
 
+func TestSessionsThatShareAShelfKeepTheirEntries(t *testing.T) {
+	s := newStore(t)
+	for i := range 3 * shelves {
+		s.add(fmt.Sprint(i), user(fmt.Sprint("w", i)))
+	}
+	s.want("w5", "5:1")
+	for i := 0; i < 3*shelves; i += 3 {
+		s.remove(fmt.Sprint(i))
+		s.add(fmt.Sprint(i+1), assistant(fmt.Sprint("w", i)))
+	}
+	s.want("w6", "7:2")
+	if read := s.want("w5", "5:1"); read != 0 || s.count("SELECT count(*) FROM passages") != 3*shelves {
+		t.Errorf("read %d bytes again, or passages were lost or left", read)
+	}
+}
+
 func TestSessionsOfACLIThatFailedStayIndexed(t *testing.T) {
 	s := newStore(t)
 	s.add("a", user("walrus"))

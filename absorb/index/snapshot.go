@@ -45,29 +45,17 @@ func (v *snapshot) close() {
 }
 
 func hasSchema(tx *sql.Tx) (found bool, err error) {
-	err = tx.QueryRow("SELECT count(*) FROM sqlite_schema WHERE name = 'sessions'").Scan(&found)
+	err = tx.QueryRow("SELECT count(*) FROM sqlite_schema WHERE name = 'shelves'").Scan(&found)
 	return found, err
-}
-
-func readEntries(tx *sql.Tx) (entries, error) {
-	if found, err := hasSchema(tx); !found {
-		return entries{}, err
-	}
-	var count int
-	var data sql.NullString
-	if err := tx.QueryRow("SELECT count(*), group_concat(entry, '') FROM sessions").Scan(&count, &data); err != nil {
-		return entries{}, err
-	}
-	return entriesIn(data.String, count)
 }
 
 // current unpacks a transcript's entry into e, if it has one that is up to date.
 func (v *snapshot) current(t Transcript, e *entry) bool {
-	isCurrent := v.entries.isCurrent(t)
-	if isCurrent && !v.entries.get(t.key(), e) {
+	data := v.entries.current(t)
+	if data != "" && e.unpack(data) != nil {
 		v.err = packed.ErrDamaged
 	}
-	return isCurrent
+	return data != ""
 }
 
 // posting is a passage and the terms of a query that it holds.
@@ -89,7 +77,7 @@ func (v *snapshot) postings(q *rank.Query) (all []posting, err error) {
 }
 
 func (v *snapshot) holders(term string, terms rank.TermSet) ([]posting, error) {
-	if v.entries.data == "" {
+	if len(v.entries.offsets) == 0 {
 		return nil, nil
 	}
 	// One row of digits costs a fraction of a row for each id. A key holds no quote.

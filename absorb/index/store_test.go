@@ -143,7 +143,7 @@ func (s *store) index() Index {
 		info, err := file.Info()
 		must(s.t, err)
 		ref := provider.Ref{Key: key(file.Name()), Path: filepath.Join(s.dir, file.Name()), Size: info.Size(), ModTime: info.ModTime()}
-		x.Transcripts = append(x.Transcripts, Transcript{ref, s})
+		x.Transcripts = append(x.Transcripts, NewTranscript(&ref, s))
 	}
 	return x
 }

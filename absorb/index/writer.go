@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,6 +10,7 @@ import (
 
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/changes"
+	"session-absorb/absorb/packed"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
@@ -146,14 +148,16 @@ type resumePoint struct {
 
 // stored reads a session's entry afresh: another process may have written since the backlog was made.
 func (w *writer) stored(key sessionKey) (e entry, point resumePoint, err error) {
-	var data string
-	err = w.tx.QueryRow("SELECT entry, path, turn, cursor, said, tools FROM sessions JOIN checkpoints USING (key) WHERE key = ?",
-		key).Scan(&data, &point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
-	if errors.Is(err, sql.ErrNoRows) {
-		return e, point, nil
-	} else if err == nil {
-		err = e.unpack(data)
+	data, _, err := takeEntry(w.tx, key)
+	if data == "" {
+		return e, point, err
 	}
+	err = w.tx.QueryRow("SELECT path, turn, cursor, said, tools FROM checkpoints WHERE key = ?",
+		key).Scan(&point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = packed.ErrDamaged
+	}
+	err = cmp.Or(err, e.unpack(data))
 	return e, point, err
 }
 
@@ -163,8 +167,8 @@ func (w *writer) remove(key sessionKey) error {
 		return err
 	}
 	w.unsaved += e.bytes / 10
-	_, err = w.tx.Exec("DELETE FROM sessions WHERE key = ?1; DELETE FROM checkpoints WHERE key = ?1", key)
-	return errors.Join(err, w.drop(e.runs))
+	_, err = w.tx.Exec("DELETE FROM checkpoints WHERE key = ?", key)
+	return errors.Join(err, putEntry(w.tx, key, nil), w.drop(e.runs))
 }
 
 func (w *writer) drop(stale []run) error {
@@ -182,7 +186,7 @@ var errTooLarge = errors.New("the session is beyond the budget")
 // read returns the turns from point on, or all of them and a zero point.
 func (w *writer) read(t staleTranscript, point resumePoint) (*session.Session, resumePoint, error) {
 	if tailer, ok := t.Provider.(provider.Tailer); ok && point.Turn > 0 && point.path == t.Path {
-		if tail, err := tailer.ReadTail(t.Ref, point.Checkpoint); err == nil {
+		if tail, err := tailer.ReadTail(*t.Ref, point.Checkpoint); err == nil {
 			w.budget, w.unsaved = w.budget-t.cost, w.unsaved+t.cost
 			return tail, point, nil
 		}
@@ -192,17 +196,17 @@ func (w *writer) read(t staleTranscript, point resumePoint) (*session.Session, r
 		return nil, point, errTooLarge
 	}
 	w.budget, w.unsaved = w.budget-t.Size, w.unsaved+t.Size
-	whole, err := t.Provider.Read(t.Ref)
+	whole, err := t.Provider.Read(*t.Ref)
 	return whole, resumePoint{}, err
 }
 
 func (w *writer) update(ctx context.Context, t staleTranscript) error {
-	e, point, err := w.stored(t.key())
+	e, point, err := w.stored(t.key)
 	if err != nil {
 		return err
 	}
 	var failure error
-	if e.stamp != t.stamp() {
+	if e.stamp != t.stamp {
 		var s *session.Session
 		if s, point, failure = w.read(t, point); failure == nil {
 			err = w.replace(ctx, t.Transcript, &e, point, s)
@@ -219,7 +223,7 @@ func (w *writer) replace(ctx context.Context, t Transcript, e *entry, point resu
 	if point.Turn == 0 {
 		e.outline = outline{parent: s.ParentID}
 	}
-	e.key, e.source = t.key(), t.Source
+	e.key, e.source = t.key, t.Source
 	w.payloads.Reset()
 	all := passagesOf(s)
 	err := w.drop(e.cut(point.at))
@@ -233,7 +237,7 @@ func (w *writer) replace(ctx context.Context, t Transcript, e *entry, point resu
 			}
 		}
 	}
-	e.outline, e.stamp, e.bytes = e.extended(point.at, s, all), t.stamp(), t.Size
+	e.outline, e.stamp, e.bytes = e.extended(point.at, s, all), t.stamp, t.Size
 	if s.Checkpoint.Turn != point.Turn {
 		point.at = point.at.plus(all.settled)
 	}
@@ -244,9 +248,8 @@ func (w *writer) replace(ctx context.Context, t Transcript, e *entry, point resu
 	if e.resumable = point.Turn > 0; err != nil {
 		return err
 	}
-	_, err = w.tx.Exec("REPLACE INTO sessions VALUES (?1,?2); REPLACE INTO checkpoints VALUES (?1,?3,?4,?5,?6,?7)",
-		e.key, e.pack(), t.Path, point.Turn, point.Cursor, point.at.said, point.at.tools)
-	return err
+	_, err = w.tx.Exec("REPLACE INTO checkpoints VALUES (?,?,?,?,?,?)", e.key, t.Path, point.Turn, point.Cursor, point.at.said, point.at.tools)
+	return errors.Join(err, putEntry(w.tx, e.key, e.pack()))
 }
 
 // add writes a passage. Secrets are masked whatever the caller shows.
