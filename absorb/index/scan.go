@@ -28,7 +28,7 @@ type copyFinder interface {
 type sifter struct{ buf []byte }
 
 const (
-	chunkSize = 64 << 10
+	chunkSize = 256 << 10
 	// overlap lets a word that one chunk cuts off lie whole in the next.
 	overlap = 512
 )
