@@ -19,7 +19,7 @@ const headerSchema = `CREATE TABLE IF NOT EXISTS headers (
 // Headers caches the headers of sessions.
 type Headers struct{ file *Catalog }
 
-// OpenHeaders opens the headers' file in dir. Apart from the index, it needs no
+// OpenHeaders opens the headers' file in dir. Being apart from the index, it has no
 // write-ahead log, which is slow to open, and a build does not lock it.
 func OpenHeaders(dir string) Headers {
 	// No list should wait for the disk. A file that a power cut has damaged is replaced.

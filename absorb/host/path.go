@@ -44,10 +44,15 @@ func (r Resolver) Real(path string) string {
 	clean := filepath.Clean(path)
 	parent := filepath.Dir(clean)
 	// Windows also respells names that are no links.
-	if info, err := os.Lstat(clean); runtime.GOOS == "windows" || !filepath.IsAbs(clean) || parent == clean || err == nil && info.Mode()&fs.ModeSymlink != 0 {
+	if runtime.GOOS == "windows" || !filepath.IsAbs(clean) || parent == clean || isLink(clean) {
 		r[path] = Real(path)
 	} else {
 		r[path] = filepath.Join(r.Real(parent), filepath.Base(clean))
 	}
 	return r[path]
+}
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }

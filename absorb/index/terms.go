@@ -116,7 +116,7 @@ func (t *termWriter) drop(r run) error {
 	return t.dropCrowds(r.id, last)
 }
 
-// mergePages is the work of one call to merge: a tenth of a second.
+// mergePages bounds one call to merge, so that a build can stop between two.
 const mergePages = 500
 
 // merge joins some of the segments that flushes have left, and reports whether there were any.

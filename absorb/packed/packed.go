@@ -1,5 +1,5 @@
-// Package packed puts many fields into one value of the catalog, since the SQLite
-// driver's cost goes by rows and columns.
+// Package packed puts many fields into one cached value, since the SQLite driver's
+// cost goes by rows and columns.
 package packed
 
 import (

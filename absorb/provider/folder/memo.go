@@ -12,6 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/packed"
 	"session-absorb/absorb/session"
 )
 
@@ -32,16 +33,13 @@ func (v version) isSettled() bool { return time.Since(time.Unix(0, v.changed)) >
 type state uint64
 
 func (v version) at(path string) state {
-	var numbers [24]byte
-	for i, number := range [...]uint64{v.device, v.inode, uint64(v.changed)} {
-		binary.LittleEndian.PutUint64(numbers[8*i:], number)
-	}
-	return state(xxhash.Sum64(numbers[:]) ^ xxhash.Sum64String(path))
+	numbers := packed.Hashes(make([]byte, 0, 24), int64(v.device), int64(v.inode), v.changed)
+	return state(xxhash.Sum64(numbers) ^ xxhash.Sum64String(path))
 }
 
 // MemoFile names the file for the listings of a CLI's folders.
 func MemoFile(env host.Env, source session.Source) string {
-	return filepath.Join(env.CacheDir(), string(source)+".listings")
+	return filepath.Join(env.CacheDir(), string(source)+".paths")
 }
 
 // memo holds listings by state. Its file is a cache: one that is missing, damaged
@@ -55,9 +53,8 @@ type memo struct {
 }
 
 const (
-	// The file holds for each listing its state, its length and its paths, and then a
-	// hash of all that.
-	headSize, hashSize = 16, 8
+	// The file holds each listing's state and paths, and then a hash of all that.
+	hashSize = 8
 	// Opening a folder costs as much as folderCost names, and saving about savingCost.
 	folderCost, savingCost = 8, 300
 )
@@ -65,15 +62,14 @@ const (
 func readMemo(file string) memo {
 	m := memo{file: file, known: map[state]string{}}
 	data, _ := os.ReadFile(file)
-	number := binary.LittleEndian.Uint64
 	end := len(data) - hashSize
-	if end < 0 || xxhash.Sum64(data[:end]) != number(data[end:]) {
+	if end < 0 || xxhash.Sum64(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {
 		return m
 	}
-	for data = data[:end]; len(data) >= headSize && number(data[8:]) <= uint64(len(data)-headSize); {
-		paths := data[headSize:][:number(data[8:])]
-		m.known[state(number(data))] = unsafe.String(unsafe.SliceData(paths), len(paths))
-		data = data[headSize+len(paths):]
+	for r := (packed.Reader{Rest: unsafe.String(&data[0], end)}); r.Rest != "" && r.Err == nil; {
+		if s, paths := state(r.Hash()), r.Text(); r.Err == nil {
+			m.known[s] = paths
+		}
 	}
 	return m
 }
@@ -95,10 +91,7 @@ func (m *memo) save() {
 	}
 	var data []byte
 	for _, s := range m.used {
-		for _, number := range [...]uint64{uint64(s), uint64(len(m.known[s]))} {
-			data = binary.LittleEndian.AppendUint64(data, number)
-		}
-		data = append(data, m.known[s]...)
+		data = packed.Texts(packed.Hashes(data, int64(s)), m.known[s])
 	}
 	_ = atomic.WriteFile(m.file, bytes.NewReader(binary.LittleEndian.AppendUint64(data, xxhash.Sum64(data))))
 }

@@ -10,7 +10,7 @@ import (
 
 // Unique keeps one Ref for each id, in place: the one that no other supersedes.
 func Unique(all []provider.Ref, supersedes func(ref, other *provider.Ref) bool) []provider.Ref {
-	// A map would take five times the memory, and fresh memory is what a scan pays for.
+	// A map would take more memory, and fresh memory is what a scan pays for.
 	places := make([]int32, 2<<bits.Len(uint(len(all)))) // each is an index into refs, plus one
 	mask := uint64(len(places) - 1)
 	refs := all[:0]
