@@ -30,7 +30,7 @@ func (l *Library) Census(limit int) (Census, error) {
 	}
 	refs := l.refs("")
 	entries := l.newest(refs, selection{header: isConversation})
-	l.headers().Keep(refs)
+	l.headers.Keep(refs)
 	shown := entries[:min(limit, len(entries))]
 	l.introduce(shown)
 	records, err := data.All()

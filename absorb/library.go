@@ -47,7 +47,7 @@ type Library struct {
 	options   Options
 	providers []provider.Provider
 	store     func() (*store.Store, error)
-	headers   func() catalog.Headers
+	headers   catalog.Headers
 	caller    func() (session.Key, error)
 
 	mu      sync.Mutex
@@ -57,7 +57,7 @@ type Library struct {
 
 // Open returns a Library. It does no I/O: each file is opened when first needed.
 func Open(env host.Env, options Options) *Library {
-	l := &Library{Env: env, options: options, providers: all.Providers(env), warned: map[string]bool{}}
+	l := &Library{Env: env, options: options, providers: all.Providers(env), headers: catalog.HeadersIn(env.CacheDir()), warned: map[string]bool{}}
 	if !options.NoRedact {
 		l.Masker = redact.New()
 	}
@@ -71,11 +71,6 @@ func Open(env host.Env, options Options) *Library {
 			l.onClose(opened.Close)
 		}
 		return opened, err
-	})
-	l.headers = sync.OnceValue(func() catalog.Headers {
-		opened := catalog.OpenHeaders(env.CacheDir())
-		l.onClose(opened.Close)
-		return opened
 	})
 	l.caller = sync.OnceValues(l.detectCaller)
 	return l

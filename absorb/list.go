@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -61,13 +60,8 @@ type selection struct {
 	described func(*Entry) bool // may be nil
 }
 
-const (
-	// A batch is at least what a plain list reads, and so has most likely been cached.
-	usualLimit = 20
-	// Where one session is wanted, it is mostly among the last few. While those are being
-	// written, their cached headers are out of date, and so the cache is not opened.
-	glances, writing = 3, 10 * time.Minute
-)
+// A batch is at least what a plain list reads, and so has most likely been cached.
+const usualLimit = 20
 
 // newest returns the chosen of refs, described and the last active first. It
 // reads growing batches, and stops once no older file can hold a later message.
@@ -79,14 +73,8 @@ func (l *Library) newest(refs []*provider.Ref, choice selection) []Entry {
 		size = len(refs)
 	}
 	for waiting.Len() > 0 {
-		var entries []Entry
-		if choice.limit == 1 && len(refs)-waiting.Len() < glances && l.Env.Now().Sub(waiting.next().ModTime) < writing {
-			entries = []Entry{{Ref: waiting.take(1)[0]}}
-			l.warn(l.readHeader(&entries[0]))
-		} else {
-			entries, size = l.Headers(waiting.take(size)), size*4
-		}
-		entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" || !choice.header(&e.Header) })
+		entries := slices.DeleteFunc(l.Headers(waiting.take(size)), func(e Entry) bool { return !choice.header(&e.Header) })
+		size *= 4
 		if choice.described != nil {
 			l.describe(entries)
 			entries = slices.DeleteFunc(entries, func(e Entry) bool { return !choice.described(&e) })
@@ -107,8 +95,8 @@ func (l *Library) newest(refs []*provider.Ref, choice selection) []Entry {
 	return chosen
 }
 
-// Headers returns bare entries, with no alias or state, for refs that have the last
-// modified first. A session that cannot be read is left out with a warning.
+// Headers returns bare entries, with no alias or state, in the order of refs.
+// A session that cannot be read is left out with a warning.
 func (l *Library) Headers(refs []provider.Ref) []Entry {
 	if len(refs) == 0 {
 		return nil
@@ -116,7 +104,7 @@ func (l *Library) Headers(refs []provider.Ref) []Entry {
 	entries := make([]Entry, len(refs))
 	isCached := l.Masker != nil // the cache holds no secrets
 	if isCached {
-		l.headers().Recall(refs, func(i int, h *session.Header) { entries[i].Header = *h })
+		l.headers.Recall(refs, func(i int, h *session.Header) { entries[i].Header = *h })
 	}
 	var stale []catalog.Read
 	var group errgroup.Group
@@ -133,7 +121,7 @@ func (l *Library) Headers(refs []provider.Ref) []Entry {
 	}
 	_ = group.Wait()
 	if isCached {
-		l.headers().Save(slices.DeleteFunc(stale, func(read catalog.Read) bool { return read.Header.ID == "" }))
+		l.headers.Save(slices.DeleteFunc(stale, func(read catalog.Read) bool { return read.Header.ID == "" }))
 	}
 	return slices.DeleteFunc(entries, func(e Entry) bool { return e.ID == "" })
 }

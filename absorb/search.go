@@ -109,7 +109,6 @@ func (l *Library) narrow(all []index.Transcript, options SearchOptions) []index.
 	for i, t := range wanted {
 		refs[i] = *t.Ref
 	}
-	slices.SortFunc(refs, func(a, b provider.Ref) int { return b.ModTime.Compare(a.ModTime) })
 	project, held := l.Project(options.Cwd), map[session.Key]bool{}
 	for _, e := range l.Headers(refs) {
 		held[e.Ref.Key] = project.Holds(e.Cwd)
@@ -168,7 +167,7 @@ func (l *Library) UpdateIndex(ctx context.Context, options index.BuildOptions) (
 // RebuildIndex empties the catalog and indexes every session again. report,
 // which may be nil, is told how far that has come.
 func (l *Library) RebuildIndex(ctx context.Context, report func(index.Progress)) (index.Progress, error) {
-	unemptied := l.headers().Empty(ctx)
+	unemptied := l.headers.Empty()
 	progress, err := l.UpdateIndex(ctx, index.BuildOptions{Fresh: true, Report: report})
 	return progress, cmp.Or(err, unemptied)
 }

@@ -1,7 +1,7 @@
 // Package catalog caches what can be worked out again from the transcripts: session
-// headers in one file, and the search index of package index in another. Either can
-// be deleted at any time. No command fails or waits because one is missing, damaged,
-// locked or read-only.
+// headers in small files, and the search index of package index in a database. Any of
+// them can be deleted at any time. No command fails or waits because one is missing,
+// damaged, locked or read-only.
 package catalog
 
 import (
@@ -18,7 +18,7 @@ import (
 	"session-absorb/absorb/sqlite"
 )
 
-// version changes whenever a table does, or what a reader makes of a transcript.
+// version changes whenever a table or a row of headers does, or what a reader makes of a transcript.
 const version = 3
 
 // lockWait is short because a cache write is never worth waiting for.
@@ -27,7 +27,7 @@ const lockWait = 20 * time.Millisecond
 // readerWait is how long Empty waits for others to finish reading.
 const readerWait = 10 * time.Second
 
-// Catalog is an open file of the cache.
+// Catalog is the open database of the cache.
 type Catalog struct {
 	// DB is nil when there is no usable file.
 	DB *sql.DB
@@ -35,33 +35,15 @@ type Catalog struct {
 	Writable bool
 	Path     string
 
-	layout
 	opened os.FileInfo
-}
-
-// layout is how a file is made and opened.
-type layout struct {
-	create  string
-	pragmas []string
-	retries int
 }
 
 // Path names the search index's file in dir.
 func Path(dir string) string { return filepath.Join(dir, "catalog.db") }
 
-// Open opens the search index's file in dir.
+// Open opens the search index's file in dir. It replaces one that is damaged or outdated.
 func Open(dir string) *Catalog {
-	// A command reads few pages twice, and fresh memory costs more than reading them.
-	// Any journal_size_limit has SQLite empty the kept journal on closing.
-	// Processes that switch a new file to WAL at once get SQLITE_BUSY at once, or
-	// delete a leftover journal that another is about to; hence the retries.
-	return open(Path(dir), layout{create: "PRAGMA page_size = 16384; PRAGMA journal_mode = wal", retries: 9,
-		pragmas: []string{"synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)"}})
-}
-
-// open replaces a file that is damaged or outdated.
-func open(path string, l layout) *Catalog {
-	c := &Catalog{Path: path, layout: l}
+	c := &Catalog{Path: Path(dir)}
 	err := c.openWritable()
 	if sqlite.IsDamaged(err) || errors.Is(err, errOutdated) {
 		err = c.Reset()
@@ -76,7 +58,9 @@ var errOutdated = errors.New("the catalog is of another version")
 
 func (c *Catalog) openWritable() error {
 	err := c.connect()
-	for retry := 0; retry < c.retries && (sqlite.IsBusy(err) || sqlite.IsIO(err)); retry++ {
+	// Processes that switch a new file to WAL at once get SQLITE_BUSY at once, or
+	// delete a leftover journal that another is about to.
+	for retry := 0; retry < 9 && (sqlite.IsBusy(err) || sqlite.IsIO(err)); retry++ {
 		time.Sleep(5 * time.Millisecond)
 		err = c.connect()
 	}
@@ -84,7 +68,9 @@ func (c *Catalog) openWritable() error {
 }
 
 func (c *Catalog) connect() error {
-	db, err := sqlite.Open(c.Path, lockWait, c.pragmas...)
+	// A command reads few pages twice, and fresh memory costs more than reading them.
+	// Any journal_size_limit has SQLite empty the kept journal on closing.
+	db, err := sqlite.Open(c.Path, lockWait, "synchronous(normal)", "cache_size(8)", "journal_size_limit(100000000)")
 	c.opened, _ = os.Stat(c.Path)
 	if err != nil {
 		return err
@@ -92,7 +78,7 @@ func (c *Catalog) connect() error {
 	found, err := userVersion(db)
 	switch {
 	case err == nil && found == 0:
-		_, err = db.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", c.create, version))
+		_, err = db.Exec(fmt.Sprintf("PRAGMA page_size = 16384; PRAGMA journal_mode = wal; PRAGMA user_version = %d", version))
 	case err == nil && found != version:
 		err = errOutdated
 	}
@@ -188,14 +174,6 @@ func (c *Catalog) Close() {
 		_ = c.DB.Close()
 	}
 	c.DB, c.Writable = nil, false
-}
-
-// condemn marks a damaged file as outdated, so that the next Open replaces it.
-// Other goroutines may be using it now.
-func (c *Catalog) condemn(err error) {
-	if c.Writable && IsDamage(err) {
-		_, _ = c.DB.Exec("PRAGMA user_version = -1")
-	}
 }
 
 // IsDamage reports a failure that a new file would cure. Our statements are fixed, so

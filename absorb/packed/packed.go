@@ -1,5 +1,5 @@
-// Package packed puts many fields into one cached value, since the SQLite driver's
-// cost goes by rows and columns.
+// Package packed puts many fields into one cached value, for a file or for SQLite,
+// whose driver's cost goes by rows and columns.
 package packed
 
 import (
@@ -19,6 +19,8 @@ func Numbers(to []byte, numbers ...int64) []byte {
 	}
 	return to
 }
+
+const hashSize = 8
 
 // Hashes is Numbers for those that use all their bits.
 func Hashes(to []byte, hashes ...int64) []byte {
@@ -55,12 +57,11 @@ func (r *Reader) Number() int64 {
 
 // Hash reads one of Hashes.
 func (r *Reader) Hash() (hash int64) {
-	const size = 8
-	if len(r.Rest) < size {
+	if len(r.Rest) < hashSize {
 		r.Err = ErrDamaged
 		return 0
 	}
-	hash, r.Rest = int64(binary.LittleEndian.Uint64(Bytes(r.Rest))), r.Rest[size:]
+	hash, r.Rest = int64(binary.LittleEndian.Uint64(Bytes(r.Rest))), r.Rest[hashSize:]
 	return hash
 }
 

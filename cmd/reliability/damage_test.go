@@ -91,7 +91,12 @@ func TestADamagedCacheLosesNothing(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for _, keep := range []int{0, 100, 4096} { // with its first page, a file opens and fails later
 		h.ok("index")
-		for _, path := range must(filepath.Glob(h.file(".cache/session-absorb/*.db"))) {
+		h.list()
+		headers := must(filepath.Glob(h.file(".cache/session-absorb/headers/*")))
+		if len(headers) == 0 {
+			t.Fatal("no headers were cached")
+		}
+		for _, path := range append(headers, h.file(".cache/session-absorb/catalog.db")) {
 			content := must(os.ReadFile(path))
 			_, _ = random.Read(content[min(keep, len(content)):])
 			check(os.WriteFile(path, content, 0o600))

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -45,6 +47,19 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 		ts.Check(err)
 		ts.Check(os.MkdirAll(ts.MkAbs(args[1]), 0o755))
 		ts.Check(addExchange(ts.Getenv("HOME"), args[0], ts.MkAbs(args[1]), time.Now().Add(-age), args[3]))
+	},
+	// cached TEXT checks that some file of the cache holds a text, or with "!" that none does.
+	"cached": func(ts *testscript.TestScript, negated bool, args []string) {
+		files, found := 0, false
+		ts.Check(filepath.WalkDir(filepath.Join(ts.Getenv("HOME"), ".cache"), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				files, found = files+1, found || strings.Contains(ts.ReadFile(path), args[0])
+			}
+			return err
+		}))
+		if files == 0 || found == negated {
+			ts.Fatalf("%q is in the cache's %d files: %t", args[0], files, found)
+		}
 	},
 	// await FILE waits for a program in another terminal to write a file.
 	"await": func(ts *testscript.TestScript, _ bool, args []string) {

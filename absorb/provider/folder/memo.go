@@ -1,15 +1,10 @@
 package folder
 
 import (
-	"bytes"
-	"encoding/binary"
-	"os"
 	"path/filepath"
 	"time"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/natefinch/atomic"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/packed"
@@ -52,21 +47,12 @@ type memo struct {
 	learnt int
 }
 
-const (
-	// The file holds each listing's state and paths, and then a hash of all that.
-	hashSize = 8
-	// Opening a folder costs as much as folderCost names, and saving about savingCost.
-	folderCost, savingCost = 8, 300
-)
+// Opening a folder costs as much as folderCost names, and saving about savingCost.
+const folderCost, savingCost = 8, 300
 
 func readMemo(file string) memo {
 	m := memo{file: file, known: map[state]string{}}
-	data, _ := os.ReadFile(file)
-	end := len(data) - hashSize
-	if end < 0 || xxhash.Sum64(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {
-		return m
-	}
-	for r := (packed.Reader{Rest: unsafe.String(&data[0], end)}); r.Rest != "" && r.Err == nil; {
+	for r := packed.ReadFile(file); r.Rest != "" && r.Err == nil; {
 		if s, paths := state(r.Hash()), r.Text(); r.Err == nil {
 			m.known[s] = paths
 		}
@@ -86,12 +72,12 @@ func (m *memo) learn(s state, listing Listing) {
 }
 
 func (m *memo) save() {
-	if m.learnt < savingCost || os.MkdirAll(filepath.Dir(m.file), 0o700) != nil {
+	if m.learnt < savingCost {
 		return
 	}
 	var data []byte
 	for _, s := range m.used {
 		data = packed.Texts(packed.Hashes(data, int64(s)), m.known[s])
 	}
-	_ = atomic.WriteFile(m.file, bytes.NewReader(binary.LittleEndian.AppendUint64(data, xxhash.Sum64(data))))
+	_ = packed.WriteFile(m.file, data)
 }
