@@ -18,7 +18,7 @@ const bare = "\x00"
 // arrange puts the command first and its flags before its arguments, since the
 // flag parser stops at the first argument.
 func arrange(commands []*cli.Command, args []string) ([]string, error) {
-	named := func(name string) *cli.Command {
+	commandNamed := func(name string) *cli.Command {
 		at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(strings.ToLower(name)) })
 		if at < 0 {
 			return nil
@@ -31,11 +31,11 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 	if len(args) == 1 && args[0] == "version" {
 		args = []string{"--version"}
 	}
-	command := named(defaultCommand)
+	command := commandNamed(defaultCommand)
 	at := firstArgument(commands, args)
 	switch {
 	case at >= 0:
-		if command = named(args[at]); command == nil {
+		if command = commandNamed(args[at]); command == nil {
 			return nil, fmt.Errorf(`unknown command %q%s Run "sa --help" to see the commands`, args[at], suggestCommand(commands, args[at]))
 		}
 		args = slices.Delete(slices.Clone(args), at, at+1)

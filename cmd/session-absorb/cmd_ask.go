@@ -30,8 +30,8 @@ func askFlags() []cli.Flag {
 	return []cli.Flag{
 		textFlag("question", "the `QUESTION`"),
 		countFlag("limit", askExcerpts, "at most `N` excerpts"),
-		&cli.StringFlag{Name: "live", Value: "never", Usage: "`WHEN` to ask the session's model, which costs its whole context: never, auto or always"},
-		&cli.DurationFlag{Name: "timeout", Value: absorb.LiveTimeout, Usage: "wait this `LONG` for a live answer, such as 90s"},
+		presetFlag("live", "never", "`WHEN` to ask the session's model, which costs its whole context: never, auto or always"),
+		durationFlag("timeout", absorb.LiveTimeout, "wait this `LONG` for a live answer, such as 90s"),
 	}
 }
 

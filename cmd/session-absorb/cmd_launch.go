@@ -24,7 +24,7 @@ func (a *app) launchCommand() *cli.Command {
 func launchFlags() []cli.Flag {
 	return append(briefFlags(),
 		textFlag("target", "open this `CLI`, rather than the session's own"),
-		&cli.StringFlag{Name: "mode", Value: "auto", Usage: "`HOW` the context gets there: native (the CLI's own fork), brief, or auto (native in the same CLI)"},
+		presetFlag("mode", "auto", "`HOW` the context gets there: native (the CLI's own fork), brief, or auto (native in the same CLI)"),
 	)
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 )
@@ -15,11 +16,38 @@ func commonFlags() []cli.Flag {
 	}
 }
 
-func switchFlag(name, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+// A namedFlag has its names at hand. The library's own flags find theirs with a regexp,
+// and it asks each flag again for every other.
+type namedFlag struct {
+	libraryFlag
+	names []string
 }
 
-func textFlag(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
+type libraryFlag interface {
+	cli.DocGenerationFlag
+	cli.ActionableFlag
+	cli.VisibleFlag
+}
+
+func named(flag libraryFlag, names ...string) cli.Flag { return &namedFlag{flag, names} }
+
+func (f *namedFlag) Names() []string { return f.names }
+
+func nameOf(flag cli.Flag) string { return flag.Names()[0] }
+
+func switchFlag(name, usage string) cli.Flag {
+	return named(&cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}, name)
+}
+
+func textFlag(name, usage string) cli.Flag { return presetFlag(name, "", usage) }
+
+func presetFlag(name, value, usage string) cli.Flag {
+	return named(&cli.StringFlag{Name: name, Value: value, Usage: usage}, name)
+}
+
+func durationFlag(name string, value time.Duration, usage string) cli.Flag {
+	return named(&cli.DurationFlag{Name: name, Value: value, Usage: usage}, name)
+}
 
 // countFlag takes a number from 1. Where value is 0, the usage gives the default.
 func countFlag(name string, value int, usage string) cli.Flag {
@@ -32,11 +60,11 @@ func countFlag(name string, value int, usage string) cli.Flag {
 	if value == 0 {
 		flag.Usage, flag.DefaultText, _ = strings.Cut(usage, "; ")
 	}
-	return flag
+	return named(flag, name)
 }
 
 func sourceFlag() cli.Flag {
-	return &cli.StringFlag{Name: "source", Aliases: []string{"from"}, Usage: "only sessions of this `CLI`: claude, codex, gemini or opencode"}
+	return named(&cli.StringFlag{Name: "source", Aliases: []string{"from"}, Usage: "only sessions of this `CLI`: claude, codex, gemini or opencode"}, "source", "from")
 }
 
 func sessionFlag() cli.Flag {
@@ -52,21 +80,6 @@ func workspaceFlag() cli.Flag { return textFlag("workspace", "save the brief bel
 // subjectFlags are those of a command that acts on one session.
 func subjectFlags(own ...cli.Flag) []cli.Flag {
 	return append([]cli.Flag{sessionFlag(), sourceFlag()}, own...)
-}
-
-// nameOf is the first of flag.Names(), which runs a regexp and would slow every start.
-func nameOf(flag cli.Flag) string {
-	switch flag := flag.(type) {
-	case *cli.BoolFlag:
-		return flag.Name
-	case *cli.StringFlag:
-		return flag.Name
-	case *cli.IntFlag:
-		return flag.Name
-	case *cli.DurationFlag:
-		return flag.Name
-	}
-	return flag.Names()[0]
 }
 
 // oneOf returns a flag's value in lower case, which must be unset or among choices.
@@ -91,7 +104,7 @@ func (r *repeated) Set(value string) error {
 func (r *repeated) String() string { return "" }
 
 func repeatedFlag(name, usage string) cli.Flag {
-	return &cli.GenericFlag{Name: name, Usage: usage, Value: new(repeated)}
+	return named(&cli.GenericFlag{Name: name, Usage: usage, Value: new(repeated)}, name)
 }
 
 func repeats(c *cli.Context, name string) []string { return *c.Generic(name).(*repeated) }

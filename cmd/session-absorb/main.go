@@ -2,9 +2,8 @@
 // turns one command's flags into calls to packages absorb and handoff, and their
 // results into text.
 //
-// The settings below spare each start reading the limits of its control group.
+// The setting below spares each start a goroutine that watches the number of cores.
 //
-//go:debug containermaxprocs=0
 //go:debug updatemaxprocs=0
 package main
 
@@ -14,6 +13,7 @@ import (
 	"os"
 
 	"session-absorb/absorb/host"
+	_ "session-absorb/cmd/session-absorb/internal/stack"
 )
 
 // version is set by a release build.
@@ -21,7 +21,6 @@ var version string
 
 func main() {
 	paceCollector()
-	growStack(false)
 	env, err := host.Current()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "sa:", err)

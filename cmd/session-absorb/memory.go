@@ -26,14 +26,3 @@ func afterCollection() {
 		afterCollection()
 	}, struct{}{})
 }
-
-// growStack makes room for SQLite's deep calls in one step. Otherwise the stack is
-// copied several times, each from deep within them.
-//
-//go:noinline
-func growStack(use bool) {
-	if use {
-		var room [100 << 10]byte
-		runtime.KeepAlive(&room)
-	}
-}
