@@ -124,7 +124,7 @@ func (l *Library) createdAt(key session.Key) time.Time {
 func (l *Library) activeSession(p provider.Provider) (string, error) {
 	now := l.Env.Now()
 	refs := slices.DeleteFunc(l.refs(p.CLI().Source), func(ref *provider.Ref) bool { return now.Sub(ref.ModTime) > lately })
-	candidates := l.inProject(refs, l.Env.Dir, 0, func(h *session.Header) bool { return !h.Subagent })
+	candidates := l.inProject(refs, l.Project(l.Env.Dir), 0, func(h *session.Header) bool { return !h.Subagent })
 	for _, likelier := range []func(Entry) bool{
 		func(e Entry) bool { return e.State == session.Working },
 		func(e Entry) bool { return now.Sub(e.Ref.ModTime) < justNow },

@@ -28,9 +28,13 @@ type Filter struct {
 // a prompt are left out, except the caller's own.
 func (l *Library) List(filter Filter) []Entry {
 	caller, _ := l.Caller()
+	var refs []*provider.Ref
 	inFolder := func(string) bool { return true }
-	if filter.Cwd != "" {
+	if filter.Cwd == "" {
+		refs = l.refs(filter.Source)
+	} else {
 		inFolder = l.Project(filter.Cwd).Holds
+		refs = l.refsNear(filter.Source, inFolder)
 	}
 	choice := selection{limit: filter.Limit, header: func(h *session.Header) bool {
 		return (isConversation(h) || h.Key == caller) && inFolder(h.Cwd)
@@ -38,7 +42,7 @@ func (l *Library) List(filter Filter) []Entry {
 	if words := strings.Fields(strings.ToLower(filter.Query)); len(words) > 0 || filter.ActiveOnly {
 		choice.described = func(e *Entry) bool { return (!filter.ActiveOnly || e.State.Live()) && e.Matches(words) }
 	}
-	entries := l.newest(l.refs(filter.Source), choice)
+	entries := l.newest(refs, choice)
 	l.introduce(entries)
 	return entries
 }

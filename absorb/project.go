@@ -45,6 +45,12 @@ func (l *Library) Project(dir string) *Project {
 // Holds reports whether a folder is part of the project.
 func (p *Project) Holds(dir string) bool { return p.place(dir).held }
 
+// isNear reports a folder that is part of the project, or holds it.
+func (p *Project) isNear(dir string) bool {
+	place := p.place(dir)
+	return place.held || host.Within(p.Root, place.real)
+}
+
 func (p *Project) place(dir string) place {
 	found, known := p.places[dir]
 	if !known && filepath.IsAbs(dir) {
@@ -112,16 +118,17 @@ func (l *Library) newestIn(dir string, source session.Source, limit int, except 
 	}
 	var entries []Entry
 	var none error
-	if refs := l.refs(source); dir == anywhere {
-		entries = l.newest(refs, selection{limit: limit, header: keep})
+	if dir == anywhere {
+		entries = l.newest(l.refs(source), selection{limit: limit, header: keep})
 		none = NotFound(`no %s was found. Run "sa doctor" to see where sessions are looked for`, what)
 	} else if err := RequireFolder(dir); err != nil {
 		// A deleted folder still has its sessions, but a mistyped one must not get its parent's.
 		gone := newProject(host.Real(dir), false)
-		entries = l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && gone.Holds(h.Cwd) }})
+		entries = l.newest(l.refs(source), selection{limit: limit, header: func(h *session.Header) bool { return keep(h) && gone.Holds(h.Cwd) }})
 		none = fmt.Errorf("%w. Run this in a project's folder, or name one with --cwd", err)
 	} else {
-		entries = l.inProject(refs, dir, limit, keep)
+		project := l.Project(dir)
+		entries = l.inProject(l.refsNear(source, project.isNear), project, limit, keep)
 		none = NotFound(`no %s in %s. Run "sa list" to see those of other folders`, what, l.Folder(dir))
 	}
 	if len(entries) == 0 {
@@ -138,11 +145,10 @@ func only(entries []Entry, err error) (Entry, error) {
 	return entries[0], nil
 }
 
-// inProject chooses among the sessions of dir's project. Outside git it falls
+// inProject chooses among the sessions of a project. Outside git it falls
 // back on those of the nearest parent below the home folder that has any.
-func (l *Library) inProject(refs []*provider.Ref, dir string, limit int, keep func(*session.Header) bool) []Entry {
-	project, home := l.Project(dir), host.Real(l.Env.Home)
-	nearest := ""
+func (l *Library) inProject(refs []*provider.Ref, project *Project, limit int, keep func(*session.Header) bool) []Entry {
+	home, nearest := host.Real(l.Env.Home), ""
 	entries := l.newest(refs, selection{limit: limit, header: func(h *session.Header) bool {
 		if !keep(h) {
 			return false

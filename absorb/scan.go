@@ -3,13 +3,33 @@ package absorb
 import (
 	"container/heap"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
 // refs finds the sessions of one CLI, or of all, in no order.
 func (l *Library) refs(source session.Source) []*provider.Ref {
-	scans := l.scan(source)
+	return refsOf(l.scan(source, provider.Provider.Scan))
+}
+
+// refsNear is refs, but may leave out the sessions of folders that are not wanted.
+func (l *Library) refsNear(source session.Source, wanted func(cwd string) bool) []*provider.Ref {
+	// A folder that is gone may have been moved, and its transcripts edited to follow it.
+	isElsewhere := func(cwd string) bool { return !wanted(cwd) && RequireFolder(cwd) == nil }
+	return refsOf(l.scan(source, func(p provider.Provider) ([]provider.Ref, error) {
+		placer, ok := p.(provider.Placer)
+		if !ok {
+			return p.Scan()
+		}
+		places := catalog.ReadPlaces(l.Env.CacheDir(), p.CLI().Source, isElsewhere)
+		refs, err := placer.ScanExcept(places.IsElsewhere)
+		places.Learn(refs, placer.Place)
+		return refs, err
+	}))
+}
+
+func refsOf(scans []scan) []*provider.Ref {
 	refs := make([]*provider.Ref, 0, countRefs(scans))
 	for _, scan := range scans {
 		for i := range scan.refs {
@@ -26,10 +46,10 @@ type scan struct {
 	isWhole  bool
 }
 
-func (l *Library) scan(source session.Source) (scans []scan) {
+func (l *Library) scan(source session.Source, find func(provider.Provider) ([]provider.Ref, error)) (scans []scan) {
 	for _, p := range l.providers {
 		if source == "" || source == p.CLI().Source {
-			refs, err := p.Scan()
+			refs, err := find(p)
 			l.warn(err)
 			scans = append(scans, scan{p, refs, err == nil})
 		}

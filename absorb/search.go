@@ -3,10 +3,12 @@ package absorb
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/index"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -142,7 +144,7 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 func (l *Library) index(source session.Source) index.Index {
 	x := index.Index{Dir: l.Env.CacheDir(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
 	x.Background = l.buildInBackground
-	scans := l.scan(source)
+	scans := l.scan(source, provider.Provider.Scan)
 	x.Transcripts = make([]index.Transcript, 0, countRefs(scans))
 	for _, scan := range scans {
 		x.Listed[scan.provider.CLI().Source] = scan.isWhole
@@ -167,7 +169,7 @@ func (l *Library) UpdateIndex(ctx context.Context, options index.BuildOptions) (
 // RebuildIndex empties the catalog and indexes every session again. report,
 // which may be nil, is told how far that has come.
 func (l *Library) RebuildIndex(ctx context.Context, report func(index.Progress)) (index.Progress, error) {
-	unemptied := l.headers.Empty()
+	unemptied := errors.Join(l.headers.Empty(), catalog.ForgetPlaces(l.Env.CacheDir()))
 	progress, err := l.UpdateIndex(ctx, index.BuildOptions{Fresh: true, Report: report})
 	return progress, cmp.Or(err, unemptied)
 }

@@ -1,5 +1,5 @@
 // Package catalog caches what can be worked out again from the transcripts: session
-// headers in small files, and the search index of package index in a database. Any of
+// headers and places in small files, and the search index of package index in a database. Any of
 // them can be deleted at any time. No command fails or waits because one is missing,
 // damaged, locked or read-only.
 package catalog
@@ -18,7 +18,7 @@ import (
 	"session-absorb/absorb/sqlite"
 )
 
-// version changes whenever a table or a row of headers does, or what a reader makes of a transcript.
+// version changes whenever a table or a file's layout does, or what a reader makes of a transcript.
 const version = 3
 
 // lockWait is short because a cache write is never worth waiting for.

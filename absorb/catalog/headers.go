@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"session-absorb/absorb/packed"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -87,5 +86,5 @@ func rewrite(file string, added []byte, keep func(row) bool) {
 		_ = os.Remove(file)
 		return
 	}
-	_ = packed.WriteFile(file, append(packed.Numbers(nil, version), rows...))
+	_ = writeCached(file, rows)
 }

@@ -107,7 +107,7 @@ func TestAFileThatIsDamagedOrOfAnotherVersionIsReplaced(t *testing.T) {
 		"junk":       func() error { return os.WriteFile(file, bytes.Repeat([]byte("junk"), 2000), 0o600) },
 		"a cut file": func() error { return os.Truncate(file, int64(len(rows))) },
 		"a cut row": func() error {
-			return packed.WriteFile(file, append(packed.Numbers(nil, version), rows[:len(rows)-3]...))
+			return writeCached(file, rows[:len(rows)-3])
 		},
 		"a later one": func() error { return packed.WriteFile(file, append(packed.Numbers(nil, version+1), rows...)) },
 	} {
@@ -163,7 +163,7 @@ func FuzzRows(f *testing.F) {
 	f.Add(newRow(&ref, &header).pack(nil))
 	c := HeadersIn(f.TempDir())
 	f.Fuzz(func(t *testing.T, rows []byte) {
-		if err := packed.WriteFile(c.file(weekOf(&ref)), append(packed.Numbers(nil, version), rows...)); err != nil {
+		if err := writeCached(c.file(weekOf(&ref)), rows); err != nil {
 			t.Fatal(err)
 		}
 		if got, found := recalled(c, ref)[0]; found && (got.Key != ref.Key || got.Path != ref.Path) {

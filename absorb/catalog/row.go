@@ -41,14 +41,9 @@ func (r row) pack(to []byte) []byte {
 	return packed.Texts(packed.Numbers(to, r.size, r.modified), string(r.key.Source), r.key.ID, r.path, r.facts)
 }
 
-// rowsIn yields none from a file that is missing, damaged or of another version.
 func rowsIn(file string) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		rows := packed.ReadFile(file)
-		if rows.Number() != version {
-			return
-		}
-		for rows.Rest != "" {
+		for rows := readCached(file); rows.Rest != ""; {
 			r := row{size: rows.Number(), modified: rows.Number()}
 			r.key.Source, r.key.ID, r.path, r.facts = session.Source(rows.Text()), rows.Text(), rows.Text(), rows.Text()
 			if rows.Err != nil || !yield(r) {

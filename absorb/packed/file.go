@@ -12,7 +12,7 @@ import (
 // ReadFile returns what WriteFile saved, or nothing if the file is missing or not whole.
 func ReadFile(path string) Reader {
 	data, _ := os.ReadFile(path)
-	end := len(data) - hashSize
+	end := len(data) - HashSize
 	if end < 0 || xxhash.Sum64(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {
 		return Reader{}
 	}

@@ -20,7 +20,8 @@ func Numbers(to []byte, numbers ...int64) []byte {
 	return to
 }
 
-const hashSize = 8
+// HashSize is the length of each of Hashes.
+const HashSize = 8
 
 // Hashes is Numbers for those that use all their bits.
 func Hashes(to []byte, hashes ...int64) []byte {
@@ -57,11 +58,11 @@ func (r *Reader) Number() int64 {
 
 // Hash reads one of Hashes.
 func (r *Reader) Hash() (hash int64) {
-	if len(r.Rest) < hashSize {
+	if len(r.Rest) < HashSize {
 		r.Err = ErrDamaged
 		return 0
 	}
-	hash, r.Rest = int64(binary.LittleEndian.Uint64(Bytes(r.Rest))), r.Rest[hashSize:]
+	hash, r.Rest = int64(binary.LittleEndian.Uint64(Bytes(r.Rest))), r.Rest[HashSize:]
 	return hash
 }
 

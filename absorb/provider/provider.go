@@ -67,6 +67,16 @@ type Annotator interface {
 	Annotate(headers []*session.Header) error
 }
 
+// Placer is a CLI whose sessions keep their Cwd for as long as their transcripts
+// keep their paths. A scan for one project can then pass over those of the others.
+type Placer interface {
+	// Place returns a session's Cwd, faster than Header, or "" if that might yet change.
+	Place(Ref) string
+	// ScanExcept is Scan, but leaves out a session if skip accepts each of its files.
+	// It asks once of every file.
+	ScanExcept(skip func(path string) bool) ([]Ref, error)
+}
+
 // ErrRewritten means that a session changed before a checkpoint.
 var ErrRewritten = errors.New("the session changed before the checkpoint")
 

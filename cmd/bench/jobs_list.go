@@ -21,12 +21,14 @@ func (b *bench) dropCache(context.Context, *call) error {
 
 func (b *bench) listJobs() []job {
 	digest := []string{session.QuoteNotice}
+	here := call{argv: sa("here", "--cwd", b.probes[0].Cwd), want: digest}
 	return []job{
 		{name: "`list`, first run", call: listing(), cold: true, target: b.timesRipgrep(0.4), before: func(ctx context.Context, c *call) error {
 			return errors.Join(b.dropCache(ctx, c), os.RemoveAll(b.env.DataDir()))
 		}},
 		{name: "`list`", call: listing(), target: b.timesRipgrep(0.11)},
-		{name: "`here`", call: call{argv: sa("here", "--cwd", b.probes[0].Cwd), want: digest}, first: b.listed, target: b.timesRipgrep(0.11)},
+		{name: "`here`, first run", call: here, cold: true, before: b.dropCache, target: b.timesRipgrep(0.4)},
+		{name: "`here`", call: here, first: b.listed, target: b.timesRipgrep(0.11)},
 		{name: "`last`", call: call{argv: sa("last"), want: digest}, first: b.listed},
 		{name: "`pick`", call: call{argv: sa("pick", "1", "--json"), want: []string{"session_id"}}, first: b.listed},
 		{name: "`db`", call: call{argv: sa("db"), want: []string{"Sessions: "}}},

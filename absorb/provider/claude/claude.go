@@ -33,6 +33,7 @@ type Provider struct {
 var _ interface {
 	provider.Provider
 	provider.Annotator
+	provider.Placer
 	provider.Tailer
 	provider.Launcher
 	provider.Questioner
