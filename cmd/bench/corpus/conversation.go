@@ -65,6 +65,9 @@ func (d *draft) preamble(size int64) string { return d.text.vendorPrompt(int(min
 // child returns the draft of a subagent.
 func (d *draft) child() *draft {
 	child := &draft{text: d.text, size: min(d.size/8, 200_000), clock: d.clock}
+	if !d.end.IsZero() {
+		child.end = d.clock.Add(time.Second)
+	}
 	child.Source, child.Cwd, child.Title = d.Source, d.Cwd, d.text.title()
 	return child
 }
