@@ -3,6 +3,7 @@ package opencode
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"slices"
@@ -171,7 +172,7 @@ func (db *database) messages(s info, w window, parser *parser) (messages []*mess
 	}
 	var id string
 	var created int64
-	var data, messageID sql.RawBytes
+	var data sql.RawBytes
 	byID := map[string]*message{}
 	err = db.each(query, args, []any{&id, &created, &data}, func() {
 		if m := parser.message(id, data); m != nil {
@@ -179,9 +180,9 @@ func (db *database) messages(s info, w window, parser *parser) (messages []*mess
 		}
 	})
 	addParts := func(column, key string) error {
-		return db.each("SELECT id, message_id, CAST(data AS BLOB) FROM part WHERE "+column+" = ?", []any{key}, []any{&id, &messageID, &data}, func() {
+		return db.eachPart(column, key, func(id, messageID, data []byte) {
 			if m := byID[string(messageID)]; m != nil { // else it was written just now
-				parser.addPart(m, id, data)
+				parser.addPart(m, string(id), data)
 			}
 		})
 	}
@@ -194,10 +195,22 @@ func (db *database) messages(s info, w window, parser *parser) (messages []*mess
 	return inOrder(messages), err
 }
 
+// eachPart lends visit the parts that have a key. They are nearly all of a session's bytes.
+func (db *database) eachPart(column, key string, visit func(id, messageID, data []byte)) error {
+	ticket, done := sqlite.Borrow(func(values []driver.Value) {
+		id, _ := values[0].([]byte)
+		messageID, _ := values[1].([]byte)
+		data, _ := values[2].([]byte)
+		visit(id, messageID, data)
+	})
+	defer done()
+	return db.each("SELECT count(lend(?, CAST(id AS BLOB), CAST(message_id AS BLOB), CAST(data AS BLOB))) FROM part WHERE "+column+" = ?",
+		[]any{ticket, key}, []any{new(int)}, func() {})
+}
+
 func (db *database) part(buf []byte, _, id string) ([]byte, error) {
-	var data sql.RawBytes
 	buf = buf[:0]
-	err := db.each("SELECT CAST(data AS BLOB) FROM part WHERE id = ?", []any{id}, []any{&data}, func() { buf = append(buf, data...) })
+	err := db.eachPart("id", id, func(_, _, data []byte) { buf = append(buf, data...) })
 	return buf, err
 }
 
