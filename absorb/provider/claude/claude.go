@@ -11,6 +11,7 @@ import (
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/session"
 )
 
@@ -26,6 +27,7 @@ const (
 type Provider struct {
 	env  host.Env
 	root string // the configuration folder
+	memo *folder.Memo
 	// looseAgents remembers which project folders hold subagents of version 2.0.
 	looseAgents sync.Map
 }
@@ -42,7 +44,7 @@ var _ interface {
 
 // New returns the provider for the store in CLAUDE_CONFIG_DIR, or ~/.claude.
 func New(env host.Env) provider.Provider {
-	return &Provider{env: env, root: env.Folder(configVar, ".claude")}
+	return &Provider{env: env, root: env.Folder(configVar, ".claude"), memo: folder.NewMemo(env, Source)}
 }
 
 // CLI implements provider.Provider.

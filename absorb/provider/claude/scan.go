@@ -26,7 +26,7 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 
 // ScanExcept implements provider.Placer.
 func (p *Provider) ScanExcept(skip func(path string) bool) ([]provider.Ref, error) {
-	tree, err := folder.Open(p.projects(), folder.MemoFile(p.env, Source))
+	tree, err := folder.Open(p.projects(), p.memo)
 	if err != nil {
 		return nil, unlessAbsent(err)
 	}
@@ -93,7 +93,7 @@ func (p *Provider) Locate(id string) (newest provider.Ref, found bool) {
 		return newest, false
 	}
 	root := p.projects()
-	tree, err := folder.Open(root, "")
+	tree, err := folder.Open(root, nil)
 	if err != nil {
 		return newest, false
 	}

@@ -20,6 +20,7 @@ import (
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/session"
 )
 
@@ -36,13 +37,14 @@ const (
 type Provider struct {
 	env  host.Env
 	home string
+	memo *folder.Memo
 	// family is made when first needed after each Scan.
 	family atomic.Pointer[func() *family]
 }
 
 // New returns the provider for $CODEX_HOME, or else ~/.codex.
 func New(env host.Env) *Provider {
-	return &Provider{env: env, home: env.Folder(homeVar, ".codex")}
+	return &Provider{env: env, home: env.Folder(homeVar, ".codex"), memo: folder.NewMemo(env, Source)}
 }
 
 // CLI implements provider.Provider.

@@ -23,7 +23,7 @@ type walker struct {
 }
 
 func (p *Provider) newWalker() *walker {
-	tree, err := folder.Open(p.home, folder.MemoFile(p.env, Source))
+	tree, err := folder.Open(p.home, p.memo)
 	w := &walker{tree: tree, roots: []string{p.liveDir(), p.archiveDir()}}
 	w.note(err)
 	return w

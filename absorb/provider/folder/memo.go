@@ -2,6 +2,7 @@ package folder
 
 import (
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -32,52 +33,53 @@ func (v version) at(path string) state {
 	return state(xxhash.Sum64(numbers) ^ xxhash.Sum64String(path))
 }
 
-// MemoFile names the file for the listings of a CLI's folders.
-func MemoFile(env host.Env, source session.Source) string {
-	return filepath.Join(env.CacheDir(), string(source)+".paths")
+// Memo remembers the listings of a CLI's folders. Its file is a cache: one that is missing,
+// damaged or read-only only makes a scan slower. It is safe for concurrent use.
+type Memo struct {
+	file  string
+	known atomic.Pointer[listings] // read from the file when first needed
 }
 
-// memo holds listings by state. Its file is a cache: one that is missing, damaged
-// or read-only only makes a scan slower.
-type memo struct {
-	file  string
-	known map[state]string
-	used  []state
-	// learnt is the work that saving would spare the next scan, in names.
-	learnt int
+// listings are never changed once they are in a Memo.
+type listings map[state]string
+
+// NewMemo returns the memo for a CLI. It does no I/O.
+func NewMemo(env host.Env, source session.Source) *Memo {
+	return &Memo{file: filepath.Join(env.CacheDir(), string(source)+".paths")}
+}
+
+func (m *Memo) load() listings {
+	if m == nil {
+		return nil
+	}
+	if known := m.known.Load(); known != nil {
+		return *known
+	}
+	known := listings{}
+	for r := packed.ReadFile(m.file); r.Rest != "" && r.Err == nil; {
+		if s, paths := state(r.Hash()), r.Text(); r.Err == nil {
+			known[s] = paths
+		}
+	}
+	m.known.Store(&known)
+	return known
+}
+
+// seen is a listing that a Memo holds, or could.
+type seen struct {
+	state state
+	paths string
 }
 
 // Opening a folder costs as much as folderCost names, and saving about savingCost.
 const folderCost, savingCost = 8, 300
 
-func readMemo(file string) memo {
-	m := memo{file: file, known: map[state]string{}}
-	for r := packed.ReadFile(file); r.Rest != "" && r.Err == nil; {
-		if s, paths := state(r.Hash()), r.Text(); r.Err == nil {
-			m.known[s] = paths
-		}
-	}
-	return m
-}
-
-func (m *memo) recall(s state) (paths string, known bool) {
-	if paths, known = m.known[s]; known {
-		m.used = append(m.used, s)
-	}
-	return paths, known
-}
-
-func (m *memo) learn(s state, listing Listing) {
-	m.known[s], m.used, m.learnt = listing.paths, append(m.used, s), m.learnt+folderCost+listing.Len()
-}
-
-func (m *memo) save() {
-	if m.learnt < savingCost {
-		return
-	}
+func (m *Memo) replace(all []seen) {
+	known := make(listings, len(all))
 	var data []byte
-	for _, s := range m.used {
-		data = packed.Texts(packed.Hashes(data, int64(s)), m.known[s])
+	for _, s := range all {
+		known[s.state], data = s.paths, packed.Texts(packed.Hashes(data, int64(s.state)), s.paths)
 	}
+	m.known.Store(&known)
 	_ = packed.WriteFile(m.file, data)
 }

@@ -23,16 +23,21 @@ var ErrFile = errors.New("it is not a folder")
 // It is not safe for concurrent use.
 type Tree struct {
 	root
-	memo memo
+	memo  *Memo
+	known listings
+	seen  []seen
+	// learnt is the work that remembering would spare the next scan, in names.
+	learnt int
 }
 
-// Open opens a folder. Listings are remembered in memoFile, unless that is "".
-func Open(path, memoFile string) (*Tree, error) {
+// Open opens a folder. Listings are remembered in memo, unless that is nil.
+func Open(path string, memo *Memo) (*Tree, error) {
 	opened, err := openRoot(path)
 	if err != nil {
 		return nil, err
 	}
-	return &Tree{opened, readMemo(memoFile)}, nil
+	known := memo.load()
+	return &Tree{root: opened, memo: memo, known: known, seen: make([]seen, 0, len(known))}, nil
 }
 
 // Listing is what a folder holds.
@@ -77,11 +82,11 @@ func (t *Tree) List(path string) (Listing, error) {
 		return listing, fmt.Errorf("cannot list %s: %w", path, ErrFile)
 	}
 	state := found.version.at(path)
-	if paths, known := t.memo.recall(state); known {
-		listing.paths = paths
+	if paths, known := t.known[state]; known {
+		listing.paths, t.seen = paths, append(t.seen, seen{state, paths})
 		return listing, nil
 	}
-	canLearn := t.memo.file != "" && found.version.isSettled() && keepsVersions(path)
+	canLearn := t.memo != nil && found.version.isSettled() && keepsVersions(path)
 	entries, err := os.ReadDir(path)
 	var paths strings.Builder
 	for _, entry := range entries {
@@ -90,7 +95,7 @@ func (t *Tree) List(path string) (Listing, error) {
 		}
 	}
 	if listing.paths = paths.String(); err == nil && canLearn {
-		t.memo.learn(state, listing)
+		t.seen, t.learnt = append(t.seen, seen{state, listing.paths}), t.learnt+folderCost+listing.Len()
 	}
 	return listing, err
 }
@@ -106,7 +111,7 @@ func (t *Tree) Ref(key session.Key, path string) (provider.Ref, error) {
 
 // Expected counts the names in remembered listings, as a guess at the size of a scan.
 func (t *Tree) Expected() (count int) {
-	for _, paths := range t.memo.known {
+	for _, paths := range t.known {
 		count += Listing{paths: paths}.Len()
 	}
 	return count
@@ -114,4 +119,8 @@ func (t *Tree) Expected() (count int) {
 
 // Remember saves the listings since Open in the place of all earlier ones, if that
 // is worth it. Call it after listing the whole tree.
-func (t *Tree) Remember() { t.memo.save() }
+func (t *Tree) Remember() {
+	if t.learnt >= savingCost {
+		t.memo.replace(t.seen)
+	}
+}

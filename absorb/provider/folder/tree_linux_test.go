@@ -37,7 +37,11 @@ func crowded(t *testing.T) (dir, memoFile string) {
 
 // scan checks a listing against package os, and reports whether it came from the memo.
 func scan(t interface{ Fatal(...any) }, dir, memoFile string) (recalled bool) {
-	tree, err := Open(dir, memoFile)
+	return scanWith(t, dir, &Memo{file: memoFile})
+}
+
+func scanWith(t interface{ Fatal(...any) }, dir string, memo *Memo) (recalled bool) {
+	tree, err := Open(dir, memo)
 	must(t, err)
 	defer tree.Close()
 	listing, err := tree.List(dir)
@@ -49,7 +53,7 @@ func scan(t interface{ Fatal(...any) }, dir, memoFile string) (recalled bool) {
 	if listing.Len() != len(entries) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return found[entry.Name()] != filepath.Join(dir, entry.Name()) }) {
 		t.Fatal("the listing is not what the folder holds:", found)
 	}
-	return len(tree.memo.used) == 1 && tree.memo.learnt == 0
+	return len(tree.seen) == 1 && tree.learnt == 0
 }
 
 func TestEveryChangeToARememberedFolderShows(t *testing.T) {
@@ -71,6 +75,18 @@ func TestEveryChangeToARememberedFolderShows(t *testing.T) {
 		}
 		if must(t, change()); scan(t, dir, memoFile) {
 			t.Errorf("after %s, the listing was recalled", name)
+		}
+	}
+}
+
+func TestAProcessThatGoesOnKeepsItsListingsFresh(t *testing.T) {
+	dir, memoFile := crowded(t)
+	memo := &Memo{file: memoFile}
+	for _, name := range []string{"one", "two"} {
+		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
+		time.Sleep(2 * settling)
+		if scanWith(t, dir, memo) || os.Remove(memoFile) != nil || !scanWith(t, dir, memo) {
+			t.Errorf("after %q, the listing was stale, not saved or not kept", name)
 		}
 	}
 }
