@@ -31,6 +31,7 @@ func (l *Library) Census(limit int) (Census, error) {
 	refs := l.refs("")
 	entries := l.newest(refs, selection{header: isConversation})
 	l.headers.Keep(refs)
+	_ = catalog.ForgetPlaces(l.Env.CacheDir()) // a read-only cache stays as it is
 	shown := entries[:min(limit, len(entries))]
 	l.introduce(shown)
 	records, err := data.All()

@@ -33,8 +33,8 @@ func (l *Library) List(filter Filter) []Entry {
 	if filter.Cwd == "" {
 		refs = l.refs(filter.Source)
 	} else {
-		inFolder = l.Project(filter.Cwd).Holds
-		refs = l.refsNear(filter.Source, inFolder)
+		project := l.Project(filter.Cwd)
+		refs, inFolder = l.refsNear(filter.Source, project), project.Holds
 	}
 	choice := selection{limit: filter.Limit, header: func(h *session.Header) bool {
 		return (isConversation(h) || h.Key == caller) && inFolder(h.Cwd)

@@ -128,7 +128,7 @@ func (l *Library) newestIn(dir string, source session.Source, limit int, except 
 		none = fmt.Errorf("%w. Run this in a project's folder, or name one with --cwd", err)
 	} else {
 		project := l.Project(dir)
-		entries = l.inProject(l.refsNear(source, project.isNear), project, limit, keep)
+		entries = l.inProject(l.refsNear(source, project), project, limit, keep)
 		none = NotFound(`no %s in %s. Run "sa list" to see those of other folders`, what, l.Folder(dir))
 	}
 	if len(entries) == 0 {

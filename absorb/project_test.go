@@ -135,13 +135,11 @@ func TestRememberedPlacesNeverChangeAnAnswer(t *testing.T) {
 				if !host.Within(project, other) && os.RemoveAll(other) == nil {
 					_ = os.Symlink(project, other)
 				}
-			case 6: // the project is moved, and its transcripts are edited where they lie
-				if !host.Within(project, other) && os.RemoveAll(other) == nil {
-					h.clock = h.clock.Add(time.Minute)
-					for _, file := range h.files {
-						if content := h.read(file); !bytes.Equal(moved(content), content) {
-							h.write(file, moved(content))
-						}
+			case 6: // the project is copied or moved, and its transcripts are edited where they lie
+				h.clock = h.clock.Add(time.Minute)
+				for _, file := range h.files {
+					if content := h.read(file); !bytes.Equal(moved(content), content) {
+						h.write(file, moved(content))
 					}
 				}
 			}
@@ -154,16 +152,20 @@ func TestRememberedPlacesNeverChangeAnAnswer(t *testing.T) {
 	}
 }
 
-func TestARebuildForgetsPlaces(t *testing.T) {
-	h := newHistory(t)
-	h.learn()
-	h.must(os.Remove(h.files[0]))
-	h.say(h.files[0], h.projects[3])
-	l := Open(host.At(h.home), Options{})
-	defer l.Close()
-	_, err := l.RebuildIndex(t.Context(), nil)
-	h.must(err)
-	if got := h.answers(h.projects[3]); got[0] != h.files[0] {
-		t.Errorf("got %q, want %s first", got, h.files[0])
+func TestOneEditedTranscriptIsFoundOnceTheCatalogIsUpdated(t *testing.T) {
+	for name, update := range map[string]func(*Library) error{
+		"a census":  func(l *Library) error { _, err := l.Census(1); return err },
+		"a rebuild": func(l *Library) error { _, err := l.RebuildIndex(t.Context(), nil); return err },
+	} {
+		h := newHistory(t)
+		h.learn()
+		h.must(os.Remove(h.files[0]))
+		h.say(h.files[0], h.projects[3])
+		l := Open(host.At(h.home), Options{})
+		h.must(update(l))
+		l.Close()
+		if got := h.answers(h.projects[3]); got[0] != h.files[0] {
+			t.Errorf("after %s, got %q, want %s first", name, got, h.files[0])
+		}
 	}
 }

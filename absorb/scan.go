@@ -2,6 +2,7 @@ package absorb
 
 import (
 	"container/heap"
+	"time"
 
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/provider"
@@ -13,19 +14,26 @@ func (l *Library) refs(source session.Source) []*provider.Ref {
 	return refsOf(l.scan(source, provider.Provider.Scan))
 }
 
-// refsNear is refs, but may leave out the sessions of folders that are not wanted.
-func (l *Library) refsNear(source session.Source, wanted func(cwd string) bool) []*provider.Ref {
-	// A folder that is gone may have been moved, and its transcripts edited to follow it.
-	isElsewhere := func(cwd string) bool { return !wanted(cwd) && RequireFolder(cwd) == nil }
+// judgingTime is how long the folders of other projects get to say where they lead.
+// One may be on a network drive that no longer answers.
+const judgingTime = 100 * time.Millisecond
+
+// refsNear is refs, but may leave out the sessions that are neither in a project nor above it.
+func (l *Library) refsNear(source session.Source, project *Project) []*provider.Ref {
 	return refsOf(l.scan(source, func(p provider.Provider) ([]provider.Ref, error) {
 		placer, ok := p.(provider.Placer)
 		if !ok {
 			return p.Scan()
 		}
-		places := catalog.ReadPlaces(l.Env.CacheDir(), p.CLI().Source, isElsewhere)
-		refs, err := placer.ScanExcept(places.IsElsewhere)
-		places.Learn(refs, placer.Place)
-		return refs, err
+		judge, judged := newProject(project.Root, project.Git), make(chan *catalog.Places, 1)
+		go func() { judged <- catalog.ReadPlaces(l.Env.CacheDir(), placer.Store(), judge.isNear) }()
+		select {
+		case <-time.After(judgingTime):
+			return p.Scan()
+		case places := <-judged:
+			defer places.Learn(placer.Place)
+			return placer.ScanExcept(places.IsElsewhere)
+		}
 	}))
 }
 

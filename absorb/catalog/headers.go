@@ -1,9 +1,11 @@
 package catalog
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -28,7 +30,7 @@ type Read struct {
 func (c Headers) Recall(refs []provider.Ref, found func(index int, h *session.Header)) {
 	wanted, weeks := make(map[session.Key]int, len(refs)), map[week]bool{}
 	for i := range refs {
-		wanted[refs[i].Key], weeks[weekOf(&refs[i])] = i, true
+		wanted[refs[i].Key], weeks[weekOf(refs[i].ModTime)] = i, true
 	}
 	var h session.Header
 	for w := range weeks {
@@ -40,12 +42,21 @@ func (c Headers) Recall(refs []provider.Ref, found func(index int, h *session.He
 	}
 }
 
-// Save caches headers, if it can.
+// Save caches headers in the place of their sessions' earlier ones, if it can.
 func (c Headers) Save(reads []Read) {
-	fresh, weeks := make(map[session.Key]bool, len(reads)), map[week][]byte{}
+	if len(reads) == 0 {
+		return
+	}
+	fresh, weeks, began := make(map[session.Key]bool, len(reads)), map[week][]byte{}, week(math.MaxInt64)
 	for _, read := range reads {
-		w := weekOf(&read.Ref)
+		w := weekOf(read.Ref.ModTime)
 		fresh[read.Ref.Key], weeks[w] = true, newRow(&read.Ref, read.Header).pack(weeks[w])
+		began = min(began, weekOf(read.Header.CreatedAt))
+	}
+	for _, w := range c.weeks() {
+		if w >= began && weeks[w] == nil {
+			weeks[w] = []byte{}
+		}
 	}
 	for w, rows := range weeks {
 		rewrite(c.file(w), rows, func(r row) bool { return !fresh[r.key] })
@@ -58,9 +69,8 @@ func (c Headers) Keep(refs []*provider.Ref) {
 	for _, ref := range refs {
 		current[ref.Key] = ref
 	}
-	files, _ := os.ReadDir(c.dir) // what cannot be listed cannot be removed
-	for _, file := range files {
-		rewrite(filepath.Join(c.dir, file.Name()), nil, func(r row) bool { return current[r.key] != nil && r.isOf(current[r.key]) })
+	for _, w := range c.weeks() {
+		rewrite(c.file(w), nil, func(r row) bool { return current[r.key] != nil && r.isOf(current[r.key]) })
 	}
 }
 
@@ -69,22 +79,35 @@ func (c Headers) Empty() error { return os.RemoveAll(c.dir) }
 
 type week int64
 
-func weekOf(ref *provider.Ref) week { return week(ref.ModTime.Unix() / (7 * 24 * 60 * 60)) }
+func weekOf(t time.Time) week { return week(t.Unix() / (7 * 24 * 60 * 60)) }
 
 func (c Headers) file(w week) string { return filepath.Join(c.dir, strconv.FormatInt(int64(w), 10)) }
 
-// rewrite leaves a file with the added rows and those that it keeps. If two processes
-// do that at once, the rows of one are lost, and its transcripts are read again.
+// weeks are those that have a file.
+func (c Headers) weeks() (weeks []week) {
+	files, _ := os.ReadDir(c.dir)
+	for _, file := range files {
+		if number, err := strconv.ParseInt(file.Name(), 10, 64); err == nil {
+			weeks = append(weeks, week(number))
+		}
+	}
+	return weeks
+}
+
+// rewrite leaves a file with the added rows and those that it keeps. Processes that do
+// so at once may lose rows, whose transcripts are then read again.
 func rewrite(file string, added []byte, keep func(row) bool) {
-	rows := added
+	rows, isChanged := added, len(added) > 0
 	for r := range rowsIn(file) {
 		if keep(r) {
 			rows = r.pack(rows)
+		} else {
+			isChanged = true
 		}
 	}
 	if len(rows) == 0 {
 		_ = os.Remove(file)
-		return
+	} else if isChanged {
+		_ = writeCached(file, rows)
 	}
-	_ = writeCached(file, rows)
 }

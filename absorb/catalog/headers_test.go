@@ -102,7 +102,7 @@ func TestAHeaderComesBackWhateverItsTextsHold(t *testing.T) {
 func TestAFileThatIsDamagedOrOfAnotherVersionIsReplaced(t *testing.T) {
 	ref, header := sample()
 	c := HeadersIn(t.TempDir())
-	file, rows := c.file(weekOf(&ref)), newRow(&ref, &header).pack(nil)
+	file, rows := c.file(weekOf(ref.ModTime)), newRow(&ref, &header).pack(nil)
 	for name, write := range map[string]func() error{
 		"junk":       func() error { return os.WriteFile(file, bytes.Repeat([]byte("junk"), 2000), 0o600) },
 		"a cut file": func() error { return os.Truncate(file, int64(len(rows))) },
@@ -146,6 +146,7 @@ func TestAForgottenHeaderLeavesNoTrace(t *testing.T) {
 	c := HeadersIn(t.TempDir())
 	for name, forget := range map[string]func(){
 		"emptying":              func() { _ = c.Empty() },
+		"a later title":         func() { c.Save([]Read{{resumed, &session.Header{CreatedAt: at}}}) },
 		"its session's end":     func() { c.Keep(nil) },
 		"its session's changes": func() { c.Keep([]*provider.Ref{&resumed}) },
 	} {
@@ -163,7 +164,7 @@ func FuzzRows(f *testing.F) {
 	f.Add(newRow(&ref, &header).pack(nil))
 	c := HeadersIn(f.TempDir())
 	f.Fuzz(func(t *testing.T, rows []byte) {
-		if err := writeCached(c.file(weekOf(&ref)), rows); err != nil {
+		if err := writeCached(c.file(weekOf(ref.ModTime)), rows); err != nil {
 			t.Fatal(err)
 		}
 		if got, found := recalled(c, ref)[0]; found && (got.Key != ref.Key || got.Path != ref.Path) {

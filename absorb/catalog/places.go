@@ -1,31 +1,48 @@
 package catalog
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"session-absorb/absorb/packed"
-	"session-absorb/absorb/provider"
-	"session-absorb/absorb/session"
 )
 
-// Places remembers which folder each of a CLI's transcripts belongs to, so that a
-// scan for one project need not check those of the others. It serves a single scan.
+// Places remembers which folder each transcript in a CLI's store belongs to, so that
+// a scan for one project need not check those of the others. It serves a single scan.
 type Places struct {
 	file    string
 	folders []place
 	known   map[pathHash]int32 // indexes into folders
-	// present are the transcripts that the scan has met. The rest have been deleted.
+	// The scan sorts its transcripts into these. Any other that is known has been deleted.
 	present []pathHash
-	unknown int
+	unknown []string
 }
 
 type place struct {
-	cwd         string
+	cwd string
+	// witness is one of its transcripts. Whoever edits them all, as people do after
+	// moving a project, changes this one too.
+	witness     fileState
 	isElsewhere bool
+}
+
+type fileState struct {
+	path           string
+	size, modified int64
+}
+
+func stateOf(path string) fileState {
+	info, err := os.Stat(path)
+	if err != nil {
+		return fileState{path: path}
+	}
+	return fileState{path, info.Size(), info.ModTime().UnixNano()}
 }
 
 type pathHash int64
@@ -41,20 +58,27 @@ var learningTime = 25 * time.Millisecond
 
 func placesIn(dir string) string { return filepath.Join(dir, "places") }
 
-// ReadPlaces reads what is remembered in dir. isElsewhere says of a folder that its
-// sessions are of no interest.
-func ReadPlaces(dir string, source session.Source, isElsewhere func(cwd string) bool) *Places {
-	p := &Places{file: filepath.Join(placesIn(dir), string(source))}
+func placesFile(dir, store string) string {
+	return filepath.Join(placesIn(dir), strconv.FormatUint(uint64(hashOf(store)), 16))
+}
+
+// ReadPlaces reads what dir remembers of a store. wanted says which folders are of interest.
+func ReadPlaces(dir, store string, wanted func(cwd string) bool) *Places {
+	p := &Places{file: placesFile(dir, store)}
 	r := readCached(p.file)
 	most := len(r.Rest) / packed.HashSize
 	p.known, p.present = make(map[pathHash]int32, most), make([]pathHash, 0, most)
 	for r.Rest != "" && r.Err == nil {
-		cwd, hashes := r.Text(), packed.Reader{Rest: r.Text()}
-		isMany := len(hashes.Rest) >= worthJudging*packed.HashSize
+		folder := place{cwd: r.Text(), witness: fileState{r.Text(), r.Number(), r.Number()}}
+		hashes := packed.Reader{Rest: r.Text()}
+		folder.isElsewhere = folder.cwd != "" && len(hashes.Rest) >= worthJudging*packed.HashSize && !wanted(folder.cwd)
+		if folder.isElsewhere && stateOf(folder.witness.path) != folder.witness {
+			continue
+		}
 		for len(hashes.Rest) >= packed.HashSize {
 			p.known[pathHash(hashes.Hash())] = int32(len(p.folders))
 		}
-		p.folders = append(p.folders, place{cwd, isMany && cwd != "" && isElsewhere(cwd)})
+		p.folders = append(p.folders, folder)
 	}
 	return p
 }
@@ -64,42 +88,59 @@ func (p *Places) IsElsewhere(path string) bool {
 	hash := hashOf(path)
 	index, known := p.known[hash]
 	if !known {
-		p.unknown++
+		p.unknown = append(p.unknown, path)
 		return false
 	}
 	p.present = append(p.present, hash)
 	return p.folders[index].isElsewhere
 }
 
-// Learn remembers the places of more of refs, if many are not known. placeOf gives ""
-// for a transcript that must always be checked.
-func (p *Places) Learn(refs []provider.Ref, placeOf func(provider.Ref) string) {
-	if p.unknown < worthLearning {
-		return
-	}
-	byFolder := map[string][]int64{}
-	for _, hash := range p.present {
-		cwd := p.folders[p.known[hash]].cwd
-		byFolder[cwd] = append(byFolder[cwd], int64(hash))
-	}
-	if p.save(byFolder) != nil {
-		return // in a sandbox, every scan would learn the same again
-	}
-	start := time.Now()
-	for _, ref := range refs {
-		hash := hashOf(ref.Path)
-		if _, known := p.known[hash]; !known && time.Since(start) < learningTime {
-			cwd := placeOf(ref)
-			byFolder[cwd] = append(byFolder[cwd], int64(hash))
-		}
-	}
-	_ = p.save(byFolder)
+// members are the transcripts of a folder.
+type members struct {
+	witness fileState
+	hashes  []int64
 }
 
-func (p *Places) save(byFolder map[string][]int64) error {
+// Learn remembers the places of more transcripts, if many are not known. placeOf gives ""
+// for one that must always be checked.
+func (p *Places) Learn(placeOf func(path string) string) {
+	if len(p.unknown) < worthLearning {
+		return
+	}
+	folders := map[string]members{}
+	for _, hash := range p.present {
+		folder := p.folders[p.known[hash]]
+		folders[folder.cwd] = members{folder.witness, append(folders[folder.cwd].hashes, int64(hash))}
+	}
+	if p.save(folders) != nil {
+		return // in a sandbox, every scan would learn the same again
+	}
+	learnt := map[string][]fileState{}
+	for i, start := 0, time.Now(); i < len(p.unknown) && time.Since(start) < learningTime; i++ {
+		file := stateOf(p.unknown[i])
+		cwd := placeOf(file.path)
+		learnt[cwd] = append(learnt[cwd], file)
+	}
+	for cwd, files := range learnt {
+		folder, isKnown := folders[cwd]
+		if !isKnown {
+			// The newest may yet be resumed, and the oldest is the next to be cleaned up.
+			slices.SortFunc(files, func(a, b fileState) int { return cmp.Compare(a.modified, b.modified) })
+			folder.witness = files[len(files)/2]
+		}
+		for _, file := range files {
+			folder.hashes = append(folder.hashes, int64(hashOf(file.path)))
+		}
+		folders[cwd] = folder
+	}
+	_ = p.save(folders)
+}
+
+func (p *Places) save(folders map[string]members) error {
 	var data []byte
-	for cwd, hashes := range byFolder {
-		data = packed.Texts(data, cwd, string(packed.Hashes(nil, hashes...)))
+	for cwd, folder := range folders {
+		data = packed.Numbers(packed.Texts(data, cwd, folder.witness.path), folder.witness.size, folder.witness.modified)
+		data = packed.Texts(data, string(packed.Hashes(nil, folder.hashes...)))
 	}
 	return writeCached(p.file, data)
 }

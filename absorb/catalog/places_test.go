@@ -4,55 +4,50 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
-
-	"session-absorb/absorb/provider"
 )
 
-func refsIn(folder string, count int) (refs []provider.Ref) {
+func pathsIn(folder string, count int) (paths []string) {
 	for i := range count {
-		refs = append(refs, provider.Ref{Path: folder + "/" + strconv.Itoa(i)})
+		paths = append(paths, folder+"/"+strconv.Itoa(i))
 	}
-	return refs
+	return paths
 }
 
-// scanFor scans for one folder, and counts the transcripts that it checked and opened.
-func scanFor(dir, folder string, all []provider.Ref) (checked, opened int) {
-	places := ReadPlaces(dir, "claude", func(cwd string) bool { return cwd != folder })
-	var refs []provider.Ref
-	for _, ref := range all {
-		if !places.IsElsewhere(ref.Path) {
-			refs = append(refs, ref)
-		}
-	}
-	places.Learn(refs, func(ref provider.Ref) string {
-		if opened++; path.Dir(ref.Path) == "/unsure" {
+// scanFor scans a store for one folder, and counts the transcripts that it checked and opened.
+func scanFor(dir, store, folder string, paths []string) (checked, opened int) {
+	places := ReadPlaces(dir, store, func(cwd string) bool { return cwd == folder })
+	checked = len(slices.DeleteFunc(slices.Clone(paths), places.IsElsewhere))
+	places.Learn(func(transcript string) string {
+		if opened++; path.Dir(transcript) == "/unsure" {
 			return ""
 		}
-		return path.Dir(ref.Path)
+		return path.Dir(transcript)
 	})
-	return len(refs), opened
+	return checked, opened
 }
 
 func TestPlacesAreLearntOnceAndForgottenWithTheirTranscripts(t *testing.T) {
 	patient(t)
 	dir := t.TempDir()
-	few := append(refsIn("/mine", 10), refsIn("/theirs", 50)...)
-	many := append(refsIn("/unsure", worthLearning), few...)
+	few := append(pathsIn("/mine", 10), pathsIn("/theirs", 50)...)
+	many, others := append(pathsIn("/unsure", worthLearning), few...), pathsIn("/new", worthLearning)
 	for _, step := range []struct {
-		name, folder    string
-		refs            []provider.Ref
-		checked, opened int
+		name, store, folder string
+		paths               []string
+		checked, opened     int
 	}{
-		{"few transcripts", "/mine", few, 60, 0},
-		{"many", "/mine", many, len(many), len(many)},
-		{"the same again", "/mine", many, worthLearning + 10, 0},
-		{"for another folder", "/theirs", many, worthLearning + 50, 0},
-		{"many others in their place", "/mine", refsIn("/new", worthLearning), worthLearning, worthLearning},
-		{"the first few, back again", "/mine", few, 60, 0},
+		{"few transcripts", "home", "/mine", few, 60, 0},
+		{"many", "home", "/mine", many, len(many), len(many)},
+		{"another store", "work", "/mine", others, worthLearning, worthLearning},
+		{"the first store again", "home", "/mine", many, worthLearning + 10, 0},
+		{"for another folder", "home", "/theirs", many, worthLearning + 50, 0},
+		{"others in their place", "home", "/mine", others, worthLearning, worthLearning},
+		{"the first few, back again", "home", "/mine", few, 60, 0},
 	} {
-		if checked, opened := scanFor(dir, step.folder, step.refs); checked != step.checked || opened != step.opened {
+		if checked, opened := scanFor(dir, step.store, step.folder, step.paths); checked != step.checked || opened != step.opened {
 			t.Errorf("%s: checked %d and opened %d, want %d and %d", step.name, checked, opened, step.checked, step.opened)
 		}
 	}
@@ -69,19 +64,19 @@ func TestNothingIsLearntThatCannotBeSaved(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, opened := scanFor(file, "/mine", refsIn("/theirs", worthLearning)); opened != 0 {
+	if _, opened := scanFor(file, "home", "/mine", pathsIn("/theirs", worthLearning)); opened != 0 {
 		t.Errorf("opened %d transcripts", opened)
 	}
 }
 
 func FuzzPlaces(f *testing.F) {
-	f.Add([]byte("\x04/p\x1012345678"))
+	f.Add([]byte("\x04/p\x08/p/1\x00\x00\x1012345678"))
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if err := writeCached(filepath.Join(placesIn(dir), "claude"), data); err != nil {
+		if err := writeCached(placesFile(dir, "home"), data); err != nil {
 			t.Fatal(err)
 		}
-		if checked, _ := scanFor(dir, "/mine", refsIn("/mine", 5)); checked != 5 {
+		if checked, _ := scanFor(dir, "home", "/mine", pathsIn("/mine", 5)); checked != 5 {
 			t.Errorf("checked %d of 5 transcripts", checked)
 		}
 	})

@@ -70,8 +70,10 @@ type Annotator interface {
 // Placer is a CLI whose sessions keep their Cwd for as long as their transcripts
 // keep their paths. A scan for one project can then pass over those of the others.
 type Placer interface {
-	// Place returns a session's Cwd, faster than Header, or "" if that might yet change.
-	Place(Ref) string
+	// Store is the folder that holds the transcripts.
+	Store() string
+	// Place returns a transcript's Cwd, faster than Header, or "" if that might yet change.
+	Place(path string) string
 	// ScanExcept is Scan, but leaves out a session if skip accepts each of its files.
 	// It asks once of every file.
 	ScanExcept(skip func(path string) bool) ([]Ref, error)

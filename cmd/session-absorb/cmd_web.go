@@ -14,7 +14,7 @@ func (a *app) webCommand() *cli.Command {
 		Name: "web", Usage: "open a live dashboard of all sessions in the browser",
 		Description: example("sa web --port 7411 --no-open"),
 		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "port", Usage: "listen on `PORT` of 127.0.0.1", DefaultText: "any free one"},
+			named(&cli.IntFlag{Name: "port", Usage: "listen on `PORT` of 127.0.0.1", DefaultText: "any free one"}, "port"),
 			switchFlag("no-open", "only print the address"),
 		},
 		Action: a.web,

@@ -3,17 +3,19 @@ package claude
 import (
 	"path/filepath"
 
-	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 )
+
+// Store implements provider.Placer.
+func (p *Provider) Store() string { return p.projects() }
 
 // placeWindow is how far into a transcript its folder is sought.
 const placeWindow = 256 << 10
 
 // Place implements provider.Placer. A session belongs to its first record's folder. A
 // transcript that is not filed under that folder may be on its way to another.
-func (p *Provider) Place(ref provider.Ref) string {
-	file, err := jsonl.Open(ref.Path)
+func (p *Provider) Place(path string) string {
+	file, err := jsonl.Open(path)
 	if err != nil {
 		return ""
 	}
@@ -31,7 +33,7 @@ func (p *Provider) Place(ref provider.Ref) string {
 			break
 		}
 	}
-	if slug(facts.cwd) != filepath.Base(filepath.Dir(ref.Path)) {
+	if slug(facts.cwd) != filepath.Base(filepath.Dir(path)) {
 		return ""
 	}
 	return facts.cwd

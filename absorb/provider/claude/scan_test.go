@@ -108,6 +108,6 @@ func TestOnlyATranscriptThatIsFiledUnderItsFolderHasAPlace(t *testing.T) {
 		"half written":     {"-p-a-b", []string{first[:len(first)-2]}, ""},
 		"empty":            {"-p-a-b", nil, ""},
 	} {
-		equal(t, name, st.Place(provider.Ref{Path: st.write("../"+c.folder+"/one"+extension, c.lines...)}), c.want)
+		equal(t, name, st.Place(st.write("../"+c.folder+"/one"+extension, c.lines...)), c.want)
 	}
 }

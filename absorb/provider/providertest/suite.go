@@ -125,7 +125,7 @@ func checkRef(t *testing.T, p provider.Provider, ref provider.Ref, s *session.Se
 	Equal(t, "the Header's key", header.Key, ref.Key)
 	Equal(t, "Header beside Read", dumpHeader(header), dumpHeader(s.Header))
 	if placer, ok := p.(provider.Placer); ok {
-		Equal(t, "Place beside Header", cmp.Or(placer.Place(ref), header.Cwd), header.Cwd)
+		Equal(t, "Place beside Header", cmp.Or(placer.Place(ref.Path), header.Cwd), header.Cwd)
 	}
 	if header.CreatedAt.IsZero() || header.UpdatedAt.Before(header.CreatedAt) {
 		t.Errorf("created %v and updated %v", header.CreatedAt, header.UpdatedAt)
