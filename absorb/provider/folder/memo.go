@@ -25,7 +25,7 @@ var settling = 2 * time.Second
 // isSettled reports that a further change could not get the same time.
 func (v version) isSettled() bool { return time.Since(time.Unix(0, v.changed)) > settling }
 
-// state is a hash of a folder's version and of the path that led to it.
+// state is a hash of a version and of the path that led to it.
 type state uint64
 
 func (v version) at(path string) state {
@@ -65,10 +65,10 @@ func (m *Memo) load() listings {
 	return known
 }
 
-// seen is a listing that a Memo holds, or could.
+// seen is a listing or a derived value that a Memo holds, or could.
 type seen struct {
 	state state
-	paths string
+	value string
 }
 
 // Opening a folder costs as much as folderCost names, and saving about savingCost.
@@ -78,7 +78,7 @@ func (m *Memo) replace(all []seen) {
 	known := make(listings, len(all))
 	var data []byte
 	for _, s := range all {
-		known[s.state], data = s.paths, packed.Texts(packed.Hashes(data, int64(s.state)), s.paths)
+		known[s.state], data = s.value, packed.Texts(packed.Hashes(data, int64(s.state)), s.value)
 	}
 	m.known.Store(&known)
 	_ = packed.WriteFile(m.file, data)

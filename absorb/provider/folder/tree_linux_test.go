@@ -91,6 +91,43 @@ func TestAProcessThatGoesOnKeepsItsListingsFresh(t *testing.T) {
 	}
 }
 
+func TestADerivedValueLastsWhileItsFilesAndRecipeDo(t *testing.T) {
+	dir, memoFile := crowded(t)
+	data, log := filepath.Join(dir, "file 1"), filepath.Join(dir, "log")
+	recipe, computed, failure := "count", 0, error(nil)
+	derive := func() string {
+		tree, err := Open(dir, &Memo{file: memoFile})
+		must(t, err)
+		defer tree.Close()
+		defer tree.Remember()
+		value, _ := tree.Derive(recipe, []string{data, log}, func() (string, error) { computed++; return fmt.Sprint(computed), failure })
+		return value
+	}
+	for _, step := range []struct {
+		name   string
+		change func() error
+	}{
+		{"a write", func() error { return os.WriteFile(data, []byte("a"), 0o600) }},
+		{"a write of the same size", func() error { return os.WriteFile(data, []byte("b"), 0o600) }},
+		{"a new log", func() error { return os.WriteFile(log, nil, 0o600) }},
+		{"a deleted log", func() error { return os.Remove(log) }},
+		{"another recipe", func() error { recipe = "sum"; return nil }},
+	} {
+		before := derive()
+		must(t, step.change())
+		time.Sleep(2 * settling)
+		if after := derive(); after == before || derive() != after {
+			t.Errorf("after %s, the value was stale or not kept", step.name)
+		}
+	}
+	if recipe, failure = "fail", errors.New("locked"); derive() == derive() { //nolint:staticcheck // each call counts
+		t.Error("a failure was remembered")
+	}
+	if recipe, failure, settling = "early", nil, time.Hour; derive() == derive() { //nolint:staticcheck // each call counts
+		t.Error("the value of a file that just changed was remembered")
+	}
+}
+
 func TestAFolderUnderAnotherNameHasItsOwnPaths(t *testing.T) {
 	dir, memoFile := crowded(t)
 	link := filepath.Join(t.TempDir(), "link")

@@ -7,15 +7,12 @@
 package opencode
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/provider/running"
 	"session-absorb/absorb/session"
 )
@@ -36,6 +33,7 @@ type Provider struct {
 	env       host.Env
 	dataDir   string
 	configDir string
+	memo      *folder.Memo
 
 	mu        sync.Mutex
 	open      map[string]*database
@@ -48,6 +46,7 @@ func New(env host.Env) *Provider {
 		env:       env,
 		dataDir:   filepath.Join(env.Folder("XDG_DATA_HOME", ".local", "share"), program),
 		configDir: filepath.Join(env.Folder("XDG_CONFIG_HOME", ".config"), program),
+		memo:      folder.NewMemo(env, Source),
 	}
 }
 
@@ -94,60 +93,6 @@ func withPrompt(prompt string, argv ...string) []string {
 	}
 	// Joined to its flag, a prompt that starts with a dash is not an option.
 	return append(argv, "--prompt="+prompt)
-}
-
-// Scan implements provider.Provider. A subagent is read as part of its parent.
-func (p *Provider) Scan() ([]provider.Ref, error) {
-	var refs []provider.Ref
-	var errs []error
-	seen := map[string]bool{}
-	for _, path := range p.databases() {
-		found, err := p.scanDatabase(path)
-		errs = append(errs, err)
-		for _, ref := range found {
-			if !seen[ref.ID] {
-				seen[ref.ID], refs = true, append(refs, ref)
-			}
-		}
-	}
-	old, err := p.storage().scan(seen)
-	return append(refs, old...), errors.Join(append(errs, err)...)
-}
-
-// Locate implements provider.Provider. It also finds a subagent, which may be
-// the caller.
-func (p *Provider) Locate(id string) (provider.Ref, bool) {
-	if !strings.HasPrefix(id, "ses") || !provider.IsName(id) {
-		return provider.Ref{}, false
-	}
-	for _, path := range p.databases() {
-		if db, err := p.database(path); err == nil {
-			if refs, _ := db.refs("s.id = ?", id); len(refs) == 1 {
-				return refs[0], true
-			}
-		}
-	}
-	return p.storage().locate(id)
-}
-
-// databases lists the files that exist, that of the release build first. Builds
-// of other channels each have their own.
-func (p *Provider) databases() (paths []string) {
-	if path := p.env.Get("OPENCODE_DB"); path != "" {
-		if path = provider.Resolve(p.dataDir, path); provider.Exists(path) {
-			return []string{path}
-		}
-		return nil
-	}
-	entries, _ := os.ReadDir(p.dataDir)
-	for _, entry := range entries {
-		if name := entry.Name(); name == mainDatabase {
-			paths = slices.Insert(paths, 0, filepath.Join(p.dataDir, name))
-		} else if strings.HasPrefix(name, program+"-") && strings.HasSuffix(name, ".db") {
-			paths = append(paths, filepath.Join(p.dataDir, name))
-		}
-	}
-	return paths
 }
 
 // archive is one of the two places in which sessions are kept.

@@ -6,8 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/providertest"
 )
 
@@ -33,6 +35,29 @@ func TestTheRefFollowsEveryChange(t *testing.T) {
 		}
 	}
 	providertest.Equal(t, "archived", s.read().Archived, true)
+}
+
+func TestAnUnchangedDatabaseIsNotOpenedForAScan(t *testing.T) {
+	s := newStore(t)
+	s.add(reply, text("streaming"))
+	for i, change := range []string{"UPDATE part SET time_updated = 10", "UPDATE part SET time_updated = 20", "PRAGMA wal_checkpoint(TRUNCATE)"} {
+		s.exec(change)
+		for _, suffix := range []string{"", "-wal"} {
+			if info, _ := os.Stat(s.path + suffix); time.Since(info.ModTime()) < time.Minute {
+				_ = os.Chtimes(s.path+suffix, time.Time{}, time.Now().Add(time.Duration(i-9)*time.Hour))
+			}
+		}
+		want, _ := s.Locate(testID)
+		for _, p := range []*Provider{s.Provider, New(s.env)} {
+			refs, _ := p.Scan()
+			providertest.Equal(t, "the scan after "+change, refs, []provider.Ref{want})
+			if _, err := os.Stat(filepath.Join(s.env.CacheDir(), "opencode.paths")); err != nil {
+				t.Skip("nothing on this file system is remembered")
+			} else if p != s.Provider && len(p.open) > 0 {
+				t.Errorf("after %q, a second scan opened the database", change)
+			}
+		}
+	}
 }
 
 func TestTheDatabaseOutranksTheOldFiles(t *testing.T) {
