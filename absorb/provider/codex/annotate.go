@@ -30,8 +30,7 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 	for _, h := range headers {
 		names[h.ID] = ""
 	}
-	// The database is read last because its names count for more.
-	err := errors.Join(p.namesFromIndex(names), p.namesFromState(names))
+	err := errors.Join(p.namesFromState(names), p.namesFromIndex(names))
 	loaded := p.loadedThreads(names)
 	for _, h := range headers {
 		if name := session.TitleFrom(names[h.ID]); name != "" {
@@ -46,15 +45,19 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 	return err
 }
 
-// namesFromIndex reads the log of renames, in which the last line for an id holds.
+// namesFromIndex fills in missing names from the log of renames, in which the last line
+// for an id holds.
 func (p *Provider) namesFromIndex(names map[string]string) error {
+	unnamed := maps.Clone(names)
+	if maps.DeleteFunc(unnamed, func(_, name string) bool { return name != "" }); len(unnamed) == 0 {
+		return nil
+	}
 	file, err := jsonl.Open(filepath.Join(p.home, "session_index.jsonl"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	unnamed := maps.Clone(names)
 	for line := range file.Backward() {
 		id := value(line.Data).get("id").word()
 		if _, wanted := unnamed[string(id)]; !wanted {

@@ -64,7 +64,7 @@ func (c *conversation) takeCall(r *record, kind value) {
 		call.Input = c.part.freeText.Payload(r.line, r.input)
 		switch call.Name {
 		case scriptTool:
-			c.openScript(call, r.input.text())
+			c.openScript(call, r.input)
 			return
 		case patchTool:
 			describePatch(&call, patchHeadings(r.input), c.dir)

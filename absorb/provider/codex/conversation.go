@@ -51,13 +51,14 @@ type request struct {
 		detail  string
 		updated time.Time
 	}
-	calls     map[string]openCall // by call id
-	processes map[string]place    // commands that still run, by process id
-	agents    map[string]place    // spawns, by the agent's path
-	question  *place
-	scripts   []script
-	nested    []place // what the open scripts have run
-	awaited   []place // where scripts were when they stopped
+	calls       map[string]openCall // by call id
+	processes   map[string]place    // commands that still run, by process id
+	agents      map[string]place    // spawns, by the agent's path
+	question    *place
+	scripts     []script
+	spareSource value   // the buffer of a settled script, for the next
+	nested      []place // what the open scripts have run
+	awaited     []place // where scripts were when they stopped
 }
 
 // channel tells the two copies of a message apart.

@@ -22,16 +22,17 @@ const maxAwaited = 64
 // script is a call of the script tool that has no result yet.
 type script struct {
 	call   session.Call
-	source string
+	source value // most are never decoded
 	turn   int
 	dir    string
 }
 
-func (c *conversation) openScript(call session.Call, source string) {
+func (c *conversation) openScript(call session.Call, source value) {
 	if len(c.scripts) == maxAwaited {
 		c.settleScripts()
 	}
-	c.scripts = append(c.scripts, script{call, source, len(c.Turns) - 1, c.dir})
+	c.scripts = append(c.scripts, script{call, append(c.spareSource, source...), len(c.Turns) - 1, c.dir})
+	c.spareSource = nil
 }
 
 func (c *conversation) settleScripts() {
@@ -47,12 +48,12 @@ func (c *conversation) settleScript(id string, outcome result) bool {
 		return false
 	}
 	s := c.scripts[i]
-	c.scripts = slices.Delete(c.scripts, i, i+1)
+	c.scripts, c.spareSource = slices.Delete(c.scripts, i, i+1), s.source[:0]
 	if outcome.status == session.Succeeded && len(outcome.images) == 0 && len(c.scripts) == 0 && c.reportedWhole(s.source) {
 		c.nested = c.nested[:0]
 		return true
 	}
-	intent := readScript(s.source)
+	intent := readScript(s.source.text())
 	unreported := c.unreported(s, intent)
 	explained := len(c.nested) > 0 && intent.onlyKnownTools && len(intent.tools) > 0
 	add := func(call session.Call) place {
@@ -91,9 +92,9 @@ func (c *conversation) settleScript(id string, outcome result) bool {
 
 // reportedWhole spares most scripts the cost of being read: those with one call
 // of a known tool, and one event.
-func (c *conversation) reportedWhole(source string) bool {
-	return len(c.nested) == 1 && strings.Count(source, "tools.") == 1 && strings.Contains(source, "tools."+c.call(c.nested[0]).Name+"(") &&
-		strings.Count(source, patchStart) <= 1
+func (c *conversation) reportedWhole(source value) bool {
+	return len(c.nested) == 1 && bytes.Count(source, []byte("tools.")) == 1 && bytes.Contains(source, []byte("tools."+c.call(c.nested[0]).Name+"(")) &&
+		bytes.Count(source, []byte(patchStart)) <= 1
 }
 
 // unreported returns the commands and patches in a script that no event ended.
