@@ -1,7 +1,7 @@
 // Package catalog caches what can be worked out again from the transcripts: session
-// headers and places in small files, and the search index of package index in a database. Any of
-// them can be deleted at any time. No command fails or waits because one is missing,
-// damaged, locked or read-only.
+// headers and places in small files, and the search index of package index in a
+// database. Any of them can be deleted at any time. No command fails or waits because
+// one is missing, damaged, locked or read-only.
 package catalog
 
 import (

@@ -47,19 +47,32 @@ func (c Headers) Save(reads []Read) {
 	if len(reads) == 0 {
 		return
 	}
-	fresh, weeks, began := make(map[session.Key]bool, len(reads)), map[week][]byte{}, week(math.MaxInt64)
+	fresh, weeks := make(map[session.Key]bool, len(reads)), map[week][]byte{}
 	for _, read := range reads {
 		w := weekOf(read.Ref.ModTime)
 		fresh[read.Ref.Key], weeks[w] = true, newRow(&read.Ref, read.Header).pack(weeks[w])
-		began = min(began, weekOf(read.Header.CreatedAt))
 	}
-	for _, w := range c.weeks() {
-		if w >= began && weeks[w] == nil {
-			weeks[w] = []byte{}
+	replaced := map[session.Key]bool{}
+	keep := func(r row) bool {
+		if fresh[r.key] {
+			replaced[r.key] = true
 		}
+		return !fresh[r.key]
 	}
 	for w, rows := range weeks {
-		rewrite(c.file(w), rows, func(r row) bool { return !fresh[r.key] })
+		rewrite(c.file(w), rows, keep)
+	}
+	// A session that was not in those weeks may have a row in any other since it began.
+	began := week(math.MaxInt64)
+	for _, read := range reads {
+		if !replaced[read.Ref.Key] {
+			began = min(began, weekOf(read.Header.CreatedAt))
+		}
+	}
+	for _, w := range c.weeksSince(began) {
+		if weeks[w] == nil {
+			rewrite(c.file(w), nil, keep)
+		}
 	}
 }
 
@@ -69,7 +82,7 @@ func (c Headers) Keep(refs []*provider.Ref) {
 	for _, ref := range refs {
 		current[ref.Key] = ref
 	}
-	for _, w := range c.weeks() {
+	for _, w := range c.weeksSince(math.MinInt64) {
 		rewrite(c.file(w), nil, func(r row) bool { return current[r.key] != nil && r.isOf(current[r.key]) })
 	}
 }
@@ -83,11 +96,11 @@ func weekOf(t time.Time) week { return week(t.Unix() / (7 * 24 * 60 * 60)) }
 
 func (c Headers) file(w week) string { return filepath.Join(c.dir, strconv.FormatInt(int64(w), 10)) }
 
-// weeks are those that have a file.
-func (c Headers) weeks() (weeks []week) {
+// weeksSince lists the weeks that have a file.
+func (c Headers) weeksSince(first week) (weeks []week) {
 	files, _ := os.ReadDir(c.dir)
 	for _, file := range files {
-		if number, err := strconv.ParseInt(file.Name(), 10, 64); err == nil {
+		if number, err := strconv.ParseInt(file.Name(), 10, 64); err == nil && week(number) >= first {
 			weeks = append(weeks, week(number))
 		}
 	}
