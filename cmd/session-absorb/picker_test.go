@@ -44,6 +44,7 @@ func openPane(t *testing.T, command string) *pane {
 		p.check(os.WriteFile(filepath.Join(bin, cli), []byte("#!/bin/sh\necho \""+cli+" got $*\"; read -r line\n"), 0o755))
 	}
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", sample.Project(home), "sh", "-i")
+	p.see(`^\$`) // keys typed before the prompt would put it in front of the output
 	p.press(command, "Enter")
 	p.see(`▌ ◆C TALL02 +Fix duplicate`)
 	return p
