@@ -11,9 +11,9 @@ package absorb
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/host"
@@ -50,9 +50,11 @@ type Library struct {
 	headers   catalog.Headers
 	caller    func() (session.Key, error)
 
-	mu      sync.Mutex
-	warned  map[string]bool
-	closers []func()
+	// openStore is set once the store has been needed, and until Close.
+	openStore atomic.Pointer[store.Store]
+
+	mu     sync.Mutex
+	warned map[string]bool
 }
 
 // Open returns a Library. It does no I/O: each file is opened when first needed.
@@ -68,7 +70,7 @@ func Open(env host.Env, options Options) *Library {
 		}
 		opened, err := open(env.DataDir())
 		if err == nil {
-			l.onClose(opened.Close)
+			l.openStore.Store(opened)
 		}
 		return opened, err
 	})
@@ -76,20 +78,11 @@ func Open(env host.Env, options Options) *Library {
 	return l
 }
 
-func (l *Library) onClose(release func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.closers = append(l.closers, release)
-}
-
-// Close closes the files that were opened.
+// Close closes the store, if it was opened. No other file stays open.
 func (l *Library) Close() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, release := range slices.Backward(l.closers) {
-		release()
+	if opened := l.openStore.Swap(nil); opened != nil {
+		opened.Close()
 	}
-	l.closers = nil
 }
 
 // Store returns the user's aliases and handoffs.

@@ -128,7 +128,7 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 	for _, t := range all {
 		if e, wanted := byKey[t.Key]; wanted {
 			e.Ref = *t.Ref
-			l.warn(l.readHeader(&e)) // for a few, that is cheaper than opening the cache
+			l.warn(l.readHeader(&e)) // in the cache, each may lie in another week's file
 			entries = append(entries, e)
 		}
 	}

@@ -1,9 +1,10 @@
 package catalog
 
 import (
-	"math"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -44,33 +45,27 @@ func (c Headers) Recall(refs []provider.Ref, found func(index int, h *session.He
 
 // Save caches headers in the place of their sessions' earlier ones, if it can.
 func (c Headers) Save(reads []Read) {
-	if len(reads) == 0 {
-		return
-	}
 	fresh, weeks := make(map[session.Key]bool, len(reads)), map[week][]byte{}
+	// A session with no row in those weeks may have one in any other since it began.
+	began := make(map[session.Key]week, len(reads))
 	for _, read := range reads {
 		w := weekOf(read.Ref.ModTime)
 		fresh[read.Ref.Key], weeks[w] = true, newRow(&read.Ref, read.Header).pack(weeks[w])
+		began[read.Ref.Key] = weekOf(read.Header.CreatedAt)
 	}
-	replaced := map[session.Key]bool{}
 	keep := func(r row) bool {
-		if fresh[r.key] {
-			replaced[r.key] = true
-		}
+		delete(began, r.key)
 		return !fresh[r.key]
 	}
 	for w, rows := range weeks {
 		rewrite(c.file(w), rows, keep)
 	}
-	// A session that was not in those weeks may have a row in any other since it began.
-	began := week(math.MaxInt64)
-	for _, read := range reads {
-		if !replaced[read.Ref.Key] {
-			began = min(began, weekOf(read.Header.CreatedAt))
-		}
+	if len(began) == 0 {
+		return
 	}
-	for _, w := range c.weeksSince(began) {
-		if weeks[w] == nil {
+	earliest := slices.Min(slices.Collect(maps.Values(began)))
+	for _, w := range c.weeks() {
+		if w >= earliest && weeks[w] == nil {
 			rewrite(c.file(w), nil, keep)
 		}
 	}
@@ -82,7 +77,7 @@ func (c Headers) Keep(refs []*provider.Ref) {
 	for _, ref := range refs {
 		current[ref.Key] = ref
 	}
-	for _, w := range c.weeksSince(math.MinInt64) {
+	for _, w := range c.weeks() {
 		rewrite(c.file(w), nil, func(r row) bool { return current[r.key] != nil && r.isOf(current[r.key]) })
 	}
 }
@@ -96,11 +91,11 @@ func weekOf(t time.Time) week { return week(t.Unix() / (7 * 24 * 60 * 60)) }
 
 func (c Headers) file(w week) string { return filepath.Join(c.dir, strconv.FormatInt(int64(w), 10)) }
 
-// weeksSince lists the weeks that have a file.
-func (c Headers) weeksSince(first week) (weeks []week) {
+// weeks lists those that have a file.
+func (c Headers) weeks() (weeks []week) {
 	files, _ := os.ReadDir(c.dir)
 	for _, file := range files {
-		if number, err := strconv.ParseInt(file.Name(), 10, 64); err == nil && week(number) >= first {
+		if number, err := strconv.ParseInt(file.Name(), 10, 64); err == nil {
 			weeks = append(weeks, week(number))
 		}
 	}

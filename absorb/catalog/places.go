@@ -32,19 +32,6 @@ type place struct {
 	isElsewhere bool
 }
 
-type fileState struct {
-	path           string
-	size, modified int64
-}
-
-func stateOf(path string) fileState {
-	info, err := os.Stat(path)
-	if err != nil {
-		return fileState{path: path}
-	}
-	return fileState{path, info.Size(), info.ModTime().UnixNano()}
-}
-
 type pathHash int64
 
 func hashOf(path string) pathHash { return pathHash(xxhash.Sum64String(path)) }

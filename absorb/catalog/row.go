@@ -10,17 +10,16 @@ import (
 
 // row is a cached header. Most are only passed over, so its facts stay packed.
 type row struct {
-	key            session.Key
-	path           string
-	size, modified int64
-	facts          string
+	key session.Key
+	fileState
+	facts string
 }
 
 func newRow(ref *provider.Ref, h *session.Header) row {
 	facts := packed.Numbers(nil, packed.Millis(h.CreatedAt), packed.Millis(h.UpdatedAt),
 		packed.Bit(h.Named), packed.Bit(h.Subagent), packed.Bit(h.Archived), packed.Bit(h.HasPrompt))
 	facts = packed.Texts(facts, h.Title, h.Cwd, h.Branch, h.Model, string(h.Stop), h.ParentID)
-	return row{ref.Key, ref.Path, ref.Size, ref.ModTime.UnixNano(), string(facts)}
+	return row{ref.Key, stateIn(ref), string(facts)}
 }
 
 func (r row) unpack(h *session.Header) error {
@@ -33,9 +32,7 @@ func (r row) unpack(h *session.Header) error {
 }
 
 // isOf reports whether the row was read from a session's transcript as it is now.
-func (r row) isOf(ref *provider.Ref) bool {
-	return r.size == ref.Size && r.modified == ref.ModTime.UnixNano() && r.path == ref.Path
-}
+func (r row) isOf(ref *provider.Ref) bool { return r.fileState == stateIn(ref) }
 
 func (r row) pack(to []byte) []byte {
 	return packed.Texts(packed.Numbers(to, r.size, r.modified), string(r.key.Source), r.key.ID, r.path, r.facts)
@@ -44,7 +41,8 @@ func (r row) pack(to []byte) []byte {
 func rowsIn(file string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		for rows := readCached(file); rows.Rest != ""; {
-			r := row{size: rows.Number(), modified: rows.Number()}
+			var r row
+			r.size, r.modified = rows.Number(), rows.Number()
 			r.key.Source, r.key.ID, r.path, r.facts = session.Source(rows.Text()), rows.Text(), rows.Text(), rows.Text()
 			if rows.Err != nil || !yield(r) {
 				return

@@ -32,7 +32,7 @@ func lend(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) 
 		ticket, _ := args[0].(int64)
 		if visit, found := borrowers.Load(ticket); found {
 			visit.(func([]driver.Value))(args[1:])
-			return nil, nil //nolint:nilnil // SQL's NULL
+			return nil, nil // SQL's NULL
 		}
 	}
 	return nil, errors.New("lend was called without a ticket")

@@ -14,6 +14,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -96,9 +97,9 @@ func (p *Provider) find(wanted func(stem string) bool) ([]provider.Ref, error) {
 	folders, err := p.projectFolders()
 	errs := []error{err}
 	var refs []provider.Ref
-	places, failures := map[string]int{}, map[string]error{}
-	for _, folder := range folders {
-		chats := filepath.Join(folder, "chats")
+	failures := map[string]error{}
+	for _, project := range folders {
+		chats := filepath.Join(project, "chats")
 		entries, err := list(chats)
 		errs = append(errs, err)
 		for _, entry := range entries {
@@ -110,17 +111,12 @@ func (p *Provider) find(wanted func(stem string) bool) ([]provider.Ref, error) {
 			if err != nil {
 				failures[lastWord(stem)] = err
 			}
-			if ref.ID == "" {
-				continue
-			}
-			if place, seen := places[ref.ID]; !seen {
-				places[ref.ID] = len(refs)
+			if ref.ID != "" {
 				refs = append(refs, ref)
-			} else if supersedes(ref.Path, refs[place].Path) {
-				refs[place] = ref
 			}
 		}
 	}
+	refs = folder.Unique(refs, func(ref, other *provider.Ref) bool { return supersedes(ref.Path, other.Path) })
 	// When a prompt overtakes a resume, the CLI leaves a stub beside the real file.
 	for _, ref := range refs {
 		delete(failures, ref.ID[:min(len(ref.ID), shortID)])

@@ -22,7 +22,7 @@ func (p *Provider) Scan() ([]provider.Ref, error) {
 	seen := map[string]bool{}
 	for i, path := range p.databases() {
 		scan := p.scanDatabase
-		if i == 0 { // few have a second
+		if i == 0 { // the memo keeps one, and few have a second
 			scan = p.recallDatabase
 		}
 		found, err := scan(path)
