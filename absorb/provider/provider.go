@@ -21,6 +21,8 @@ type CLI struct {
 	Source  session.Source
 	Name    string // "Claude Code"
 	Program string // "claude"
+	// Revision is raised when the reader's results change, which empties what is cached of them.
+	Revision int
 	// Emoji, Glyph and Color (of the 256 ANSI colours) are its cues in lists.
 	Emoji, Glyph string
 	Color        int
@@ -40,6 +42,10 @@ type Ref struct {
 	// earlier than its last message.
 	Size    int64
 	ModTime time.Time
+	// Stamp changes whenever anything does that Header or Read depends on: a subagent's
+	// file, a fork's parent, or an edit that keeps the size and the modification time.
+	// Equal Refs give equal results, so a cache compares them and nothing else.
+	Stamp uint64
 }
 
 // Provider finds and reads one CLI's sessions.

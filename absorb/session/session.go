@@ -65,6 +65,10 @@ type Header struct {
 	State      State     `json:"state"`
 	Stop       Stop      `json:"stop,omitempty"`
 	StopDetail string    `json:"-"` // the CLI's error message
+	// ResetsAt is when the limit that stopped the session ends, if the CLI says.
+	ResetsAt time.Time `json:"resets_at,omitzero"`
+	// Automated is set when a program ran the session through the CLI's SDK.
+	Automated bool `json:"automated,omitempty"`
 	// ParentID is the session that this one was forked from or spawned by.
 	ParentID  string `json:"parent_id,omitempty"`
 	Subagent  bool   `json:"subagent,omitempty"`

@@ -9,6 +9,7 @@ type Role string
 const (
 	User      Role = "user"
 	Assistant Role = "assistant"
+	Peer      Role = "peer"    // another agent, writing to this one
 	Summary   Role = "summary" // a compaction; Text is empty if the CLI encrypted it
 )
 
@@ -23,6 +24,8 @@ type Turn struct {
 	// Text is what was said, its blocks joined by a blank line. A skill or
 	// custom command appears as it was typed: "/name arguments".
 	Text string
+	// Branch is the git branch that the CLI recorded with the turn, if it did.
+	Branch string
 	// MidTurn marks a prompt typed while the agent was working.
 	MidTurn bool
 	Images  []Image
@@ -98,6 +101,8 @@ type Detail struct {
 	Choices []Choice
 	// Feedback is what the user typed when refusing the call.
 	Feedback string
+	// Plan is the text of a plan that the user approved with this call.
+	Plan string
 	// Subagent holds a subagent's own turns, numbered from 1.
 	Subagent []Turn
 	Images   []Image
