@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // A CLI that names no session is taken to be running the one that it has just
@@ -54,7 +54,7 @@ func (l *Library) SelfOrHere(dir string, source session.Source) (Entry, error) {
 		if key.ID != "" {
 			why = "this session is of another CLI or project"
 		}
-		l.Warnf("%s: took the newest of the project, %s (%s)", why, e.Name(), plain.Clip(e.Title, 60))
+		l.Warnf("%s: took the newest of the project, %s (%s)", why, e.Name(), termtext.Clip(e.Title, 60))
 	}
 	return e, err
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"session-absorb/absorb/digest"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 )
 
 // maxOverlapRead is the largest transcript of the caller's that is read only to
@@ -47,7 +47,7 @@ func (l *Library) Digests(ctx context.Context, entries []Entry, options DigestOp
 	}
 	// A line break stands between two digests.
 	if room := (budget + 1) / (digest.MinBudget + 1); len(entries) > room {
-		l.Warnf("%s left out, from %s on: raise --budget for them", plain.Count(len(entries)-room, "session"), entries[room].Name())
+		l.Warnf("%s left out, from %s on: raise --budget for them", termtext.Count(len(entries)-room, "session"), entries[room].Name())
 		entries = entries[:room]
 	}
 	var digests []Digest
@@ -117,10 +117,10 @@ func (l *Library) digest(ctx context.Context, e Entry, s *session.Session, optio
 func (l *Library) label(e Entry) digest.Label {
 	label := digest.Label{Title: e.Title, Glyph: l.CLI(e.Source).Glyph, Folder: l.Folder(e.Cwd), Branch: l.Line(e.Branch, 80), Now: l.Env.Now()}
 	if e.Path != "" {
-		label.Name = plain.Line(e.Name(), maxTitle)
+		label.Name = termtext.Line(e.Name(), maxTitle)
 	}
 	if e.Origin != nil {
-		label.Origin = plain.Line(e.Origin.Name(), maxTitle)
+		label.Origin = termtext.Line(e.Origin.Name(), maxTitle)
 	}
 	return label
 }

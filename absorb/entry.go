@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 )
 
 // maxTitle is the longest title that is kept, in characters.
@@ -35,10 +35,10 @@ type Origin struct {
 }
 
 // Name is what to type for the session.
-func (e Entry) Name() string { return plain.Line(cmp.Or(e.Alias, e.ID), maxTitle) }
+func (e Entry) Name() string { return termtext.Line(cmp.Or(e.Alias, e.ID), maxTitle) }
 
 // Name is what the origin is known by.
-func (o Origin) Name() string { return plain.Line(cmp.Or(o.Alias, o.ID), maxTitle) }
+func (o Origin) Name() string { return termtext.Line(cmp.Or(o.Alias, o.ID), maxTitle) }
 
 // Condition is the state in words, or else a limit or an error, which call for action.
 func (e Entry) Condition() string {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/xrash/smetrics"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 const (
@@ -131,7 +131,7 @@ func (l *Library) Ambiguous(name string, matches []Entry) error {
 func (l *Library) candidates(entries []Entry) string {
 	var list strings.Builder
 	for _, e := range entries[:min(len(entries), maxCandidates)] {
-		fmt.Fprintf(&list, "\n  %s %s  %s (%s, %s)", l.CLI(e.Source).Glyph, e.Name(), plain.Clip(e.Title, 60), l.Folder(e.Cwd), plain.Age(e.UpdatedAt, l.Env.Now()))
+		fmt.Fprintf(&list, "\n  %s %s  %s (%s, %s)", l.CLI(e.Source).Glyph, e.Name(), termtext.Clip(e.Title, 60), l.Folder(e.Cwd), termtext.Age(e.UpdatedAt, l.Env.Now()))
 	}
 	if len(entries) > maxCandidates {
 		fmt.Fprintf(&list, "\n  and %d more", len(entries)-maxCandidates)

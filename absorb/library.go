@@ -17,12 +17,12 @@ import (
 
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 )
 
 // Options are the settings that hold for every call.
@@ -117,10 +117,10 @@ func (l *Library) CLI(source session.Source) provider.CLI {
 }
 
 // Clean makes a transcript's or a user's text fit to print.
-func (l *Library) Clean(text string) string { return l.Masker.Text(plain.Clean(text)) }
+func (l *Library) Clean(text string) string { return l.Masker.Text(termtext.Clean(text)) }
 
 // Line is Clean for text that must fit one line of at most limit characters.
-func (l *Library) Line(text string, limit int) string { return plain.Line(l.Clean(text), limit) }
+func (l *Library) Line(text string, limit int) string { return termtext.Line(l.Clean(text), limit) }
 
 // Warnf reports a fault that does not stop the work.
 func (l *Library) Warnf(format string, args ...any) {

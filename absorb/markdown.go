@@ -11,10 +11,10 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // Markdown is the target that writes HANDOFF.md, for a tool of any kind.
@@ -30,11 +30,11 @@ func (m *markdownPage) Import(_ context.Context, s *session.Session, scratch str
 		return provider.Imported{}, err
 	}
 	var page strings.Builder
-	page.WriteString("<!-- " + seal.Mark + " -->\n" + m.digest + "\n# The conversation\n")
+	page.WriteString("<!-- " + generated.Mark + " -->\n" + m.digest + "\n# The conversation\n")
 	for _, turn := range s.Turns[:len(s.Turns)-1] { // the last only answers the closing note
-		fmt.Fprintf(&page, "\n**%s**\n%s\n", turn.Role, plain.Quote(turn.Text))
+		fmt.Fprintf(&page, "\n**%s**\n%s\n", turn.Role, termtext.Quote(turn.Text))
 	}
-	return provider.Imported{Path: path}, atomic.WriteFile(path, strings.NewReader(seal.Text(page.String())))
+	return provider.Imported{Path: path}, atomic.WriteFile(path, strings.NewReader(generated.WithChecksum(page.String())))
 }
 
 func requireOwnPage(path string) error {
@@ -43,7 +43,7 @@ func requireOwnPage(path string) error {
 		return nil
 	}
 	if err == nil && info.Mode().IsRegular() {
-		if content, _ := os.ReadFile(path); seal.Intact(string(content)) {
+		if content, _ := os.ReadFile(path); generated.IsUnedited(string(content)) {
 			return nil
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // Turn is a message as it is shown: masked, and free of terminal controls.
@@ -42,9 +42,9 @@ func (l *Library) Present(turn *session.Turn, limit int) Turn {
 	for i := range turn.Calls {
 		call := &turn.Calls[i]
 		tool := Tool{
-			Name: l.Line(call.Name, maxTitle), Kind: call.Kind, Status: call.Status, Exit: call.Exit, Subject: plain.Ends(l.Clean(call.Subject), limit),
-			Input:    plain.Ends(plain.Clean(l.Masker.JSON(call.Input.Text())), limit),
-			Output:   plain.Ends(l.Clean(call.Output.Text()), limit),
+			Name: l.Line(call.Name, maxTitle), Kind: call.Kind, Status: call.Status, Exit: call.Exit, Subject: termtext.Ends(l.Clean(call.Subject), limit),
+			Input:    termtext.Ends(termtext.Clean(l.Masker.JSON(call.Input.Text())), limit),
+			Output:   termtext.Ends(l.Clean(call.Output.Text()), limit),
 			Feedback: l.Clean(call.Details().Feedback),
 		}
 		for _, change := range call.Changes {
@@ -77,7 +77,7 @@ func TurnRange(turns []session.Turn, typed string) ([]session.Turn, error) {
 	case err != nil || first < 1 || last < first:
 		return nil, fmt.Errorf(`%q is not a turn. Give a number from 1, a range such as 3-8, or "all"`, typed)
 	case first > len(turns):
-		return nil, NotFound("there is no turn %d: the session has %s", first, plain.Count(len(turns), "turn"))
+		return nil, NotFound("there is no turn %d: the session has %s", first, termtext.Count(len(turns), "turn"))
 	}
 	return turns[first-1 : min(last, len(turns))], nil
 }
@@ -93,11 +93,11 @@ func (t Turn) Markdown() string {
 		text.WriteString(", typed mid-turn")
 	}
 	if t.Images > 0 {
-		text.WriteString(", " + plain.Count(t.Images, "image"))
+		text.WriteString(", " + termtext.Count(t.Images, "image"))
 	}
 	text.WriteString("\n")
 	if t.Text != "" {
-		text.WriteString(plain.Quote(t.Text) + "\n")
+		text.WriteString(termtext.Quote(t.Text) + "\n")
 	} else if t.Role == session.Summary {
 		text.WriteString("The CLI stored this summary encrypted.\n")
 	}
@@ -110,9 +110,9 @@ func (t Turn) Markdown() string {
 		if subject == "" {
 			subject = tool.Input
 		}
-		fmt.Fprintf(&text, "- %s (%s): %s\n", tool.Name, outcome, plain.Line(subject, 2*maxTitle))
+		fmt.Fprintf(&text, "- %s (%s): %s\n", tool.Name, outcome, termtext.Line(subject, 2*maxTitle))
 		if strings.TrimSpace(tool.Output) != "" {
-			text.WriteString("  " + strings.ReplaceAll(plain.Quote(tool.Output), "\n", "\n  ") + "\n")
+			text.WriteString("  " + strings.ReplaceAll(termtext.Quote(tool.Output), "\n", "\n  ") + "\n")
 		}
 	}
 	return text.String()

@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 )
 
 // DefaultExcerpts is how many excerpts a brief holds at most.
@@ -72,19 +72,19 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 		kind, notes = "Handoff", typed.complete(lib, digest)
 	}
 	var page strings.Builder
-	fmt.Fprintf(&page, "# %s from %s %s: %s\nWritten %s. %s\n", kind, lib.CLI(e.Source).Name, e.Name(), plain.Clip(e.Title, 80),
+	fmt.Fprintf(&page, "# %s from %s %s: %s\nWritten %s. %s\n", kind, lib.CLI(e.Source).Name, e.Name(), termtext.Clip(e.Title, 80),
 		lib.Env.Now().UTC().Format("2006-01-02 15:04 MST"), session.QuoteNotice)
 	page.WriteString(NotesMarkdown(notes))
 	question := strings.TrimSpace(options.Question)
 	if question != "" {
-		page.WriteString("\n## The user's question\n" + plain.Quote(lib.Clean(question)) + "\n")
+		page.WriteString("\n## The user's question\n" + termtext.Quote(lib.Clean(question)) + "\n")
 	}
 	page.WriteString("\n" + digest.Markdown())
 
 	request, _ := digest.Unfinished()
 	topic, turns := question, s.Turns
 	if topic == "" {
-		topic = plain.Line(strings.Join(slices.Concat(notes.Pending, notes.Blocked, []string{request.Text}), " "), maxTopic)
+		topic = termtext.Line(strings.Join(slices.Concat(notes.Pending, notes.Blocked, []string{request.Text}), " "), maxTopic)
 		turns = turns[max(len(turns)-recentTurns, 0):]
 	}
 	if topic != "" {
@@ -119,11 +119,11 @@ func Excerpts(hits []absorb.Hit) string {
 	for _, hit := range hits {
 		speaker := string(hit.Role)
 		if hit.Tool != "" {
-			speaker = "a call to " + plain.Line(hit.Tool, 80)
+			speaker = "a call to " + termtext.Line(hit.Tool, 80)
 		} else if hit.Subagent {
 			speaker = "a subagent"
 		}
-		fmt.Fprintf(&text, "\nt%d, %s:\n%s\n", hit.Turn, speaker, plain.Quote(hit.Text))
+		fmt.Fprintf(&text, "\nt%d, %s:\n%s\n", hit.Turn, speaker, termtext.Quote(hit.Text))
 	}
 	return text.String()
 }

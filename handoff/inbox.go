@@ -8,9 +8,9 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 )
 
 // Status is where a handoff stands.
@@ -36,7 +36,7 @@ type Item struct {
 }
 
 // From names the sender.
-func (i Item) From() string { return plain.Line(cmp.Or(i.Alias, i.SessionID), 80) }
+func (i Item) From() string { return termtext.Line(cmp.Or(i.Alias, i.SessionID), 80) }
 
 func itemOf(lib *absorb.Library, h store.Handoff, alias string) Item {
 	caller, _ := lib.Caller()

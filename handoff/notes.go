@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 )
 
 // MaxNote is the longest note, in bytes.
@@ -25,7 +25,7 @@ func checkNote(flag, note string) error {
 	switch {
 	case len(note) > MaxNote:
 		return fmt.Errorf("the %s text is longer than %d KiB. Shorten it, or put it in a file and name that", flag, MaxNote>>10)
-	case strings.TrimSpace(plain.Clean(note)) == "":
+	case strings.TrimSpace(termtext.Clean(note)) == "":
 		return fmt.Errorf("the %s text is empty. Write something, or leave it out", flag)
 	}
 	return nil

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/redact"
+	"session-absorb/absorb/termtext"
 )
 
 // maxLog is the size at which the log starts again.
@@ -26,7 +26,7 @@ func Log(env host.Env, fault error) {
 	}
 	_ = os.MkdirAll(env.CacheDir(), 0o700)
 	if file, err := os.OpenFile(LogPath(env), flags, 0o600); err == nil {
-		fmt.Fprintln(file, env.Now().Format(time.RFC3339), plain.Line(redact.New().Text(fault.Error()), 1000))
+		fmt.Fprintln(file, env.Now().Format(time.RFC3339), termtext.Line(redact.New().Text(fault.Error()), 1000))
 		_ = file.Close()
 	}
 }
@@ -35,5 +35,5 @@ func Log(env host.Env, fault error) {
 func LastFault(env host.Env) string {
 	data, _ := os.ReadFile(LogPath(env))
 	data = bytes.TrimSpace(data)
-	return plain.Clean(string(data[bytes.LastIndexByte(data, '\n')+1:]))
+	return termtext.Clean(string(data[bytes.LastIndexByte(data, '\n')+1:]))
 }

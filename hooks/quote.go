@@ -5,8 +5,8 @@ import (
 	"sort"
 	"strings"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/termtext"
 	"session-absorb/hooks/chat"
 )
 
@@ -22,7 +22,7 @@ func (h *hook) quoted(answer chat.Answer, title string) []byte {
 		context := answer.Lead + "\n" + chat.Enclose(output) + ending
 		return h.encode(provider.HookReply{Context: context, Notice: answer.Notice, Title: title})
 	}
-	output := plain.Clean(answer.Output)
+	output := termtext.Clean(answer.Output)
 	if len(output) < MaxReply {
 		if whole := with(output, ""); len(whole) <= MaxReply {
 			return whole

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/termtext"
 	"session-absorb/handoff"
 	"session-absorb/hooks/chat"
 )
@@ -28,7 +28,7 @@ func (h *hook) sessionStart() ([]byte, error) {
 	waiting, inboxErr := handoff.Inbox(h.lib, handoff.Filter{})
 	waiting = slices.DeleteFunc(waiting, func(item handoff.Item) bool { return item.Status != handoff.Pending })
 	if len(waiting) > 0 {
-		count := plain.Count(len(waiting), "handoff") + " waiting"
+		count := termtext.Count(len(waiting), "handoff") + " waiting"
 		list := h.summarize(waiting)
 		reply.Notice = strings.TrimSpace(fmt.Sprintf("%s\n%s. Type %sinbox to read.\n%s", reply.Notice, count, prefix, list))
 		reply.Context = strings.TrimSpace(fmt.Sprintf("%s\n%s. The user can type %sinbox; `sa inbox ID` prints a brief. Start on one only if the user asks.\n%s",
@@ -40,11 +40,11 @@ func (h *hook) sessionStart() ([]byte, error) {
 func (h *hook) summarize(waiting []handoff.Item) string {
 	var lines []string
 	for _, item := range waiting[:min(announced, len(waiting))] {
-		from := plain.Line(item.From(), 40)
+		from := termtext.Line(item.From(), 40)
 		if item.Own {
 			from = "this session"
 		}
-		lines = append(lines, fmt.Sprintf("Handoff %d from %s, %s: %s", item.ID, from, plain.Age(item.CreatedAt, h.lib.Env.Now()), plain.Line(item.Title, 70)))
+		lines = append(lines, fmt.Sprintf("Handoff %d from %s, %s: %s", item.ID, from, termtext.Age(item.CreatedAt, h.lib.Env.Now()), termtext.Line(item.Title, 70)))
 	}
 	if len(waiting) > announced {
 		lines = append(lines, fmt.Sprintf("and %d more", len(waiting)-announced))

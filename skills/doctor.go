@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/termtext"
 	"session-absorb/skills/settings"
 )
 
@@ -111,7 +111,7 @@ func (d *doctor) checkSkills(cli provider.Configurable) {
 		}
 	}
 	if missing > 0 {
-		problems = append(problems, d.problem(reinstall, "missing from %s: %s", d.env.Tilde(cli.ConfigDir()), plain.Count(missing, "skill")))
+		problems = append(problems, d.problem(reinstall, "missing from %s: %s", d.env.Tilde(cli.ConfigDir()), termtext.Count(missing, "skill")))
 	}
 	well := fmt.Sprintf("%d up to date", len(files)-yours)
 	if yours > 0 {

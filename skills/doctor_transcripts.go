@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/termtext"
 )
 
 const (
@@ -40,7 +40,7 @@ func (d *doctor) checkTranscripts(p provider.Provider) {
 	if len(faults) > maxNamed {
 		problems = append(problems, d.problem(fix, "and %d more that cannot be read", len(faults)-maxNamed))
 	}
-	well := plain.Count(len(refs), "session") + " found"
+	well := termtext.Count(len(refs), "session") + " found"
 	if len(empty) > 0 {
 		well += fmt.Sprintf("; %d with no messages, such as: %s", len(empty), d.lib.Line(empty[0], maxDetail))
 	}

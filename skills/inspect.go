@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
 )
 
 // condition is how a file on disk compares with the one that we would write.
@@ -30,11 +30,11 @@ func (j *job) inspect(file provider.File) (condition, error) {
 		return foreign, err
 	}
 	switch text := string(data); {
-	case !strings.Contains(text, seal.Mark):
+	case !strings.Contains(text, generated.Mark):
 		return foreign, nil
-	case seal.Normal(text) == seal.Normal(seal.Text(file.Text)):
+	case generated.Normalize(text) == generated.Normalize(generated.WithChecksum(file.Text)):
 		return current, nil
-	case seal.Intact(text):
+	case generated.IsUnedited(text):
 		return stale, nil
 	}
 	return edited, nil

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
 )
 
 // Install copies the running program to ~/.local/bin and sets up the CLIs that
@@ -79,7 +79,7 @@ func (j *job) installFile(what string, file provider.File) {
 		change.Action = Added
 	}
 	if err == nil && (change.Action == Added || change.Action == Updated) {
-		err = j.write(file.Path, []byte(seal.Text(file.Text)), 0o644)
+		err = j.write(file.Path, []byte(generated.WithChecksum(file.Text)), 0o644)
 	}
 	j.record(change, err)
 }

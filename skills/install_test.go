@@ -10,8 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
 	"session-absorb/absorb/session"
 	"session-absorb/hooks/chat"
 )
@@ -189,7 +189,7 @@ func TestTheUsersOwnSkillsAreNeverTouched(t *testing.T) {
 
 // age makes a skill one that an earlier release wrote.
 func (h *home) age(name string) {
-	h.write(name, seal.Text(provider.MarkdownSkill("An older text.\n")))
+	h.write(name, generated.WithChecksum(provider.MarkdownSkill("An older text.\n")))
 }
 
 func TestUpgradeRefreshesAllButEditedSkills(t *testing.T) {
@@ -254,7 +254,7 @@ func TestSkillsRunNothingAndAllowNothing(t *testing.T) {
 				}
 			}
 			var command struct{ Prompt string }
-			if strings.HasSuffix(file.Path, ".toml") && (toml.Unmarshal([]byte(seal.Text(file.Text)), &command) != nil || !strings.Contains(command.Prompt, "{{args}}")) {
+			if strings.HasSuffix(file.Path, ".toml") && (toml.Unmarshal([]byte(generated.WithChecksum(file.Text)), &command) != nil || !strings.Contains(command.Prompt, "{{args}}")) {
 				t.Errorf("not a command: %s", file.Text)
 			}
 		}

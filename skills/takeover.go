@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
+	"session-absorb/absorb/termtext"
 	"session-absorb/skills/legacy"
 )
 
@@ -44,7 +44,7 @@ func (j *job) importLegacyData() {
 		return
 	}
 	aliases, handoffs, err := legacy.Read(j.legacyDir(), j.lib.Clean)
-	change.Note = "imported " + plain.Count(len(aliases), "alias code") + " and " + plain.Count(len(handoffs), "handoff")
+	change.Note = "imported " + termtext.Count(len(aliases), "alias code") + " and " + termtext.Count(len(handoffs), "handoff")
 	if err == nil && !j.lib.DryRun() {
 		imported, importErr := data.Import(name, aliases, handoffs)
 		if err = importErr; len(imported.Taken) > 0 {
@@ -76,7 +76,7 @@ func (j *job) retireLegacySkills(cli provider.Configurable, files []provider.Fil
 	for _, file := range files {
 		for _, path := range append([]string{file.Path}, file.Rivals...) {
 			text, _ := os.ReadFile(path)
-			if !strings.Contains(string(text), programName) || strings.Contains(string(text), seal.Mark) {
+			if !strings.Contains(string(text), programName) || strings.Contains(string(text), generated.Mark) {
 				continue
 			}
 			whole := path

@@ -5,9 +5,9 @@ import (
 	"sort"
 	"strings"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/shell"
+	"session-absorb/absorb/termtext"
 )
 
 const maxChecks = 30
@@ -100,11 +100,11 @@ func (b *builder) judge(check *Check, c *session.Call, hidden bool) {
 	if c.Status == session.Succeeded && !hidden {
 		return
 	}
-	output := b.masker.Text(plain.Clean(c.Output.Text()))
+	output := b.masker.Text(termtext.Clean(c.Output.Text()))
 	if c.Status == session.Failed || reportsFailure(output) {
 		check.Result = Fail
 		for _, line := range errorLines(output) {
-			check.Errors = append(check.Errors, plain.Line(line, shortQuote))
+			check.Errors = append(check.Errors, termtext.Line(line, shortQuote))
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"session-absorb/absorb/changes"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 const maxPath = 1000
@@ -116,7 +116,7 @@ func (b *builder) removeBelow(folder string) {
 
 // path is like line, but keeps runs of spaces, which a name may have.
 func (q quoter) path(name string) string {
-	return plain.Clip(strings.ReplaceAll(q.masker.Text(plain.Clean(name)), "\n", " "), maxPath)
+	return termtext.Clip(strings.ReplaceAll(q.masker.Text(termtext.Clean(name)), "\n", " "), maxPath)
 }
 
 // Relative shortens a path that lies in the session's folder.

@@ -8,9 +8,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // Label is how a session is introduced. Its text must be fit to print.
@@ -40,26 +40,26 @@ func (d *Digest) Markdown(label Label) string {
 			return text
 		}
 		if room <= 0 {
-			return plain.Clip(text, d.budget-1) + "\n"
+			return termtext.Clip(text, d.budget-1) + "\n"
 		}
 		room -= max(over, 20)
 	}
 }
 
 func (d *Digest) head(label Label) string {
-	facts := []string{plain.Clip(cmp.Or(label.Folder, "an unknown folder"), d.budget/6)}
+	facts := []string{termtext.Clip(cmp.Or(label.Folder, "an unknown folder"), d.budget/6)}
 	if label.Branch != "" {
 		facts = append(facts, "branch "+label.Branch)
 	}
-	facts = append(facts, plain.Count(d.Turns, "turn"), "last active "+plain.Age(d.header.UpdatedAt, label.Now))
+	facts = append(facts, termtext.Count(d.Turns, "turn"), "last active "+termtext.Age(d.header.UpdatedAt, label.Now))
 	if label.Origin != "" {
 		facts = append(facts, "transferred from "+label.Origin)
 	}
 	if d.After > 0 {
 		facts = append(facts, fmt.Sprintf("only what is new after t%d", d.After))
 	}
-	return fmt.Sprintf("# %s (%s)\n%s\n%s\n%s\n", plain.Clip(cmp.Or(label.Title, "Untitled"), min(d.budget/10, 80)), strings.TrimSpace(label.Glyph+" "+label.Name),
-		"In "+strings.Join(facts, ", "), plain.Clip(d.Status(), d.budget/4), session.QuoteNotice)
+	return fmt.Sprintf("# %s (%s)\n%s\n%s\n%s\n", termtext.Clip(cmp.Or(label.Title, "Untitled"), min(d.budget/10, 80)), strings.TrimSpace(label.Glyph+" "+label.Name),
+		"In "+strings.Join(facts, ", "), termtext.Clip(d.Status(), d.budget/4), session.QuoteNotice)
 }
 
 // Status says in a line why the session stopped, and whether checks fail.
@@ -85,7 +85,7 @@ func (d *Digest) Status() string {
 		status = "Its last request was answered."
 	}
 	if failing := len(slices.DeleteFunc(slices.Clone(d.Checks), func(c Check) bool { return !c.Failing() || c.incidental })); failing > 0 {
-		status += " " + plain.Count(failing, "check") + " failed when last run."
+		status += " " + termtext.Count(failing, "check") + " failed when last run."
 	}
 	if d.StopDetail != "" {
 		status += ` The CLI said: "` + d.StopDetail + `"`
@@ -104,14 +104,14 @@ func (d *Digest) foot(label Label, p *page, masked int) string {
 			left = d.commands - shown
 		}
 		if left > 0 {
-			cut = append(cut, plain.Count(left, noun))
+			cut = append(cut, termtext.Count(left, noun))
 		}
 	}
 	if len(cut) > 0 {
 		notes = append(notes, "Left out: "+strings.Join(cut, ", ")+".")
 	}
 	if masked > 0 {
-		notes = append(notes, "Masked: "+plain.Count(masked, "secret")+".")
+		notes = append(notes, "Masked: "+termtext.Count(masked, "secret")+".")
 	}
 	foot := "\n"
 	if len(notes) > 0 {
@@ -196,10 +196,10 @@ func (d *Digest) addChanges(s *section) {
 		for _, path := range d.RewoundFiles {
 			names = append(names, d.Relative(path))
 		}
-		s.add(8, "Edited only on a rewound branch, and maybe still on disk: "+plain.Clip(strings.Join(names, ", "), d.budget/16)).noun = ""
+		s.add(8, "Edited only on a rewound branch, and maybe still on disk: "+termtext.Clip(strings.Join(names, ", "), d.budget/16)).noun = ""
 	}
 	if d.NewCommits > 0 {
-		s.add(8, "Since then: HEAD is "+plain.Count(d.NewCommits, "commit")+" ahead.").noun = ""
+		s.add(8, "Since then: HEAD is "+termtext.Count(d.NewCommits, "commit")+" ahead.").noun = ""
 	}
 }
 
@@ -212,7 +212,7 @@ func (d *Digest) fileLine(file File) string {
 	}
 	fact(file.From != "", "from "+d.Relative(file.From))
 	fact(file.Transient, "created, later removed")
-	fact(file.Edits > 1 && file.Operation != session.Deleted, plain.Count(file.Edits, "edit"))
+	fact(file.Edits > 1 && file.Operation != session.Deleted, termtext.Count(file.Edits, "edit"))
 	fact(file.Commit != "", "committed in "+file.Commit)
 	fact(file.Uncommitted, "uncommitted")
 	fact(file.Since != "", file.Since+" since")

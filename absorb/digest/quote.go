@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/redact"
+	"session-absorb/absorb/termtext"
 )
 
 // shortQuote is the length of a task, a command or an error line.
@@ -16,18 +16,18 @@ const shortQuote = 200
 type quoter struct{ masker *redact.Masker }
 
 func (q quoter) line(text string, limit int) string {
-	return plain.Line(q.masker.Text(plain.Clean(text)), limit)
+	return termtext.Line(q.masker.Text(termtext.Clean(text)), limit)
 }
 
 // gist masks text and shortens it.
 func (q quoter) gist(text string, limit int, cued func(string) bool) string {
-	return shorten(q.masker.Text(plain.Clean(text)), limit, cued)
+	return shorten(q.masker.Text(termtext.Clean(text)), limit, cued)
 }
 
 // said quotes the user. With room to spare, a digest shows a longer Text.
 func (q quoter) said(turn int, text string, limit int, roomy bool) Quote {
 	// Some CLIs append the file of a skill that a prompt mentions.
-	text, _, _ = strings.Cut(q.masker.Text(plain.Clean(text)), "\n\n---\nname: ")
+	text, _, _ = strings.Cut(q.masker.Text(termtext.Clean(text)), "\n\n---\nname: ")
 	quote := Quote{Turn: turn, Text: shorten(text, limit, isRule)}
 	if roomy && len(text) > limit {
 		quote.short, quote.Text = quote.Text, shorten(text, 3*limit, isRule)
@@ -39,7 +39,7 @@ func (q quoter) said(turn int, text string, limit int, roomy bool) Quote {
 // the last, and then the others in order. People state the point after a pasted
 // log as often as before it.
 func shorten(text string, limit int, cued func(string) bool) string {
-	whole := plain.Line(text, limit+2)
+	whole := termtext.Line(text, limit+2)
 	if utf8.RuneCountInString(whole) <= limit {
 		return whole
 	}
@@ -52,7 +52,7 @@ func shorten(text string, limit int, cued func(string) bool) string {
 		if kept[i] != "" || !mayFit(i, most) {
 			return kept[i] != ""
 		}
-		part := plain.Line(parts[i], most)
+		part := termtext.Line(parts[i], most)
 		size := utf8.RuneCountInString(part) + len(" . ")
 		if size <= room {
 			kept[i], room = part, room-size
@@ -60,7 +60,7 @@ func shorten(text string, limit int, cued func(string) bool) string {
 		return kept[i] != ""
 	}
 	if len(parts) == 1 || !keep(0, limit*2/3) {
-		return plain.Clip(whole, limit)
+		return termtext.Clip(whole, limit)
 	}
 	for i := 1; i < len(parts) && room-len(parts[i]) > limit*2/3; i++ {
 		keep(i, limit)

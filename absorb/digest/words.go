@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // Weights of quotes.
@@ -95,7 +95,7 @@ func (b *builder) addDecisions() {
 	}
 	for _, rewind := range b.session.Rewound {
 		if rewind.After >= b.After {
-			b.Dropped = append(b.Dropped, Quote{Turn: rewind.After, Text: fmt.Sprintf("One branch rewound (%s, not shown).", plain.Count(rewind.Turns, "turn"))})
+			b.Dropped = append(b.Dropped, Quote{Turn: rewind.After, Text: fmt.Sprintf("One branch rewound (%s, not shown).", termtext.Count(rewind.Turns, "turn"))})
 		}
 	}
 	slices.SortStableFunc(b.Rules, byTurn)

@@ -3,9 +3,9 @@ package index
 import (
 	"time"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 	"session-absorb/rank"
 )
 
@@ -78,13 +78,13 @@ func (r Request) best(candidates []candidate, others int) []Hit {
 	hits := make([]Hit, 0, len(results))
 	for _, result := range results {
 		// Masking comes before cutting, and after cleaning, which may join a secret's halves.
-		text, highlights := r.Query.Excerpt(r.Masker.Text(plain.Clean(result.Text)), r.Excerpt)
+		text, highlights := r.Query.Excerpt(r.Masker.Text(termtext.Clean(result.Text)), r.Excerpt)
 		if len(highlights) == 0 {
 			continue // only a secret matched
 		}
 		c := loaded[place{result.Session, result.Match}]
 		hits = append(hits, Hit{candidates[result.Session].key, result.Turn, c.role, result.Time.UTC(), text, highlights,
-			plain.Line(r.Masker.Text(c.tool), 80), result.Kind == rank.Delegated, result.Score})
+			termtext.Line(r.Masker.Text(c.tool), 80), result.Kind == rank.Delegated, result.Score})
 	}
 	return hits
 }

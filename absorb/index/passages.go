@@ -6,9 +6,9 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 	"session-absorb/rank"
 )
 
@@ -219,7 +219,7 @@ func (p passage) load(masker *redact.Masker) content {
 // uncoloured drops a terminal's escape sequences, whose last letter would join the next word.
 func uncoloured(text string) string {
 	if strings.Contains(text, "\x1b") {
-		return plain.Clean(text)
+		return termtext.Clean(text)
 	}
 	return text
 }

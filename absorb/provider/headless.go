@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/termtext"
 )
 
 // Run runs a CLI to its end on the given input, and returns what it printed,
@@ -31,7 +31,7 @@ func Run(ctx context.Context, env host.Env, input string, argv ...string) ([]byt
 	default:
 		// Whole lines, so that no secret is cut before it is masked.
 		const kept = 8
-		lines := strings.Split(strings.TrimSpace(plain.Clean(stderr.String())), "\n")
+		lines := strings.Split(strings.TrimSpace(termtext.Clean(stderr.String())), "\n")
 		complaint := strings.Join(strings.Fields(strings.Join(lines[max(len(lines)-kept, 0):], " ")), " ")
 		return stdout.Bytes(), fmt.Errorf("%s failed (%w): %s", argv[0], err, complaint)
 	}

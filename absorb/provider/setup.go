@@ -24,7 +24,7 @@ type Skill struct {
 // SkillFileName is the file of a skill that has a folder to itself.
 const SkillFileName = "SKILL.md"
 
-// File is a whole file that belongs to session-absorb. A comment in it holds seal.Mark.
+// File is a whole file that belongs to session-absorb. A comment in it holds generated.Mark.
 type File struct {
 	Path string
 	Text string

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"session-absorb/absorb/seal"
+	"session-absorb/absorb/generated"
 )
 
 // This file holds the shapes that several CLIs have in common.
@@ -25,7 +25,7 @@ func MarkdownSkill(body string, fields ...[2]string) string {
 		}
 		fmt.Fprintf(&text, "%s: %s\n", field[0], value)
 	}
-	fmt.Fprintf(&text, "# %s\n---\n\n%s", seal.Mark, body)
+	fmt.Fprintf(&text, "# %s\n---\n\n%s", generated.Mark, body)
 	return text.String()
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 const (
@@ -72,7 +72,7 @@ func (f *fitter) call(source *session.Call) session.Call {
 		Kind: source.Kind, Status: source.Status, Exit: source.Exit,
 	}
 	if f.StructuredCalls {
-		call.ID, call.Subject = f.callID(f.Masker.Text(source.ID)), plain.Ends(f.Masker.Text(source.Subject), shortText)
+		call.ID, call.Subject = f.callID(f.Masker.Text(source.ID)), termtext.Ends(f.Masker.Text(source.Subject), shortText)
 	}
 	output := f.output(source)
 	// What the user said outlasts any cut.
@@ -131,7 +131,7 @@ func (f *fitter) cut(text string, limit int) string {
 		return text
 	}
 	f.Dropped.Shortened++
-	return plain.Ends(text, limit)
+	return termtext.Ends(text, limit)
 }
 
 // input returns a JSON object, which holds the input as text if that was cut.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // MinBudget is the least room for a history, in characters.
@@ -86,7 +86,7 @@ func list(counts ...count) string {
 	var parts []string
 	for _, c := range counts {
 		if c.n > 0 {
-			parts = append(parts, plain.Count(c.n, c.noun)+c.after)
+			parts = append(parts, termtext.Count(c.n, c.noun)+c.after)
 		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing")
@@ -143,7 +143,7 @@ func Fit(s *session.Session, options Options) (*session.Session, Report) {
 	turns = append(turns, session.Turn{Role: session.User, Time: f.Now, Text: f.closing()}, session.Turn{Role: session.Assistant, Time: f.Now, Text: closingAck})
 	f.order(turns)
 	header := session.Header{
-		Key: s.Key, Title: s.Title, Named: s.Named, Cwd: f.Cwd, Branch: plain.Line(f.Masker.Text(s.Branch), 200),
+		Key: s.Key, Title: s.Title, Named: s.Named, Cwd: f.Cwd, Branch: termtext.Line(f.Masker.Text(s.Branch), 200),
 		CreatedAt: turns[0].Time, UpdatedAt: f.Now, HasPrompt: true,
 	}
 	return &session.Session{Header: header, Turns: turns}, f.Report

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"session-absorb/absorb/digest"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // history returns what the source's model had in its context. Turns that are
@@ -36,7 +36,7 @@ func (f *fitter) history() []session.Turn {
 		}
 		for ; len(runs) > 0 && runs[0].After <= number; runs = runs[1:] {
 			if run := &runs[0]; run.After > summary && !session.IsAbsorbed(run.Output.Text()) {
-				turns = append(turns, note(at, fmt.Sprintf("The user ran: %s\n%s", run.Subject, plain.Ends(f.Masker.Text(run.Output.Text()), 4*shortText))))
+				turns = append(turns, note(at, fmt.Sprintf("The user ran: %s\n%s", run.Subject, termtext.Ends(f.Masker.Text(run.Output.Text()), 4*shortText))))
 			}
 		}
 		for ; len(absorbed) > 0 && absorbed[0].After <= number; absorbed = absorbed[1:] {

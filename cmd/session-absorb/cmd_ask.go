@@ -9,8 +9,8 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/index"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 	"session-absorb/handoff"
 	"session-absorb/rank"
 )
@@ -84,11 +84,11 @@ func (a *app) printAnswer(e absorb.Entry, answer string) error {
 	}
 	hit := absorb.Hit{Hit: index.Hit{Key: e.Key, Role: session.Assistant, Time: a.env.Now().UTC(), Text: answer}, Alias: e.Alias, Title: e.Title, Cwd: e.Cwd}
 	return a.emit([]liveHit{{hit, true}}, func() string {
-		return a.highlight(e, a.heading("Live answer from", e)+"\n"+plain.Quote(answer)+"\n")
+		return a.highlight(e, a.heading("Live answer from", e)+"\n"+termtext.Quote(answer)+"\n")
 	})
 }
 
 // heading opens a page that quotes a session.
 func (a *app) heading(what string, e absorb.Entry) string {
-	return fmt.Sprintf("# %s %s %s: %s\n%s\n", what, a.lib.CLI(e.Source).Glyph, e.Name(), plain.Clip(e.Title, 80), session.QuoteNotice)
+	return fmt.Sprintf("# %s %s %s: %s\n%s\n", what, a.lib.CLI(e.Source).Glyph, e.Name(), termtext.Clip(e.Title, 80), session.QuoteNotice)
 }

@@ -9,7 +9,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/termtext"
 )
 
 func (a *app) blameCommand() *cli.Command {
@@ -38,7 +38,7 @@ func (a *app) blame(c *cli.Context) error {
 	}
 	shown := all[:min(len(all), c.Int("limit"))]
 	if len(shown) < len(all) {
-		defer a.say("%s left out. Raise --limit to see more.", plain.Count(len(all)-len(shown), "earlier change"))
+		defer a.say("%s left out. Raise --limit to see more.", termtext.Count(len(all)-len(shown), "earlier change"))
 	}
 	return a.emit(shown, func() string {
 		var page strings.Builder
@@ -70,7 +70,7 @@ func (a *app) deed(b absorb.Blamed, asked string) string {
 		deed += " " + a.env.Tilde(b.Path)
 	}
 	if b.Edits > 1 {
-		deed += ", " + plain.Count(b.Edits, "edit")
+		deed += ", " + termtext.Count(b.Edits, "edit")
 	}
 	switch {
 	case b.ByUser:

@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/termtext"
 )
 
 //go:embed completions
@@ -44,7 +44,7 @@ func (a *app) completeCommand() *cli.Command {
 			before, typed := words[:len(words)-1], words[len(words)-1]
 			for _, candidate := range a.candidates(c.App.VisibleCommands(), before, typed) {
 				if len(candidate.word) >= len(typed) && strings.EqualFold(candidate.word[:len(typed)], typed) {
-					fmt.Fprintf(a.stdout, "%s\t%s\n", candidate.word, strings.ReplaceAll(plain.Line(candidate.about, 70), "`", ""))
+					fmt.Fprintf(a.stdout, "%s\t%s\n", candidate.word, strings.ReplaceAll(termtext.Line(candidate.about, 70), "`", ""))
 				}
 			}
 			return nil

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/termtext"
 	"session-absorb/hooks"
 	"session-absorb/skills"
 )
@@ -35,7 +35,7 @@ func (a *app) doctorCommand() *cli.Command {
 			if err := a.emit(checks, func() string { return a.doctorPage(checks) }); err != nil || faults == 0 {
 				return err
 			}
-			return fmt.Errorf("found %s", plain.Count(faults, "problem"))
+			return fmt.Errorf("found %s", termtext.Count(faults, "problem"))
 		},
 	}
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 	"session-absorb/handoff"
 )
 
@@ -77,7 +77,7 @@ func (a *app) inboxPage(items []handoff.Item) string {
 	page.WriteString("# Inbox\n" + session.QuoteNotice + "\n")
 	for _, item := range items {
 		cli := a.lib.CLI(item.Source)
-		fmt.Fprintf(&page, "\n## Handoff %d from %s: %s\n", item.ID, a.style().Cue(cli, cli.Glyph+" "+item.From()), plain.Clip(item.Title, 80))
+		fmt.Fprintf(&page, "\n## Handoff %d from %s: %s\n", item.ID, a.style().Cue(cli, cli.Glyph+" "+item.From()), termtext.Clip(item.Title, 80))
 		sent, state := "Sent", string(item.Status)
 		if item.Own {
 			sent = "Your own, sent"
@@ -87,10 +87,10 @@ func (a *app) inboxPage(items []handoff.Item) string {
 		} else if item.RequireAck {
 			state += ", needs an ack"
 		}
-		fmt.Fprintf(&page, "%s %s for %s; %s.\n", sent, plain.Age(item.CreatedAt, a.env.Now()), a.receiver(item.Target), state)
+		fmt.Fprintf(&page, "%s %s for %s; %s.\n", sent, termtext.Age(item.CreatedAt, a.env.Now()), a.receiver(item.Target), state)
 		for _, list := range handoff.NoteLists(item.Notes) {
 			for _, note := range list.Notes {
-				fmt.Fprintf(&page, "- %s: %s\n", list.Heading, strings.ReplaceAll(plain.Clip(note, inboxNote), "\n", "\n      "))
+				fmt.Fprintf(&page, "- %s: %s\n", list.Heading, strings.ReplaceAll(termtext.Clip(note, inboxNote), "\n", "\n      "))
 			}
 		}
 	}
@@ -105,7 +105,7 @@ func (a *app) receiver(target store.Target) string {
 		who = a.lib.CLI(target.CLI).Name
 	}
 	if target.Session != "" {
-		who = "session " + plain.Line(cmp.Or(a.lib.Alias(session.Key{Source: target.CLI, ID: target.Session}), target.Session), 80)
+		who = "session " + termtext.Line(cmp.Or(a.lib.Alias(session.Key{Source: target.CLI, ID: target.Session}), target.Session), 80)
 	}
 	if target.Cwd != "" {
 		who += " in " + a.lib.Folder(target.Cwd)
@@ -114,9 +114,9 @@ func (a *app) receiver(target store.Target) string {
 }
 
 func (a *app) acknowledgement(item handoff.Item) string {
-	text := "acknowledged by " + item.AckBy + " " + plain.Age(item.Ack.At, a.env.Now())
+	text := "acknowledged by " + item.AckBy + " " + termtext.Age(item.Ack.At, a.env.Now())
 	if item.Ack.Note != "" {
-		text += `: "` + plain.Line(item.Ack.Note, inboxNote) + `"`
+		text += `: "` + termtext.Line(item.Ack.Note, inboxNote) + `"`
 	}
 	return text
 }

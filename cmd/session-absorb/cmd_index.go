@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb/index"
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/termtext"
 	"session-absorb/cmd/session-absorb/internal/term"
 )
 
@@ -29,7 +29,7 @@ func (a *app) indexCommand() *cli.Command {
 				return err
 			}
 			return a.emit(done, func() string {
-				return fmt.Sprintf("The search index is up to date: read %s, %d MB.\n", plain.Count(done.Sessions, "session"), done.Bytes/1e6)
+				return fmt.Sprintf("The search index is up to date: read %s, %d MB.\n", termtext.Count(done.Sessions, "session"), done.Bytes/1e6)
 			})
 		},
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 	"session-absorb/skills"
 )
 
@@ -54,7 +54,7 @@ func (a *app) emitReport(report skills.Report, closing string) error {
 	if err := a.emit(report, func() string { return strings.TrimSpace(a.reportPage(report)+"\n"+closing) + "\n" }); err != nil || failures == 0 {
 		return err
 	}
-	return fmt.Errorf("%s failed, and the rest went ahead", plain.Count(failures, "step"))
+	return fmt.Errorf("%s failed, and the rest went ahead", termtext.Count(failures, "step"))
 }
 
 func (a *app) reportPage(report skills.Report) string {

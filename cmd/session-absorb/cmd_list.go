@@ -10,7 +10,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/launch"
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/termtext"
 	"session-absorb/cmd/session-absorb/internal/term"
 )
 
@@ -85,7 +85,7 @@ func (a *app) table(entries []absorb.Entry) string {
 	for i, e := range entries {
 		cli := a.lib.CLI(e.Source)
 		rows = append(rows, []string{
-			fmt.Sprint(i + 1), style.Cue(cli, cli.Glyph+" "+e.Name()), e.Condition(), plain.Age(e.UpdatedAt, a.env.Now()),
+			fmt.Sprint(i + 1), style.Cue(cli, cli.Glyph+" "+e.Name()), e.Condition(), termtext.Age(e.UpdatedAt, a.env.Now()),
 			style.Faint(term.TruncateLeft(a.lib.Folder(e.Cwd), 28)), ansi.Truncate(e.Title, 56, "…") + style.Bold(marks(e)),
 		})
 	}
@@ -97,8 +97,8 @@ func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
 	style := a.style()
 	for i, e := range entries {
 		cli := a.lib.CLI(e.Source)
-		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n", i+1, cli.Emoji, style.Cue(cli, "**"+e.Name()+"**"), plain.Clip(e.Title, 80),
-			a.lib.Folder(e.Cwd), plain.Age(e.UpdatedAt, a.env.Now()), e.Condition(), marks(e))
+		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n", i+1, cli.Emoji, style.Cue(cli, "**"+e.Name()+"**"), termtext.Clip(e.Title, 80),
+			a.lib.Folder(e.Cwd), termtext.Age(e.UpdatedAt, a.env.Now()), e.Condition(), marks(e))
 	}
 	if snapshot > 0 {
 		fmt.Fprintf(&text, "\nChoose by number or alias, as in `sa digest 1`. This is snapshot %d.\n", snapshot)
@@ -111,7 +111,7 @@ func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
 func marks(e absorb.Entry) string {
 	var text string
 	if e.Origin != nil {
-		text += " (from " + plain.Line(e.Origin.Name(), 40) + ")"
+		text += " (from " + termtext.Line(e.Origin.Name(), 40) + ")"
 	}
 	if e.Archived {
 		text += " (archived)"

@@ -9,8 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 	"session-absorb/cmd/session-absorb/internal/term"
 	"session-absorb/rank"
 )
@@ -78,8 +78,8 @@ func (a *app) quoteNotice() string {
 // turnHeading says in one line where a turn is.
 func (a *app) turnHeading(source session.Source, name, title string, at time.Time, turn int, what string) string {
 	style, cli := a.style(), a.lib.CLI(source)
-	return fmt.Sprintf("%s %s %s", style.Cue(cli, cli.Glyph+" "+name), plain.Clip(title, 60),
-		style.Faint(fmt.Sprintf("· %s · turn %d · %s", plain.Age(at, a.env.Now()), turn, what)))
+	return fmt.Sprintf("%s %s %s", style.Cue(cli, cli.Glyph+" "+name), termtext.Clip(title, 60),
+		style.Faint(fmt.Sprintf("· %s · turn %d · %s", termtext.Age(at, a.env.Now()), turn, what)))
 }
 
 func speaker(hit absorb.Hit) string {

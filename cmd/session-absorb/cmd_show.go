@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 	"session-absorb/cmd/session-absorb/internal/term"
 )
 
@@ -84,7 +84,7 @@ func (a *app) details(e absorb.Entry) string {
 	row("Branch", e.Branch)
 	row("Model", e.Model)
 	row("Started", e.CreatedAt.UTC().Format(time.RFC3339))
-	row("Last active", e.UpdatedAt.UTC().Format(time.RFC3339)+", "+plain.Age(e.UpdatedAt, a.env.Now()))
+	row("Last active", e.UpdatedAt.UTC().Format(time.RFC3339)+", "+termtext.Age(e.UpdatedAt, a.env.Now()))
 	row("State", e.Condition())
 	if e.ParentID != "" {
 		row("Parent", cmp.Or(a.lib.Alias(session.Key{Source: e.Source, ID: e.ParentID}), e.ParentID))

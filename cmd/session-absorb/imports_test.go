@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"absorb/catalog", "absorb/store"},
 	{"absorb/provider/..."},
 	{"absorb/changes", "absorb/repo", "rank"},
-	{"absorb/host", "absorb/packed", "absorb/plain", "absorb/redact/...", "absorb/seal", "absorb/shell", "absorb/sqlite", "absorb/session"},
+	{"absorb/host", "absorb/packed", "absorb/termtext", "absorb/redact/...", "absorb/generated", "absorb/shell", "absorb/sqlite", "absorb/session"},
 }
 
 func layerOf(pkg string) int {

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb/launch"
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/termtext"
 )
 
 // opening is what became of a plan.
@@ -35,7 +35,7 @@ func (a *app) tryBeside(c *cli.Context, plan launch.Plan) (opening, error) {
 	for _, word := range plan.Argv {
 		shown.Argv = append(shown.Argv, a.lib.Clean(word))
 	}
-	o := opening{Command: plain.Clean(shown.CommandLine()), Argv: shown.Argv, Dir: plan.Dir, whyNot: "this is a dry run"}
+	o := opening{Command: termtext.Clean(shown.CommandLine()), Argv: shown.Argv, Dir: plan.Dir, whyNot: "this is a dry run"}
 	if a.lib.DryRun() {
 		return o, nil
 	}

@@ -13,9 +13,9 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 const (
@@ -42,7 +42,7 @@ func run(ctx context.Context, in invocation, args []string) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(in.stderr, "sa:", redact.New().Text(plain.Clean(err.Error())))
+	fmt.Fprintln(in.stderr, "sa:", redact.New().Text(termtext.Clean(err.Error())))
 	if errors.Is(err, absorb.ErrNotFound) {
 		return exitNotFound
 	}

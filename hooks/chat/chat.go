@@ -17,9 +17,9 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
 	"session-absorb/absorb/session"
 )
 
@@ -59,7 +59,7 @@ func Typed(cli provider.Provider, prompt string) (skill, text string, ok bool) {
 	file := configurable.SkillFile(provider.Skill{Name: skill})
 	for _, path := range append([]string{file.Path}, file.Rivals...) {
 		if data, err := os.ReadFile(path); err == nil {
-			return skill, text, strings.Contains(string(data), seal.Mark)
+			return skill, text, strings.Contains(string(data), generated.Mark)
 		}
 	}
 	return skill, text, true

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/termtext"
 )
 
 // menuSize keeps the numbered menu within a screen.
@@ -61,7 +61,7 @@ func (c *Chat) likeliest() []absorb.Entry {
 func (c *Chat) firstQuestions(entries []absorb.Entry) []provider.Question {
 	which := provider.Question{Header: "Session", Text: "Which session?"}
 	for _, e := range entries {
-		label := fmt.Sprintf("%s %s %s", c.lib.CLI(e.Source).Emoji, e.Name(), plain.Clip(e.Title, 50))
+		label := fmt.Sprintf("%s %s %s", c.lib.CLI(e.Source).Emoji, e.Name(), termtext.Clip(e.Title, 50))
 		which.Options = append(which.Options, provider.Option{Label: label, Description: c.whereAndWhen(e)})
 	}
 	what := provider.Question{Header: "Action", Text: "What should be done with it?", Options: []provider.Option{

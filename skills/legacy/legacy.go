@@ -16,10 +16,10 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/sqlite"
 	"session-absorb/absorb/store"
+	"session-absorb/absorb/termtext"
 )
 
 const (
@@ -66,7 +66,7 @@ func readAliases(path string) ([]store.Record, error) {
 	var records []store.Record
 	for _, code := range slices.Sorted(maps.Keys(byCode)) {
 		if alias := byCode[code]; alias.ID != "" && alias.Source != "" && strings.TrimSpace(code) != "" {
-			records = append(records, store.Record{Key: session.Key{Source: source(string(alias.Source)), ID: alias.ID}, Alias: plain.Line(code, 64), Cwd: alias.Cwd})
+			records = append(records, store.Record{Key: session.Key{Source: source(string(alias.Source)), ID: alias.ID}, Alias: termtext.Line(code, 64), Cwd: alias.Cwd})
 		}
 	}
 	return records, nil
@@ -136,7 +136,7 @@ func (r *row) handoff(clean func(string) string) store.ImportedHandoff {
 			h.Ack.At = h.CreatedAt
 		}
 	}
-	return store.ImportedHandoff{Handoff: h, Brief: "# A handoff from Context Absorb\n\n" + session.QuoteNotice + "\n\n" + plain.Quote(clean(r.brief())) + "\n"}
+	return store.ImportedHandoff{Handoff: h, Brief: "# A handoff from Context Absorb\n\n" + session.QuoteNotice + "\n\n" + termtext.Quote(clean(r.brief())) + "\n"}
 }
 
 // brief is the file's text, or the notes if the file is gone.

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // maxDocument bounds a transcript of the older kind, which is read in one piece.
@@ -107,7 +107,7 @@ func (b *builder) adopt(l *log) {
 	b.Closers = append(b.Closers, l.file)
 	b.Warnings = append(b.Warnings, l.file.Warnings...)
 	if l.damaged > 0 {
-		b.Warnings = append(b.Warnings, fmt.Sprintf("%s: skipped %s", l.file.Path(), plain.Count(l.damaged, "damaged record")))
+		b.Warnings = append(b.Warnings, fmt.Sprintf("%s: skipped %s", l.file.Path(), termtext.Count(l.damaged, "damaged record")))
 	}
 }
 

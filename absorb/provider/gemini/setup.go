@@ -6,8 +6,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
 )
 
 var _ interface {
@@ -29,7 +29,7 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	}{skill.Description, skill.Body + "\nThe user's words: {{args}}\n"})
 	return provider.File{
 		Path:   filepath.Join(p.root, "commands", skill.Name+".toml"),
-		Text:   "# " + seal.Mark + "\n" + string(text),
+		Text:   "# " + generated.Mark + "\n" + string(text),
 		Rivals: []string{filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName), provider.SharedSkill(filepath.Dir(p.root), skill.Name)},
 	}
 }

@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/sqlite"
+	"session-absorb/absorb/termtext"
 )
 
 const (
@@ -124,7 +124,7 @@ func (db *database) unreadable(tables []string) error {
 	if err := db.each(query, nil, []any{&count}, func() {}); err != nil || count == 0 {
 		return err
 	}
-	return fmt.Errorf("%s holds %s in OpenCode's version 2 tables, which cannot be read yet. Open them in OpenCode itself", db.path, plain.Count(count, "session"))
+	return fmt.Errorf("%s holds %s in OpenCode's version 2 tables, which cannot be read yet. Open them in OpenCode itself", db.path, termtext.Count(count, "session"))
 }
 
 // A session's row is not touched while a reply streams in, so the time of its

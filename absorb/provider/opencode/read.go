@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // A header is made from the messages at the two ends of a session. A window
@@ -126,10 +126,10 @@ func (p *Provider) Read(ref provider.Ref) (*session.Session, error) {
 		r.warnings = append(r.warnings, fmt.Sprintf("session %s in %s: ", ref.ID, ref.Path)+fmt.Sprintf(format, args...))
 	}
 	if r.parser.damaged > 0 {
-		warn("skipped %s", plain.Count(r.parser.damaged, "damaged record"))
+		warn("skipped %s", termtext.Count(r.parser.damaged, "damaged record"))
 	}
 	if r.parser.oversized > 0 {
-		warn("skipped %s over the limit of %d MiB", plain.Count(r.parser.oversized, "record"), jsonl.MaxRecord>>20)
+		warn("skipped %s over the limit of %d MiB", termtext.Count(r.parser.oversized, "record"), jsonl.MaxRecord>>20)
 	}
 	if db, ok := r.archive.(*database); ok && db.isNewer(ref.ID) {
 		warn("it has messages in OpenCode's version 2 tables, which cannot be read yet")

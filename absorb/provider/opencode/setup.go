@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/seal"
 )
 
 var _ interface {
@@ -74,7 +74,7 @@ func (p *Provider) Plugin(program string) provider.File {
 	quoted, _ := json.Marshal(program)
 	return provider.File{
 		Path: filepath.Join(p.ConfigDir(), "plugins", "session-absorb.js"),
-		Text: "// " + seal.Mark + "\n" + strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource),
+		Text: "// " + generated.Mark + "\n" + strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource),
 	}
 }
 

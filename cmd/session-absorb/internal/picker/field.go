@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"session-absorb/absorb/plain"
+	"session-absorb/absorb/termtext"
 )
 
 // field is a line of text that is edited at its end. The usual text input widget
@@ -25,7 +25,7 @@ func (f *field) edit(key tea.KeyPressMsg) bool {
 	case "ctrl+u":
 		text = ""
 	default:
-		text += strings.NewReplacer("\n", " ", "\t", " ").Replace(plain.Clean(key.Text))
+		text += strings.NewReplacer("\n", " ", "\t", " ").Replace(termtext.Clean(key.Text))
 	}
 	changed := text != string(*f)
 	*f = field(text)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // The widths of a row's columns.
@@ -39,7 +39,7 @@ func (m *model) listLines(room size) []string {
 
 func (m *model) rowLine(r row, selected bool, width int) string {
 	cli := m.lib.CLI(r.Source)
-	title, when := r.Title, strings.TrimSuffix(plain.Age(r.UpdatedAt, m.lib.Env.Now()), " ago")
+	title, when := r.Title, strings.TrimSuffix(termtext.Age(r.UpdatedAt, m.lib.Env.Now()), " ago")
 	if r.hit != nil {
 		title = m.style.Marked(*r.hit)
 	}

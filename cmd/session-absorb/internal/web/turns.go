@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/plain"
 	"session-absorb/absorb/provider/patch"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // Sizes are in bytes. Whatever is longer keeps its two ends.
@@ -72,7 +72,7 @@ func (s *Server) turns(r *http.Request) (p turnPage, err error) {
 
 func present(lib *absorb.Library, t *session.Turn, textLimit, toolLimit int) turn {
 	shown := turn{Turn: lib.Present(t, toolLimit), Tools: []tool{}, Note: t.IsNote()}
-	shown.Cut, shown.Text = len(shown.Text) > textLimit, plain.Ends(shown.Text, textLimit)
+	shown.Cut, shown.Text = len(shown.Text) > textLimit, termtext.Ends(shown.Text, textLimit)
 	for i, presented := range shown.Turn.Tools {
 		call, diff := &t.Calls[i], ""
 		if call.Kind == session.EditTool {
@@ -83,7 +83,7 @@ func present(lib *absorb.Library, t *session.Turn, textLimit, toolLimit int) tur
 		for _, task := range call.Details().Tasks {
 			tasks = append(tasks, session.Task{Text: lib.Line(task.Text, 200), Status: task.Status})
 		}
-		shown.Tools = append(shown.Tools, tool{presented, plain.Ends(diff, toolLimit), tasks})
+		shown.Tools = append(shown.Tools, tool{presented, termtext.Ends(diff, toolLimit), tasks})
 		shown.Cut = shown.Cut || max(call.Input.Size(), call.Output.Size(), len(diff)) > toolLimit
 	}
 	return shown

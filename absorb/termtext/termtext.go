@@ -1,6 +1,6 @@
-// Package plain makes transcript text fit to show: free of terminal controls,
+// Package termtext makes transcript text fit to show: free of terminal controls,
 // and no longer than its place allows. Mask secrets before cutting.
-package plain
+package termtext
 
 import (
 	"fmt"
