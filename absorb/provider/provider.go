@@ -2,10 +2,14 @@
 // coding-agent CLI. Nothing outside this folder knows a vendor's field or tool
 // name.
 //
-// Every CLI implements Provider. Further abilities are separate interfaces,
-// found by type assertion. Package all lists the providers, and package
-// providertest holds the suite that each must pass. Providers are safe for
-// concurrent use, do no I/O when constructed and never alter a transcript.
+// A CLI is described by a CLI value, of which New makes a Provider: a Store finds its
+// sessions, and one function reads each into a session.Builder. A package that needs more
+// embeds the Base that New returns. docs/adding-an-agent.md has a whole example.
+//
+// Further abilities are separate interfaces, found by type assertion. Package all
+// lists the providers, and package providertest holds the suite that each must pass.
+// Providers are safe for concurrent use,
+// do no I/O when constructed and never alter a transcript.
 package provider
 
 import (
@@ -16,36 +20,22 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// CLI describes a coding agent.
-type CLI struct {
-	Source  session.Source
-	Name    string // "Claude Code"
-	Program string // "claude"
-	// Revision is raised when the reader's results change, which empties what is cached of them.
-	Revision int
-	// Emoji, Glyph and Color (of the 256 ANSI colours) are its cues in lists.
-	Emoji, Glyph string
-	Color        int
-	// SkillPrefix is typed before a skill's name: "/" or "$".
-	SkillPrefix string
-	// SessionVars are the variables that tie a child process to a session.
-	SessionVars []string
-	// MCPSessionKey is where in an MCP call's metadata the CLI names the session.
-	MCPSessionKey string
-}
-
 // Ref is a session found on disk and not yet opened.
 type Ref struct {
 	session.Key
 	Path string
-	// Size and ModTime change whenever the session does. ModTime is never
-	// earlier than its last message.
+	// Size and ModTime cover the transcript and its sidecars. A file that was restored
+	// may hold messages that are later than its ModTime.
 	Size    int64
 	ModTime time.Time
 	// Stamp changes whenever anything does that Header or Read depends on: a subagent's
 	// file, a fork's parent, or an edit that keeps the size and the modification time.
 	// Equal Refs give equal results, so a cache compares them and nothing else.
 	Stamp uint64
+	// Store says which of a CLI's Stores holds the session.
+	Store int
+	// Superseded marks a transcript whose id a more current one has too.
+	Superseded bool
 }
 
 // Provider finds and reads one CLI's sessions.
@@ -56,14 +46,20 @@ type Provider interface {
 	Scan() ([]Ref, error)
 	// Locate finds a session by its whole id, faster than Scan.
 	Locate(id string) (Ref, bool)
-	// Header reads only what a list needs, at a cost that does not grow with the
-	// session. The result is cached until the Ref changes.
+	// Header reads what a list needs. The result is cached until the Ref changes.
 	Header(Ref) (session.Header, error)
 	// Read rebuilds the conversation. A damaged record is skipped with a warning.
 	Read(Ref) (*session.Session, error)
 	// Caller reports whether this process runs inside the CLI, and in which
 	// session if the CLI says.
 	Caller() (id string, inside bool)
+}
+
+// CopyScanner also finds the transcripts that Scan passes over.
+type CopyScanner interface {
+	// ScanWithCopies is Scan, with a Superseded Ref for each further transcript of an
+	// id. Such a copy may hold turns that the current one lacks, and Read takes its Ref.
+	ScanWithCopies() ([]Ref, error)
 }
 
 // Annotator adds what a CLI keeps outside its transcripts, and so cannot be
@@ -97,7 +93,7 @@ type Tailer interface {
 }
 
 // Launcher gives the command lines that open the CLI. They run in the
-// session's folder. A prompt may be empty.
+// session's folder. A prompt may be empty. A result is nil if the CLI cannot do that.
 type Launcher interface {
 	Start(prompt string) []string
 	Resume(h session.Header) []string

@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"path/filepath"
 	"strings"
 
 	"session-absorb/absorb/changes"
@@ -9,32 +8,14 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// Resolve makes a path in a transcript absolute, if the session's folder is known.
-func Resolve(cwd, path string) string {
-	if cwd == "" || path == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "/") || IsWindowsPath(path) {
-		return path
-	}
-	return filepath.Join(cwd, path)
-}
+// Resolve is session.Resolve.
+func Resolve(cwd, path string) string { return session.Resolve(cwd, path) }
 
-// IsWindowsPath reports a path from a drive or a share, whichever system reads
-// the transcript.
-func IsWindowsPath(path string) bool {
-	return len(path) > 2 && (path[1] == ':' && (path[2] == '/' || path[2] == '\\') || path[:2] == `\\`)
-}
+// IsWindowsPath is session.IsWindowsPath.
+func IsWindowsPath(path string) bool { return session.IsWindowsPath(path) }
 
-// ResolveCall resolves the paths of a call, and drops a folder that is the session's.
-func ResolveCall(cwd string, call *session.Call) {
-	for i := range call.Changes {
-		change := &call.Changes[i]
-		change.Path, change.From = Resolve(cwd, change.Path), Resolve(cwd, change.From)
-	}
-	if detail := call.Detail; detail != nil {
-		if detail.Dir = Resolve(cwd, detail.Dir); detail.Dir == cwd {
-			detail.Dir = ""
-		}
-	}
-}
+// ResolveCall is Call.ResolvePaths.
+func ResolveCall(cwd string, call *session.Call) { call.ResolvePaths(cwd) }
 
 // AddRewound counts turns as abandoned, with the changes that they left on disk.
 func AddRewound(rewind *session.Rewind, cwd string, turns ...session.Turn) {

@@ -67,6 +67,7 @@ const (
 	Refused    Status = "refused" // by the user or a permission rule
 	Aborted    Status = "interrupted"
 	Unanswered Status = "unanswered" // the transcript holds no result
+	Unknown    Status = "unknown"    // the CLI's format records no results at all
 )
 
 // Call is a tool call with its result.

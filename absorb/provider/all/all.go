@@ -12,12 +12,10 @@ import (
 
 // Providers returns every provider, in the order in which they are shown.
 func Providers(env host.Env) []provider.Provider {
-	return []provider.Provider{
+	return provider.Register(
 		claude.New(env),
-
 		codex.New(env),
-
 		gemini.New(env),
 		opencode.New(env),
-	}
+	)
 }

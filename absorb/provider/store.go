@@ -1,0 +1,39 @@
+package provider
+
+import "errors"
+
+// A Store finds and opens a CLI's sessions. Files and SQLite are the usual ones.
+type Store interface {
+	// Find lists the transcripts of the session with an id, or with "" those of all
+	// sessions. Of those that share an id, all but one are Superseded. A store that does
+	// not exist is empty. With an error, what was found still counts.
+	Find(b *Base, id string) ([]Ref, error)
+	// Fill reads the session that r.Ref names into r.
+	Fill(r *Reader) error
+}
+
+// Stores is a CLI's several stores. A session that two of them hold is taken from the first.
+type Stores []Store
+
+// Find implements Store.
+func (stores Stores) Find(b *Base, id string) ([]Ref, error) {
+	var refs []Ref
+	var errs []error
+	owners := map[string]int{}
+	for i, store := range stores {
+		found, err := store.Find(b, id)
+		errs = append(errs, err)
+		for _, ref := range found {
+			if owner, taken := owners[ref.ID]; taken && owner != i {
+				continue
+			}
+			owners[ref.ID] = i
+			ref.Store = i
+			refs = append(refs, ref)
+		}
+	}
+	return refs, errors.Join(errs...)
+}
+
+// Fill implements Store.
+func (stores Stores) Fill(r *Reader) error { return stores[r.Ref.Store].Fill(r) }
