@@ -26,6 +26,7 @@ type Env struct {
 	Dir        string   // the working folder
 	Vars       []string // KEY=value
 	Executable string   // this program, for work that runs detached; may be empty
+	ParentPID  int      // the process that started this one, or 0
 	Now        func() time.Time
 }
 
@@ -42,7 +43,14 @@ func Current() (Env, error) {
 		dir, _ = syscall.Getwd()
 	}
 	executable, _ := os.Executable()
-	return Env{Home: filepath.Clean(home), Dir: dir, Vars: os.Environ(), Executable: executable, Now: time.Now}, nil
+	return Env{
+		Home:       filepath.Clean(home),
+		Dir:        dir,
+		Vars:       os.Environ(),
+		Executable: executable,
+		ParentPID:  os.Getppid(),
+		Now:        time.Now,
+	}, nil
 }
 
 // At returns an Env confined to home, with only the given variables.
