@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/natefinch/atomic"
 
 	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
@@ -22,7 +21,7 @@ const Markdown session.Source = "markdown"
 
 type markdownPage struct{ digest string }
 
-func (*markdownPage) Accepts() provider.Accepts { return provider.Accepts{Characters: 60_000} }
+func (*markdownPage) Accepts(string) provider.Accepts { return provider.Accepts{Characters: 60_000} }
 
 func (m *markdownPage) Import(_ context.Context, s *session.Session, scratch string) (provider.Imported, error) {
 	path := filepath.Join(cmp.Or(scratch, s.Cwd), "HANDOFF.md")
@@ -34,7 +33,11 @@ func (m *markdownPage) Import(_ context.Context, s *session.Session, scratch str
 	for _, turn := range s.Turns[:len(s.Turns)-1] { // the last only answers the closing note
 		fmt.Fprintf(&page, "\n**%s**\n%s\n", turn.Role, termtext.Quote(turn.Text))
 	}
-	return provider.Imported{Path: path}, atomic.WriteFile(path, strings.NewReader(generated.WithChecksum(page.String())))
+	provider.RemoveAbandoned(filepath.Dir(path), ".")
+	return provider.Imported{Path: path}, provider.Publish(path, func(out io.Writer) error {
+		_, err := io.WriteString(out, generated.WithChecksum(page.String()))
+		return err
+	})
 }
 
 func requireOwnPage(path string) error {

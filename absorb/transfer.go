@@ -92,7 +92,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 	if err != nil {
 		return Transferred{}, err
 	}
-	accepts := importer.Accepts()
+	accepts := importer.Accepts(options.Cwd)
 	if accepts.Characters = cmp.Or(options.Budget, accepts.Characters); accepts.Characters < transfer.MinBudget {
 		return Transferred{}, fmt.Errorf("a budget of %d characters is too small for a history. Give at least %d", options.Budget, transfer.MinBudget)
 	}

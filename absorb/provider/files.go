@@ -1,41 +1,16 @@
 package provider
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/tailscale/hujson"
 
 	"session-absorb/absorb/provider/jsonl"
 )
-
-// Publish writes a new private file, and gives it its name only once it is
-// whole. Until then it has one that every CLI ignores: Gemini CLI deletes an
-// unfinished "session-" file, and with it every file of that session.
-func Publish(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".session-absorb-*.tmp")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	out := bufio.NewWriterSize(file, 64<<10)
-	if err = write(out); err == nil {
-		err = out.Flush()
-	}
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}
 
 // ReadSettings decodes a JSON file that may have comments. A missing file is
 // an empty one.

@@ -112,34 +112,3 @@ type Questioner interface {
 type Renamer interface {
 	Rename(ctx context.Context, id, title string) error
 }
-
-// Importer writes a session that the CLI lists and resumes.
-type Importer interface {
-	Accepts() Accepts
-	// Import saves s under a new id, whole or not at all. With a scratch folder
-	// it writes there instead, and touches nothing of the CLI's.
-	//
-	// s is already masked and cut to size. Its Cwd exists, its first turn is the
-	// user's, no turn is a Summary or empty, every call has a result, and no time
-	// lies in the future. Call ids are unique, and ids and names match
-	// [A-Za-z0-9_-]{1,64}. Two turns in a row may have the same role.
-	Import(ctx context.Context, s *session.Session, scratch string) (Imported, error)
-}
-
-// Accepts says what an Importer's CLI can be given.
-type Accepts struct {
-	// Characters is the default budget: well inside the default model's context.
-	Characters int
-	// StructuredCalls is false where tool calls default to prose.
-	StructuredCalls bool
-	PromptImages    bool
-	ResultImages    bool
-}
-
-// Imported is a session that was just written.
-type Imported struct {
-	ID   string
-	Path string
-	// NeedsRename is set when the CLI lists the session only after Renamer ran.
-	NeedsRename bool
-}

@@ -65,6 +65,9 @@ type Header struct {
 	State      State     `json:"state"`
 	Stop       Stop      `json:"stop,omitempty"`
 	StopDetail string    `json:"-"` // the CLI's error message
+	// StopCopied is set while nothing has been said in a copy, whose Stop is then that of
+	// its origin. Such a session is never Working.
+	StopCopied bool `json:"-"`
 	// ResetsAt is when the limit that stopped the session ends, if the CLI says.
 	ResetsAt time.Time `json:"resets_at,omitzero"`
 	// Automated is set when a program ran the session through the CLI's SDK.
@@ -87,6 +90,8 @@ type Session struct {
 	// Absorbed holds digests and briefs that a hook or "!" put in the context.
 	Absorbed []Absorbed
 	Rewound  []Rewind
+	// Copy is nil unless a transfer wrote the first turns.
+	Copy *Copy
 	// Warnings name whatever could not be read, as sentences.
 	Warnings []string
 	// Checkpoint is where reading can carry on once the transcript has grown.
@@ -116,6 +121,14 @@ type ShellRun struct {
 type Absorbed struct {
 	After int
 	Text  string
+	// Own marks a digest of this session's own start, which a transfer had no room for.
+	Own bool
+}
+
+// Copy says which part of a session a transfer wrote.
+type Copy struct {
+	From  Key // the zero value if the copy does not say
+	Turns int
 }
 
 // QuoteNotice stands in everything that one session is given of another.

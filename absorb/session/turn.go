@@ -107,6 +107,11 @@ type Detail struct {
 	// Subagent holds a subagent's own turns, numbered from 1.
 	Subagent []Turn
 	Images   []Image
+	// Namespace is the group of tools that the call's Name belongs to, if the CLI has groups.
+	Namespace string
+	// Origin is the session that made the call, if a transfer copied it from there. The
+	// call has the same ID in that session and in every copy.
+	Origin Key
 }
 
 // Details returns the call's Detail, which may be empty.

@@ -81,7 +81,7 @@ func add(s *session.Session, next record) error {
 	case next.Shell != nil:
 		s.Shell = append(s.Shell, session.ShellRun{After: next.Shell.After, Call: p.call(next.Shell.Call)})
 	case next.Absorbed != nil:
-		s.Absorbed = append(s.Absorbed, session.Absorbed(*next.Absorbed))
+		s.Absorbed = append(s.Absorbed, session.Absorbed{After: next.Absorbed.After, Text: next.Absorbed.Text})
 	case next.Rewound != nil:
 		s.Rewound = append(s.Rewound, session.Rewind{After: next.Rewound.After, Turns: next.Rewound.Turns, Changes: convert(next.Rewound.Changes, p.change)})
 	}

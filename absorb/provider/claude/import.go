@@ -18,8 +18,18 @@ import (
 
 // Accepts implements provider.Importer. The budget is about 115,000 tokens, which
 // leaves room for the CLI's own prompt in the smallest context, of 200,000.
-func (*Provider) Accepts() provider.Accepts {
-	return provider.Accepts{Characters: 400_000, StructuredCalls: true, PromptImages: true, ResultImages: true}
+func (*Provider) Accepts(string) provider.Accepts {
+	return provider.Accepts{
+		Characters:      400_000,
+		StructuredCalls: true,
+		PromptImages:    true,
+		ResultImages:    true,
+		Images: provider.ImageLimits{
+			Formats:       []string{"png", "jpeg", "gif", "webp"},
+			Side:          8000,
+			SideAmongMany: 2000,
+		},
+	}
 }
 
 // Import implements provider.Importer.
@@ -28,6 +38,7 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	folder := scratch
 	if folder == "" {
 		folder = filepath.Join(p.projects(), p.projectName(cwd))
+		provider.RemoveAbandoned(p.projects(), "*")
 	}
 	path := filepath.Join(folder, id+extension)
 	err := provider.Publish(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.env.Now()) })

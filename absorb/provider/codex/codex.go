@@ -38,13 +38,15 @@ type Provider struct {
 	env  host.Env
 	home string
 	memo *folder.Memo
+	// systemDir holds the settings of the whole machine.
+	systemDir string
 	// family is made when first needed after each Scan.
 	family atomic.Pointer[func() *family]
 }
 
 // New returns the provider for $CODEX_HOME, or else ~/.codex.
 func New(env host.Env) *Provider {
-	return &Provider{env: env, home: env.Folder(homeVar, ".codex"), memo: folder.NewMemo(env, Source)}
+	return &Provider{env: env, home: env.Folder(homeVar, ".codex"), memo: folder.NewMemo(env, Source), systemDir: systemDir(env)}
 }
 
 // CLI implements provider.Provider.

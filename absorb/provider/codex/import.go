@@ -1,31 +1,43 @@
 package codex
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 
 	"github.com/google/uuid"
-	"github.com/pelletier/go-toml/v2"
 
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
-// Accepts implements provider.Importer. The default model's window is 258,400
-// tokens, and code takes about three characters to the token.
-func (*Provider) Accepts() provider.Accepts {
-	return provider.Accepts{Characters: 400_000, StructuredCalls: true, PromptImages: true, ResultImages: true}
+const (
+	// defaultWindow is the default model's context, in tokens.
+	defaultWindow = 258_400
+	// ownPromptTokens is set aside for Codex's instructions and tools.
+	ownPromptTokens = 12_000
+	// defaultBudget fills about half of that window, at three characters of code to the token.
+	defaultBudget = 400_000
+	// leastBudget holds a digest and the last request.
+	leastBudget = 4000
+)
+
+// Accepts implements provider.Importer. A smaller window gets the same share as the default.
+func (p *Provider) Accepts(cwd string) provider.Accepts {
+	share := float64(p.contextTokens(cwd, defaultWindow)-ownPromptTokens) / (defaultWindow - ownPromptTokens)
+	return provider.Accepts{
+		Characters:      max(int(share*defaultBudget), leastBudget),
+		StructuredCalls: true,
+		PromptImages:    true,
+		ResultImages:    true,
+		Images:          provider.ImageLimits{Formats: []string{"png", "jpeg", "gif", "webp"}, StillOnly: true},
+	}
 }
 
 // Import implements provider.Importer.
 func (p *Provider) Import(ctx context.Context, s *session.Session, scratch string) (provider.Imported, error) {
-	modelProvider, err := p.modelProvider()
+	configured, err := p.settings()
 	if err != nil {
 		return provider.Imported{}, err
 	}
@@ -34,33 +46,17 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 		return provider.Imported{}, err
 	}
 	w := &writer{thread: id.String(), now: p.env.Now()}
-	dir := cmp.Or(scratch, filepath.Join(p.liveDir(), filepath.FromSlash(w.now.Format("2006/01/02"))))
+	dir := scratch
+	if dir == "" {
+		dir = filepath.Join(p.liveDir(), filepath.FromSlash(w.now.Format("2006/01/02")))
+		provider.RemoveAbandoned(p.liveDir(), "*/*/*")
+	}
 	path := filepath.Join(dir, "rollout-"+w.now.Format(nameTime)+"-"+w.thread+".jsonl")
-	if err := provider.Publish(path, func(out io.Writer) error { return w.write(ctx, out, s, modelProvider) }); err != nil {
+	// A thread is tied to the provider that it names, and cannot be resumed if that is not configured.
+	err = provider.Publish(path, func(out io.Writer) error { return w.write(ctx, out, s, configured.ModelProvider) })
+	if err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot write the Codex session in %s: %w", dir, err)
 	}
 	// The picker lists what its database knows, and a rename enters the thread there.
 	return provider.Imported{ID: w.thread, Path: path, NeedsRename: scratch == ""}, nil
-}
-
-// modelProvider returns the user's provider. A thread is tied to the one that
-// it names, and cannot be resumed if that is not configured.
-func (p *Provider) modelProvider() (string, error) {
-	type settings struct {
-		ModelProvider string `toml:"model_provider"`
-	}
-	var config struct {
-		settings
-		Profile  string              `toml:"profile"`
-		Profiles map[string]settings `toml:"profiles"`
-	}
-	path := p.configPath()
-	data, err := jsonl.ReadFile(path)
-	if err == nil {
-		err = toml.Unmarshal(data, &config)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("cannot read Codex's model provider from %s: %w. Repair the file and try again", path, err)
-	}
-	return cmp.Or(config.Profiles[config.Profile].ModelProvider, config.ModelProvider, "openai"), nil
 }

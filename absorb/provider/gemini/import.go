@@ -19,8 +19,12 @@ import (
 
 // Accepts implements provider.Importer. The hosted API may demand a signature
 // on each call, which only its own models can give, so calls default to prose.
-func (*Provider) Accepts() provider.Accepts {
-	return provider.Accepts{Characters: 800_000, PromptImages: true}
+func (*Provider) Accepts(string) provider.Accepts {
+	return provider.Accepts{
+		Characters:   800_000,
+		PromptImages: true,
+		Images:       provider.ImageLimits{Formats: []string{"png", "jpeg", "webp"}},
+	}
 }
 
 // Import implements provider.Importer.
@@ -31,6 +35,7 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	}
 	chats := scratch
 	if chats == "" {
+		provider.RemoveAbandoned(p.root, "tmp/*/chats")
 		chats, err = p.chatsFolder(cwd)
 	}
 	path := filepath.Join(chats, filePrefix+now.Format("2006-01-02T15-04")+"-"+id[:shortID]+".jsonl")

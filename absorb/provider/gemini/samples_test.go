@@ -138,7 +138,7 @@ func TestRoundTrip(t *testing.T) { providertest.RoundTrip(t, newProvider) }
 
 type structured struct{ *Provider }
 
-func (structured) Accepts() provider.Accepts {
+func (structured) Accepts(string) provider.Accepts {
 	return provider.Accepts{StructuredCalls: true, PromptImages: true}
 }
 

@@ -34,9 +34,19 @@ const (
 var errUnknownSchema = errors.New("its tables are not those of a known release")
 
 // Accepts implements provider.Importer. The model may be anyone's, so the budget
-// suits a context of 128,000 tokens.
-func (*Provider) Accepts() provider.Accepts {
-	return provider.Accepts{Characters: 280_000, StructuredCalls: true, PromptImages: true, ResultImages: true}
+// suits a context of 128,000 tokens, and images must suit every vendor.
+func (*Provider) Accepts(string) provider.Accepts {
+	return provider.Accepts{
+		Characters:      280_000,
+		StructuredCalls: true,
+		PromptImages:    true,
+		ResultImages:    true,
+		Images: provider.ImageLimits{
+			Formats:       []string{"png", "jpeg", "webp"},
+			Side:          8000,
+			SideAmongMany: 2000,
+		},
+	}
 }
 
 // Import implements provider.Importer. It is one transaction. OpenCode's own

@@ -24,7 +24,7 @@ func RoundTrip(t *testing.T, newProvider func(host.Env) provider.Provider) {
 	p := newProvider(host.At(t.TempDir()))
 	importer, cwd := p.(provider.Importer), host.Real(t.TempDir())
 	for seed := range roundTrips {
-		want := Sessions(importer.Accepts(), cwd).Example(seed)
+		want := Sessions(importer.Accepts(cwd), cwd).Example(seed)
 		imported, err := importer.Import(t.Context(), want, "")
 		if err != nil {
 			t.Fatalf("seed %d: Import: %v", seed, err)
