@@ -7,6 +7,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/store"
 )
 
 // Uninstall takes session-absorb out of the CLIs. Unless Sources name only some,
@@ -78,12 +79,14 @@ func (j *job) removeData() {
 		}
 		j.record(Change{Action: Removed, What: "cache", Path: cache}, err)
 	}
-	change := Change{Action: Removed, What: "aliases and handoffs", Path: filepath.Join(j.env.DataDir(), "store.db")}
+	change := Change{Action: Removed, What: "aliases and handoffs", Path: filepath.Join(j.env.DataDir(), store.FileName)}
 	switch {
 	case !exists(change.Path):
 	case j.Purge:
 		j.record(change, j.remove(change.Path))
-		_ = j.remove(change.Path + "-journal")
+		for _, path := range store.Files(j.env.DataDir()) {
+			_ = j.remove(path) // it may be missing
+		}
 		_ = j.remove(j.env.DataDir()) // if it is empty
 	default:
 		change.Action, change.Note = Kept, "a later install picks them up. To be rid of them, delete this file"

@@ -34,9 +34,11 @@ func Open(path string, wait time.Duration, pragmas ...string) (*sql.DB, error) {
 
 // OpenReadOnly opens an existing database in place, also in a read-only folder.
 func OpenReadOnly(path string, wait time.Duration) (*sql.DB, error) {
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
 		return nil, err
-	} else if !info.Mode().IsRegular() {
+	}
+	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	db, err := connect(path, wait, url.Values{"mode": {"ro"}})
@@ -47,16 +49,49 @@ func OpenReadOnly(path string, wait time.Duration) (*sql.DB, error) {
 	// immutable one needs none, but its journal would be ignored.
 	for _, suffix := range []string{"-journal", "-wal"} {
 		if info, err := os.Stat(path + suffix); err == nil && info.Size() > 0 {
-			return nil, fmt.Errorf("%s was left in the middle of a write, which cannot be settled from here. Run the command once outside the sandbox, without --dry-run", path)
+			return nil, fmt.Errorf("%s was left in the middle of a write, which cannot be rolled back from here. "+
+				"Run the command once outside the sandbox, without --dry-run", path)
 		}
 	}
 	return connect(path, wait, url.Values{"mode": {"ro"}, "immutable": {"1"}})
 }
 
+// OpenInMemory returns a private copy of the database at path, or an empty one if
+// path is "".
+func OpenInMemory(path string, wait time.Duration) (*sql.DB, error) {
+	db, err := sql.Open("sqlite", ":memory:")
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1) // each connection would have its own memory
+	if path == "" {
+		return db, nil
+	}
+	err = withConnection(db, func(conn connection) error {
+		restore, err := conn.NewRestore(fileURI(path, wait, url.Values{"mode": {"ro"}}))
+		if err != nil {
+			return err
+		}
+		_, err = restore.Step(-1) // every page
+		return errors.Join(err, restore.Finish())
+	})
+	if err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func fileURI(path string, wait time.Duration, options url.Values) string {
+	timeout := fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds())
+	options["_pragma"] = append([]string{timeout}, options["_pragma"]...)
+	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	uri := url.URL{Scheme: "file", Path: rooted, RawQuery: options.Encode()}
+	return uri.String()
+}
+
 func connect(path string, wait time.Duration, options url.Values) (*sql.DB, error) {
-	options["_pragma"] = append([]string{fmt.Sprintf("busy_timeout(%d)", wait.Milliseconds())}, options["_pragma"]...)
-	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
-	db, err := sql.Open("sqlite", name.String())
+	db, err := sql.Open("sqlite", fileURI(path, wait, options))
 	if err != nil {
 		return nil, err
 	}
@@ -71,31 +106,36 @@ func connect(path string, wait time.Duration, options url.Values) (*sql.DB, erro
 // KeepJournal has a WAL database leave its two side files in place when it is
 // closed. Making them anew costs each command a third of a millisecond.
 func KeepJournal(db *sql.DB) {
-	withConnection(db, func(conn connection) { _, _ = conn.FileControlPersistWAL("main", 1) })
+	_ = withConnection(db, func(conn connection) error {
+		_, err := conn.FileControlPersistWAL("main", 1)
+		return err
+	})
 }
 
 // CanWrite is false of a file that SQLite has quietly opened only for reading.
-func CanWrite(db *sql.DB) (writable bool) {
-	withConnection(db, func(conn connection) {
-		readOnly, err := conn.IsReadOnly("main")
-		writable = err == nil && !readOnly
+func CanWrite(db *sql.DB) bool {
+	var readOnly bool
+	err := withConnection(db, func(conn connection) (err error) {
+		readOnly, err = conn.IsReadOnly("main")
+		return err
 	})
-	return writable
+	return err == nil && !readOnly
 }
 
+// connection is what the driver offers beyond database/sql.
 type connection interface {
 	driver.FileControl
 	IsReadOnly(schema string) (bool, error)
+	NewRestore(uri string) (*driver.Backup, error)
 }
 
-func withConnection(db *sql.DB, use func(connection)) {
-	if conn, err := db.Conn(context.Background()); err == nil {
-		defer conn.Close()
-		_ = conn.Raw(func(raw any) error {
-			use(raw.(connection))
-			return nil
-		})
+func withConnection(db *sql.DB, use func(connection) error) error {
+	conn, err := db.Conn(context.Background())
+	if err != nil {
+		return err
 	}
+	defer conn.Close()
+	return conn.Raw(func(raw any) error { return use(raw.(connection)) })
 }
 
 // IsBusy reports a database that another process holds locked.

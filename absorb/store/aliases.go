@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -25,7 +24,7 @@ type Record struct {
 	Origin session.Key
 }
 
-const recordColumns = "s.source, s.id, s.alias, s.cwd, s.title, s.origin_source, s.origin_id"
+const selectRecords = "SELECT s.source, s.id, s.alias, s.cwd, s.title, s.origin_source, s.origin_id FROM "
 
 func scanRecord(rows *sql.Rows) (r Record, err error) {
 	err = rows.Scan(&r.Source, &r.ID, &r.Alias, &r.Cwd, &r.Title, &r.Origin.Source, &r.Origin.ID)
@@ -34,24 +33,24 @@ func scanRecord(rows *sql.Rows) (r Record, err error) {
 
 // ByAlias finds the session with a code, in any letter case.
 func (s *Store) ByAlias(code string) (Record, bool, error) {
-	return first(query(s, scanRecord, "SELECT "+recordColumns+" FROM aliases a JOIN sessions s USING (source, id) WHERE code = ?", strings.ToUpper(code)))
+	const statement = selectRecords + "aliases a JOIN sessions s USING (source, id) WHERE code = ?"
+	return first(query(s, scanRecord, statement, strings.ToUpper(code)))
 }
 
 // All returns every record, ordered by alias.
 func (s *Store) All() ([]Record, error) {
-	return query(s, scanRecord, "SELECT "+recordColumns+" FROM sessions s ORDER BY alias")
+	return query(s, scanRecord, selectRecords+"sessions s ORDER BY alias")
+}
+
+// Transferred returns the records that have an Origin.
+func (s *Store) Transferred() ([]Record, error) {
+	return query(s, scanRecord, selectRecords+"sessions s WHERE origin_id != ''")
 }
 
 // Records returns the records of those sessions that have one.
 func (s *Store) Records(keys ...session.Key) (map[session.Key]Record, error) {
-	var found []Record
-	var err error
-	if len(keys) == 1 {
-		found, err = query(s, scanRecord, "SELECT "+recordColumns+" FROM sessions s WHERE source = ? AND id = ?", keys[0].Source, keys[0].ID)
-	} else {
-		list, _ := json.Marshal(keys)
-		found, err = query(s, scanRecord, "SELECT "+recordColumns+" FROM json_each(?) k CROSS JOIN sessions s ON s.source = k.value ->> 'source' AND s.id = k.value ->> 'session_id'", string(list))
-	}
+	found, err := query(s, scanRecord, selectRecords+`json_each(?) k
+		CROSS JOIN sessions s ON s.source = k.value ->> 'source' AND s.id = k.value ->> 'session_id'`, asJSON(keys))
 	records := make(map[session.Key]Record, len(found))
 	for _, record := range found {
 		records[record.Key] = record
@@ -88,7 +87,8 @@ func assign(tx *sql.Tx, r Record) (alias string, err error) {
 	}
 	for claimed := false; !claimed; { // the user may have taken a code ahead of the counter
 		var number int
-		if err := tx.QueryRow("INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET last = last + 1 RETURNING last", prefix).Scan(&number); err != nil {
+		const next = "INSERT INTO counters VALUES (?, 1) ON CONFLICT DO UPDATE SET last = last + 1 RETURNING last"
+		if err := tx.QueryRow(next, prefix).Scan(&number); err != nil {
 			return "", err
 		}
 		r.Alias = fmt.Sprintf("%s%02d", prefix, number)
@@ -102,11 +102,13 @@ func assign(tx *sql.Tx, r Record) (alias string, err error) {
 // claim makes r.Alias the session's current code, unless another session has it.
 func claim(tx *sql.Tx, r Record) (bool, error) {
 	var owner session.Key
-	err := tx.QueryRow("INSERT INTO aliases VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET code = code RETURNING source, id", r.Alias, r.Source, r.ID).Scan(&owner.Source, &owner.ID)
+	const insert = "INSERT INTO aliases VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET code = code RETURNING source, id"
+	err := tx.QueryRow(insert, r.Alias, r.Source, r.ID).Scan(&owner.Source, &owner.ID)
 	if err != nil || owner != r.Key {
 		return false, err
 	}
-	_, err = tx.Exec("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET alias = excluded.alias",
+	_, err = tx.Exec(`INSERT INTO sessions (source, id, alias, cwd, title, origin_source, origin_id)
+		VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET alias = excluded.alias`,
 		r.Source, r.ID, r.Alias, r.Cwd, r.Title, r.Origin.Source, r.Origin.ID)
 	return err == nil, err
 }
@@ -117,13 +119,17 @@ func (s *Store) Name(r Record) (alias string, err error) {
 	r.Alias = strings.ToUpper(r.Alias)
 	err = s.write(func(tx *sql.Tx) error {
 		if r.Alias != "" {
-			if claimed, err := claim(tx, r); err != nil {
+			claimed, err := claim(tx, r)
+			if err != nil {
 				return err
-			} else if !claimed {
-				return fmt.Errorf("the code %s belongs to another session, and codes are never reused. Choose another", r.Alias)
+			}
+			if !claimed {
+				return fmt.Errorf("the code %s belongs to another session, and codes are never reused. Choose another",
+					r.Alias)
 			}
 		}
-		if alias, err = assign(tx, r); err != nil || r.Title == "" {
+		alias, err = assign(tx, r)
+		if err != nil || r.Title == "" {
 			return err
 		}
 		_, err := tx.Exec("UPDATE sessions SET title = ? WHERE source = ? AND id = ?", r.Title, r.Source, r.ID)

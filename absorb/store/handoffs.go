@@ -26,6 +26,8 @@ type Target struct {
 	CLI     session.Source `json:"target_cli,omitempty"`
 	Cwd     string         `json:"target_cwd,omitempty"`
 	Session string         `json:"target_session_id,omitempty"`
+	// CwdGiven is set if the sender named Cwd. Otherwise it is the sender's project.
+	CwdGiven bool `json:"-"`
 }
 
 // Ack records that a handoff landed. Its Key is empty outside a session.
@@ -48,26 +50,36 @@ type Handoff struct {
 	RequireAck bool   `json:"require_ack"`
 	BriefPath  string `json:"brief_path"`
 	Ack        *Ack   `json:"ack,omitempty"`
+	// WithdrawnAt is set once the sender has taken it back.
+	WithdrawnAt time.Time `json:"withdrawn_at,omitzero"`
+	// SupersededBy is a newer handoff of the same work.
+	SupersededBy int64 `json:"superseded_by,omitempty"`
 }
 
 // Sender returns the session that was handed off.
 func (h Handoff) Sender() session.Key { return session.Key{Source: h.Source, ID: h.SessionID} }
 
-const handoffColumns = `created_at, source, session_id, cwd, title, target_cli, target_cwd, target_session,
+const handoffColumns = `created_at, source, session_id, cwd, title, target_cli, target_cwd, target_session, cwd_given,
 	notes, require_ack, brief_path, ack_at, ack_source, ack_session, ack_note`
 
-const selectHandoffs = "SELECT id, " + handoffColumns + " FROM handoffs "
+const selectHandoffs = "SELECT id, withdrawn_at, superseded_by, " + handoffColumns + " FROM handoffs "
 
 func scanHandoff(rows *sql.Rows) (h Handoff, err error) {
 	var created int64
 	var notes []byte
-	var acked sql.NullInt64
+	var withdrawn, supersededBy, acked sql.NullInt64
 	var ack Ack
-	if err := rows.Scan(&h.ID, &created, &h.Source, &h.SessionID, &h.Cwd, &h.Title, &h.CLI, &h.Target.Cwd, &h.Session,
-		&notes, &h.RequireAck, &h.BriefPath, &acked, &ack.Source, &ack.ID, &ack.Note); err != nil {
+	err = rows.Scan(&h.ID, &withdrawn, &supersededBy, &created, &h.Source, &h.SessionID, &h.Cwd, &h.Title,
+		&h.CLI, &h.Target.Cwd, &h.Session, &h.CwdGiven,
+		&notes, &h.RequireAck, &h.BriefPath, &acked, &ack.Source, &ack.ID, &ack.Note)
+	if err != nil {
 		return h, err
 	}
 	h.CreatedAt = time.UnixMilli(created).UTC()
+	h.SupersededBy = supersededBy.Int64
+	if withdrawn.Valid {
+		h.WithdrawnAt = time.UnixMilli(withdrawn.Int64).UTC()
+	}
 	if acked.Valid {
 		ack.At = time.UnixMilli(acked.Int64).UTC()
 		h.Ack = &ack
@@ -76,16 +88,17 @@ func scanHandoff(rows *sql.Rows) (h Handoff, err error) {
 	return h, err
 }
 
-// AddHandoff saves a handoff with the text of its brief, and returns its id.
-func (s *Store) AddHandoff(h Handoff, brief string) (id int64, err error) {
+// AddHandoff saves a handoff with the text of its brief, and returns its id. It
+// supersedes the handoffs of the sessions in thread, except those for another receiver.
+func (s *Store) AddHandoff(h Handoff, brief string, thread ...session.Key) (id int64, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		id, err = addHandoff(tx, h, brief)
+		id, err = addHandoff(tx, h, brief, thread)
 		return err
 	})
 	return id, err
 }
 
-func addHandoff(tx *sql.Tx, h Handoff, brief string) (int64, error) {
+func addHandoff(tx *sql.Tx, h Handoff, brief string, thread []session.Key) (int64, error) {
 	expires := h.CreatedAt.Add(Lifetime).UnixMilli()
 	if h.RequireAck {
 		expires = math.MaxInt64
@@ -93,16 +106,32 @@ func addHandoff(tx *sql.Tx, h Handoff, brief string) (int64, error) {
 	var ack Ack
 	var acked sql.NullInt64
 	if h.Ack != nil {
-		ack, acked = *h.Ack, sql.NullInt64{Int64: h.Ack.At.UnixMilli(), Valid: true}
+		ack = *h.Ack
+		acked = sql.NullInt64{Int64: ack.At.UnixMilli(), Valid: true}
 	}
-	notes, _ := json.Marshal(h.Notes)
-	result, err := tx.Exec("INSERT INTO handoffs ("+handoffColumns+", expires_at, brief) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-		h.CreatedAt.UnixMilli(), h.Source, h.SessionID, h.Cwd, h.Title, h.CLI, h.Target.Cwd, h.Session,
-		string(notes), h.RequireAck, h.BriefPath, acked, ack.Source, ack.ID, ack.Note, expires, brief)
+	result, err := tx.Exec(
+		"INSERT INTO handoffs ("+handoffColumns+", expires_at, brief) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+		h.CreatedAt.UnixMilli(), h.Source, h.SessionID, h.Cwd, h.Title, h.CLI, h.Target.Cwd, h.Session, h.CwdGiven,
+		asJSON(h.Notes), h.RequireAck, h.BriefPath, acked, ack.Source, ack.ID, ack.Note, expires, brief)
 	if err != nil {
 		return 0, err
 	}
-	return result.LastInsertId()
+	id, err := result.LastInsertId()
+	if err != nil {
+		return 0, err
+	}
+	for _, sender := range thread {
+		_, err := tx.Exec(`UPDATE handoffs INDEXED BY handoffs_by_sender SET superseded_by = ?1
+			WHERE `+isAnnounced+` AND session_id = ?2 AND source = ?3 AND id != ?1
+			AND (target_cli = ?4 OR target_cli = '' OR ?4 = '')
+			AND target_session = ?5
+			AND (target_cwd = ?6 OR NOT cwd_given AND NOT ?7)`,
+			id, sender.ID, sender.Source, h.CLI, h.Session, h.Target.Cwd, h.CwdGiven)
+		if err != nil {
+			return 0, err
+		}
+	}
+	return id, nil
 }
 
 // Handoff returns the handoff with an id.
@@ -124,23 +153,46 @@ func (s *Store) Handoffs() ([]Handoff, error) {
 // OpenHandoffs returns, newest first, the handoffs that still wait and those of
 // sender that were acknowledged lately. Its cost does not grow with the log.
 func (s *Store) OpenHandoffs(now time.Time, sender session.Key) ([]Handoff, error) {
-	return query(s, scanHandoff, selectHandoffs+`WHERE id IN (
+	return query(s, scanHandoff, selectHandoffs+`WHERE withdrawn_at IS NULL AND id IN (
 		SELECT id FROM handoffs WHERE ack_at IS NULL AND expires_at > ? UNION ALL
 		SELECT id FROM handoffs WHERE session_id = ? AND source = ? AND ack_at > ?) ORDER BY id DESC`,
 		now.UnixMilli(), sender.ID, sender.Source, now.Add(-Lifetime).UnixMilli())
 }
 
-// Acknowledge records ack unless the handoff has one, and reports whether it did.
-func (s *Store) Acknowledge(id int64, ack Ack) (recorded bool, err error) {
-	err = s.write(func(tx *sql.Tx) error {
-		result, err := tx.Exec("UPDATE handoffs SET ack_at = ?, ack_source = ?, ack_session = ?, ack_note = ? WHERE id = ? AND ack_at IS NULL",
-			ack.At.UnixMilli(), ack.Source, ack.ID, ack.Note, id)
-		if err != nil {
-			return err
-		}
-		changed, err := result.RowsAffected()
-		recorded = changed == 1
-		return err
-	})
-	return recorded && err == nil, err
+// LastHandoff returns the newest handoff of a sender that has not been withdrawn.
+func (s *Store) LastHandoff(sender session.Key) (Handoff, bool, error) {
+	const latest = "WHERE session_id = ? AND source = ? AND withdrawn_at IS NULL ORDER BY id DESC LIMIT 1"
+	return first(query(s, scanHandoff, selectHandoffs+latest, sender.ID, sender.Source))
+}
+
+// Acknowledge records ack, and reports whether it did. It does not if the handoff
+// has one already, or was withdrawn.
+func (s *Store) Acknowledge(id int64, ack Ack) (bool, error) {
+	changed, err := s.exec(`UPDATE handoffs SET ack_at = ?, ack_source = ?, ack_session = ?, ack_note = ?
+		WHERE id = ? AND ack_at IS NULL AND withdrawn_at IS NULL`, ack.At.UnixMilli(), ack.Source, ack.ID, ack.Note, id)
+	return changed == 1, err
+}
+
+// Withdraw takes back a handoff that nobody has acknowledged. Those that it
+// superseded stand again, and so does its sender if it was switched away with it.
+func (s *Store) Withdraw(id int64, now time.Time) error {
+	_, err := s.exec(`
+		UPDATE handoffs SET withdrawn_at = ?2 WHERE id = ?1 AND ack_at IS NULL AND withdrawn_at IS NULL;
+		UPDATE handoffs SET superseded_by = (SELECT superseded_by FROM handoffs WHERE id = ?1)
+		WHERE superseded_by IN (SELECT id FROM handoffs WHERE id = ?1 AND ack_at IS NULL);
+		DELETE FROM switches WHERE handoff IN (SELECT id FROM handoffs WHERE id = ?1 AND ack_at IS NULL)`,
+		id, now.UnixMilli())
+	return err
+}
+
+// MarkRead records that a viewer has just been shown a handoff's brief.
+func (s *Store) MarkRead(id int64, viewer string) error {
+	_, err := s.exec("REPLACE INTO handoff_reads (handoff, viewer) VALUES (?, ?)", id, viewer)
+	return err
+}
+
+// LastRead returns the id of the handoff whose brief a viewer was shown last.
+func (s *Store) LastRead(viewer string) (int64, bool, error) {
+	const latest = "SELECT handoff FROM handoff_reads WHERE viewer = ? ORDER BY rowid DESC LIMIT 1"
+	return first(query(s, scanValue[int64], latest, viewer))
 }

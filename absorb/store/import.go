@@ -35,16 +35,18 @@ func (s *Store) Import(name string, aliases []Record, handoffs []ImportedHandoff
 		done = Imported{Ran: true, Handoffs: len(handoffs)}
 		for _, record := range aliases {
 			record.Alias = strings.ToUpper(record.Alias)
-			if claimed, err := claim(tx, record); err != nil {
+			claimed, err := claim(tx, record)
+			if err != nil {
 				return err
-			} else if claimed {
+			}
+			if claimed {
 				done.Aliases++
 			} else {
 				done.Taken = append(done.Taken, record.Alias)
 			}
 		}
 		for _, h := range handoffs {
-			if _, err := addHandoff(tx, h.Handoff, h.Brief); err != nil {
+			if _, err := addHandoff(tx, h.Handoff, h.Brief, nil); err != nil {
 				return err
 			}
 		}

@@ -15,12 +15,15 @@ type Mark struct {
 	Time int64
 }
 
+func scanMark(rows *sql.Rows) (mark Mark, err error) {
+	err = rows.Scan(&mark.TurnID, &mark.Progress, &mark.Time)
+	return mark, err
+}
+
 // Mark returns how far a caller has read a session.
 func (s *Store) Mark(caller string, key session.Key) (Mark, bool, error) {
-	return first(query(s, func(rows *sql.Rows) (mark Mark, err error) {
-		err = rows.Scan(&mark.TurnID, &mark.Progress, &mark.Time)
-		return mark, err
-	}, "SELECT turn_id, progress, turn_at FROM marks WHERE caller = ? AND source = ? AND id = ?", caller, key.Source, key.ID))
+	const statement = "SELECT turn_id, progress, turn_at FROM marks WHERE caller = ? AND source = ? AND id = ?"
+	return first(query(s, scanMark, statement, caller, key.Source, key.ID))
 }
 
 // SetMark records how far a caller has read a session.
@@ -28,8 +31,7 @@ func (s *Store) SetMark(caller string, key session.Key, mark Mark) error {
 	if old, found, _ := s.Mark(caller, key); found && old == mark {
 		return nil
 	}
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec("REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", caller, key.Source, key.ID, mark.TurnID, mark.Progress, mark.Time)
-		return err
-	})
+	_, err := s.exec("REPLACE INTO marks (caller, source, id, turn_id, progress, turn_at) VALUES (?, ?, ?, ?, ?, ?)",
+		caller, key.Source, key.ID, mark.TurnID, mark.Progress, mark.Time)
+	return err
 }

@@ -27,7 +27,8 @@ func scanMenu(rows *sql.Rows) (menu Menu, err error) {
 
 // LastMenu returns the menu that a caller saw last.
 func (s *Store) LastMenu(caller string) (Menu, bool, error) {
-	return first(query(s, scanMenu, "SELECT id, sessions FROM menus WHERE caller = ? ORDER BY id DESC LIMIT 1", caller))
+	const statement = "SELECT id, sessions FROM menus WHERE caller = ? ORDER BY id DESC LIMIT 1"
+	return first(query(s, scanMenu, statement, caller))
 }
 
 // Menu returns the menu with a snapshot number.
@@ -40,9 +41,9 @@ func (s *Store) SaveMenu(caller string, sessions []session.Key) (snapshot int64,
 	if last, found, _ := s.LastMenu(caller); found && slices.Equal(last.Sessions, sessions) {
 		return last.Snapshot, nil
 	}
-	list, _ := json.Marshal(sessions)
 	err = s.write(func(tx *sql.Tx) error {
-		if err := tx.QueryRow("INSERT INTO menus (caller, sessions) VALUES (?, ?) RETURNING id", caller, string(list)).Scan(&snapshot); err != nil {
+		const insert = "INSERT INTO menus (caller, sessions) VALUES (?, ?) RETURNING id"
+		if err := tx.QueryRow(insert, caller, asJSON(sessions)).Scan(&snapshot); err != nil {
 			return err
 		}
 		_, err := tx.Exec("DELETE FROM menus WHERE id <= ?", snapshot-keptMenus)

@@ -2,36 +2,19 @@ package store
 
 import (
 	"database/sql"
+	"embed"
 	"errors"
 	"fmt"
 )
 
-// migrations[n] takes a store from version n to n+1. A released entry never
+// format is the version of the schema that this release writes.
+const format = 2
+
+// migrationN.sql takes a store from format N-1 to N. A released file never
 // changes. Times are Unix milliseconds.
-var migrations = []string{`
-CREATE TABLE sessions (
-	source TEXT NOT NULL, id TEXT NOT NULL,
-	alias TEXT NOT NULL, cwd TEXT NOT NULL, title TEXT NOT NULL DEFAULT '',
-	origin_source TEXT NOT NULL DEFAULT '', origin_id TEXT NOT NULL DEFAULT '',
-	PRIMARY KEY (source, id)) WITHOUT ROWID;
-CREATE TABLE aliases (code TEXT PRIMARY KEY, source TEXT NOT NULL, id TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE counters (prefix TEXT PRIMARY KEY, last INTEGER NOT NULL) WITHOUT ROWID;
-CREATE TABLE handoffs (
-	id INTEGER PRIMARY KEY AUTOINCREMENT, created_at INTEGER NOT NULL, expires_at INTEGER NOT NULL,
-	source TEXT NOT NULL, session_id TEXT NOT NULL, cwd TEXT NOT NULL, title TEXT NOT NULL,
-	target_cli TEXT NOT NULL, target_cwd TEXT NOT NULL, target_session TEXT NOT NULL,
-	notes TEXT NOT NULL, require_ack INTEGER NOT NULL, brief_path TEXT NOT NULL,
-	ack_at INTEGER, ack_source TEXT NOT NULL, ack_session TEXT NOT NULL, ack_note TEXT NOT NULL,
-	brief TEXT NOT NULL);
-CREATE INDEX handoffs_waiting ON handoffs (expires_at) WHERE ack_at IS NULL;
-CREATE INDEX handoffs_sent ON handoffs (session_id);
-CREATE TABLE menus (id INTEGER PRIMARY KEY AUTOINCREMENT, caller TEXT NOT NULL, sessions TEXT NOT NULL);
-CREATE TABLE marks (
-	caller TEXT NOT NULL, source TEXT NOT NULL, id TEXT NOT NULL,
-	turn_id TEXT NOT NULL, progress INTEGER NOT NULL, turn_at INTEGER NOT NULL,
-	PRIMARY KEY (caller, source, id)) WITHOUT ROWID;
-CREATE TABLE imports (name TEXT PRIMARY KEY) WITHOUT ROWID;
-`}
+//
+//go:embed migration*.sql
+var migrations embed.FS
 
 var errNewer = errors.New("was written by a newer session-absorb")
 
@@ -39,28 +22,37 @@ type rowQuerier interface {
 	QueryRow(query string, args ...any) *sql.Row
 }
 
-func (s *Store) version(db rowQuerier) (version int, err error) {
-	if err = db.QueryRow("PRAGMA user_version").Scan(&version); err == nil && (version > len(migrations) || version < 0) {
-		err = fmt.Errorf("%s %w (format %d; this one reads up to %d) and was left as it is. Upgrade session-absorb", s.Path, errNewer, version, len(migrations))
+func (s *Store) version(db rowQuerier) (int, error) {
+	var version int
+	if err := db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return 0, err
 	}
-	return version, err
+	if version < 0 || version > format {
+		return 0, fmt.Errorf("%s %w (format %d; this one reads up to %d) and was left as it is. Upgrade session-absorb",
+			s.Path, errNewer, version, format)
+	}
+	return version, nil
 }
 
-func (s *Store) migrate() error {
-	if version, err := s.version(s.db); err != nil || version == len(migrations) {
+// migrate brings the schema up to date.
+func (s *Store) migrate(tx *sql.Tx) error {
+	version, err := s.version(tx) // another process may have been first
+	if err != nil {
 		return err
 	}
-	return s.transact(func(tx *sql.Tx) error {
-		version, err := s.version(tx) // another process may have been first
+	if version == 0 && s.wasEmptied() {
+		s.Warning = s.Path + " was empty, so its aliases and handoffs are gone and aliases start again at 01. " +
+			"Restore it from a backup, if you have one"
+	}
+	for next := version + 1; next <= format; next++ {
+		statements, err := migrations.ReadFile(fmt.Sprintf("migration%d.sql", next))
 		if err != nil {
 			return err
 		}
-		for _, migration := range migrations[version:] {
-			if _, err := tx.Exec(migration); err != nil {
-				return err
-			}
+		if _, err := tx.Exec(string(statements)); err != nil {
+			return err
 		}
-		_, err = tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(migrations)))
-		return err
-	})
+	}
+	_, err = tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", format))
+	return err
 }

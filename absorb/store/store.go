@@ -1,5 +1,5 @@
 // Package store keeps what cannot be rebuilt from the transcripts: aliases,
-// handoffs, menus and how far each caller has read.
+// handoffs, switches, menus and how far each caller has read.
 //
 // A store written by one release opens whole in every later one. A store that
 // is damaged or newer is refused, and never replaced.
@@ -7,14 +7,19 @@ package store
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"time"
 
 	"session-absorb/absorb/sqlite"
 )
+
+// FileName is the name of the database in the data folder.
+const FileName = "store.db"
 
 // lockWait outlasts a long queue of other processes' commits.
 const lockWait = 20 * time.Second
@@ -25,65 +30,109 @@ var ErrReadOnly = errors.New("cannot be written from here")
 // Store is an open store.db. It is safe for concurrent use.
 type Store struct {
 	Path string
-	db   *sql.DB
+	// Warning is for the user, if opening found that the file had been emptied.
+	Warning string
+
+	db *sql.DB
 	// readOnly says why writes are refused.
 	readOnly error
+}
+
+// Files returns the paths of a store in dir and of its side files.
+func Files(dir string) []string {
+	s := Store{Path: filepath.Join(dir, FileName)}
+	return []string{s.Path, s.Path + "-journal", s.stampPath()}
 }
 
 // Open opens the store in dir, creating it on first use. Where it cannot be
 // written, it still opens, and each write fails.
 func Open(dir string) (*Store, error) {
-	s := &Store{Path: filepath.Join(dir, "store.db")}
-	// The journal stays a rollback journal: a closed WAL file cannot be read in a
-	// read-only home folder. The pragmas make a commit outlast a power cut.
-	db, err := sqlite.Open(s.Path, lockWait, "synchronous(extra)", "fullfsync(1)")
+	s := &Store{Path: filepath.Join(dir, FileName)}
+	err := s.openForWriting()
 	if err == nil {
-		s.db = db
-		if err = s.migrate(); err == nil {
-			return s, nil
-		}
-		s.Close()
+		return s, nil
 	}
-	if errors.Is(err, errNewer) || sqlite.IsDamaged(err) || sqlite.IsBusy(err) {
+	s.Close()
+	if errors.Is(err, errNewer) || errors.Is(err, errDamaged) {
+		return nil, err
+	}
+	if sqlite.IsDamaged(err) || sqlite.IsBusy(err) {
 		return nil, s.explain(err)
 	}
 	return openReadOnly(s.Path, err)
 }
 
+func (s *Store) openForWriting() (err error) {
+	if _, err := os.Stat(s.Path); errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(s.Path), 0o700); err != nil {
+			return err
+		}
+		_ = os.WriteFile(s.stampPath(), nil, 0o600) // if this fails, so does the next step
+	}
+	// The journal stays a rollback journal: a closed WAL file cannot be read in a
+	// read-only home folder. The pragmas make a commit outlast a power cut.
+	s.db, err = sqlite.Open(s.Path, lockWait, "synchronous(extra)", "fullfsync(1)")
+	if err != nil {
+		return err
+	}
+	version, err := s.checkedVersion()
+	if err != nil || version == format {
+		return err
+	}
+	return s.transact(s.migrate)
+}
+
+// checkedVersion returns the format of a store that is neither newer nor damaged.
+func (s *Store) checkedVersion() (int, error) {
+	version, err := s.version(s.db)
+	if err != nil || version == 0 {
+		return version, err
+	}
+	return version, s.checkIfChanged()
+}
+
 // OpenReadOnly opens the store in dir without creating or changing anything.
 func OpenReadOnly(dir string) (*Store, error) {
-	return openReadOnly(filepath.Join(dir, "store.db"), errors.New("this is a dry run"))
+	return openReadOnly(filepath.Join(dir, FileName), errors.New("this is a dry run"))
 }
 
 func openReadOnly(path string, why error) (*Store, error) {
 	s := &Store{Path: path, readOnly: why}
-	db, err := sqlite.OpenReadOnly(path, lockWait)
-	if _, missing := errors.AsType[*fs.PathError](err); missing && !errors.Is(err, fs.ErrPermission) {
-		return s, s.useEmpty()
-	}
-	if err != nil {
-		return nil, s.explain(err)
-	}
-	s.db = db
-	version, err := s.version(db)
-	if err == nil && version == 0 {
-		s.Close()
-		err = s.useEmpty()
-	}
-	if err != nil {
+	if err := s.openForReading(); err != nil {
 		s.Close()
 		return nil, s.explain(err)
 	}
 	return s, nil
 }
 
-// useEmpty stands in for a store that does not exist and cannot be created.
-func (s *Store) useEmpty() (err error) {
-	if s.db, err = sql.Open("sqlite", ":memory:"); err != nil {
+func (s *Store) openForReading() (err error) {
+	s.db, err = sqlite.OpenReadOnly(s.Path, lockWait)
+	_, isPathError := errors.AsType[*fs.PathError](err)
+	if isPathError && !errors.Is(err, fs.ErrPermission) {
+		return s.migrateInMemory("")
+	}
+	if err != nil {
 		return err
 	}
-	s.db.SetMaxOpenConns(1) // each connection would have its own memory
-	return s.migrate()
+	version, err := s.checkedVersion()
+	switch {
+	case err != nil || version == format:
+		return err
+	case version == 0:
+		return s.migrateInMemory("")
+	}
+	return s.migrateInMemory(s.Path)
+}
+
+// migrateInMemory stands in for a store that cannot be created or migrated on
+// disk. It starts from the file at path, or from nothing if that is empty.
+func (s *Store) migrateInMemory(path string) (err error) {
+	s.Close()
+	s.db, err = sqlite.OpenInMemory(path, lockWait)
+	if err != nil {
+		return err
+	}
+	return s.transact(s.migrate)
 }
 
 // Close closes the file.
@@ -101,6 +150,23 @@ func (s *Store) write(change func(*sql.Tx) error) error {
 	return s.explain(s.transact(change))
 }
 
+// exec writes with one statement, and returns how many rows it changed.
+func (s *Store) exec(statement string, args ...any) (int64, error) {
+	var changed int64
+	err := s.write(func(tx *sql.Tx) error {
+		result, err := tx.Exec(statement, args...)
+		if err != nil {
+			return err
+		}
+		changed, err = result.RowsAffected()
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	return changed, nil
+}
+
 func (s *Store) transact(change func(*sql.Tx) error) error {
 	tx, err := s.db.Begin()
 	if err != nil {
@@ -110,17 +176,25 @@ func (s *Store) transact(change func(*sql.Tx) error) error {
 		_ = tx.Rollback()
 		return err
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	s.saveStamp()
+	return nil
 }
 
+// explain adds the way out to an error of SQLite.
 func (s *Store) explain(err error) error {
 	switch {
+	case errors.Is(err, errDamaged):
+		return err
 	case sqlite.IsDamaged(err):
-		return fmt.Errorf("%s is damaged (%w) and was left as it is. Restore it from a backup, or move it away to start with no aliases and handoffs", s.Path, err)
+		return s.damaged(err)
 	case sqlite.IsBusy(err):
 		return fmt.Errorf("%s stayed locked by another program (%w). Close that program and try again", s.Path, err)
 	case sqlite.IsFull(err):
-		return fmt.Errorf("the disk that holds %s is full, so nothing was saved (%w). Free some space and try again", s.Path, err)
+		return fmt.Errorf("the disk that holds %s is full, so nothing was saved (%w). Free some space and try again",
+			s.Path, err)
 	case sqlite.IsReadOnly(err):
 		return s.unwritable(err)
 	}
@@ -128,7 +202,8 @@ func (s *Store) explain(err error) error {
 }
 
 func (s *Store) unwritable(cause error) error {
-	return fmt.Errorf(`%s %w (%w), so nothing was saved. Inside an agent's sandbox, type the command yourself after "!", or approve running it outside the sandbox`,
+	return fmt.Errorf(`%s %w (%w), so nothing was saved. `+
+		`Inside an agent's sandbox, type the command yourself after "!", or approve running it outside the sandbox`,
 		s.Path, ErrReadOnly, cause)
 }
 
@@ -148,6 +223,18 @@ func query[T any](s *Store, scan func(*sql.Rows) (T, error), statement string, a
 		values = append(values, value)
 	}
 	return values, s.explain(rows.Err())
+}
+
+// scanValue reads a row of one column.
+func scanValue[T any](rows *sql.Rows) (value T, err error) {
+	err = rows.Scan(&value)
+	return value, err
+}
+
+// asJSON encodes plain data, for a column or for json_each.
+func asJSON(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
 }
 
 // first returns the first of a query's values.

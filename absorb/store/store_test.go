@@ -50,7 +50,26 @@ func TestFormat1OpensWhole(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "store.db"), must(os.ReadFile("testdata/store-v1.db")), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	readOnly := must(OpenReadOnly(dir))
+	defer readOnly.Close()
+	checkFormat1(t, readOnly)
+	if !bytes.Equal(must(os.ReadFile(readOnly.Path)), must(os.ReadFile("testdata/store-v1.db"))) {
+		t.Error("reading changed the store")
+	}
+
 	s := open(t, dir)
+	checkFormat1(t, s)
+	if must(s.Import("earlier", nil, nil)).Ran {
+		t.Error("the import was forgotten")
+	}
+	aliases := must(s.Assign(Record{Key: session.Key{ID: "new"}, Cwd: "trade mirror sync"}))
+	if aliases[0] != "TMS03" {
+		t.Errorf("the counter gave %s", aliases)
+	}
+}
+
+func checkFormat1(t *testing.T, s *Store) {
+	t.Helper()
 	byOldCode, _, _ := s.ByAlias("tms01")
 	menu, _, _ := s.LastMenu("caller")
 	mark, _, _ := s.Mark("caller", one)
@@ -61,8 +80,6 @@ func TestFormat1OpensWhole(t *testing.T) {
 		{must(s.Brief(1)), "# The brief\n"},
 		{menu, Menu{1, []session.Key{other, one}}},
 		{mark, Mark{"turn", 7, 9}},
-		{must(s.Import("earlier", nil, nil)).Ran, false},
-		{must(s.Assign(Record{Key: session.Key{ID: "new"}, Cwd: "trade mirror sync"})), []string{"TMS03"}},
 	} {
 		if !reflect.DeepEqual(c.got, c.want) {
 			t.Errorf("got %+v, want %+v", c.got, c.want)
@@ -92,6 +109,9 @@ func TestOpeningANewStoreAtOnceGivesDistinctAliases(t *testing.T) {
 		group.Go(func() {
 			s := must(Open(dir))
 			defer s.Close()
+			if s.Warning != "" {
+				t.Error(s.Warning)
+			}
 			must(s.Assign(Record{Key: session.Key{ID: fmt.Sprint(i)}, Cwd: "shop"}, Record{Key: one, Cwd: "shop"}))
 		})
 	}
@@ -139,5 +159,96 @@ func TestLetters(t *testing.T) {
 		if got := Letters(folder); got != want {
 			t.Errorf("%q: got %q, want %q", folder, got, want)
 		}
+	}
+}
+
+func TestAnyZeroedPageIsNoticedAndLeftAsItIs(t *testing.T) {
+	const pageSize = 4096
+	dir := t.TempDir()
+	s := must(Open(dir))
+	must(s.Assign(Record{Key: one, Cwd: "shop"}))
+	must(s.AddHandoff(Handoff{CreatedAt: sent}, strings.Repeat("The brief. ", 1000)))
+	s.Close()
+	whole := must(os.ReadFile(s.Path))
+	for start := 0; start < len(whole); start += pageSize {
+		content := bytes.Clone(whole)
+		clear(content[start : start+pageSize])
+		must(0, os.WriteFile(s.Path, content, 0o600))
+		must(0, os.Chtimes(s.Path, sent, sent)) // the clock may not have ticked since the last write
+		for _, open := range []func(string) (*Store, error){Open, OpenReadOnly} {
+			if _, err := open(dir); err == nil || !strings.Contains(err.Error(), "is damaged") {
+				t.Errorf("page %d: got %v", start/pageSize, err)
+			}
+		}
+		if !bytes.Equal(must(os.ReadFile(s.Path)), content) {
+			t.Errorf("page %d: the store was written to", start/pageSize)
+		}
+	}
+}
+
+func TestAnEmptiedStoreWarnsOnce(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	if s.Warning != "" {
+		t.Errorf("a new store warns: %s", s.Warning)
+	}
+	s.Close()
+	must(0, os.Truncate(s.Path, 0))
+	if warning := open(t, dir).Warning; !strings.Contains(warning, "was empty") {
+		t.Errorf("got %q", warning)
+	}
+	if warning := open(t, dir).Warning; warning != "" {
+		t.Errorf("it warns again: %s", warning)
+	}
+}
+
+func announcedIDs(s *Store, targets ...Target) []int64 {
+	var ids []int64
+	for _, h := range must(s.Announced(targets, sent, 10)) {
+		ids = append(ids, h.ID)
+	}
+	return ids
+}
+
+func TestANewerHandoffIsAnnouncedInPlaceOfAnOlder(t *testing.T) {
+	s := open(t, t.TempDir())
+	anyCLI := Target{Cwd: "/shop"}
+	codex := Target{Cwd: "/shop", CLI: "codex"}
+	gemini := Target{Cwd: "/shop", CLI: "gemini"}
+	for _, target := range []Target{anyCLI, anyCLI, codex, gemini} {
+		must(s.AddHandoff(Handoff{CreatedAt: sent, Source: one.Source, SessionID: one.ID, Target: target}, "", one))
+	}
+	expect := func(want ...int64) {
+		t.Helper()
+		if got := announcedIDs(s, anyCLI, codex, gemini); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	expect(4, 3)
+	must(0, s.Withdraw(3, sent))
+	expect(4, 2)
+	must(s.Acknowledge(2, Ack{At: sent}))
+	must(0, s.Withdraw(2, sent))
+	expect(4)
+}
+
+func TestTargetFoldersAreThoseBelowAPrefix(t *testing.T) {
+	s := open(t, t.TempDir())
+	for _, folder := range []string{"/a", "/shop", "/shop/界", "/shop/api", "/shop/api", "/z"} {
+		must(s.AddHandoff(Handoff{CreatedAt: sent, Target: Target{Cwd: folder}}, ""))
+	}
+	if got := fmt.Sprint(must(s.TargetFolders("/shop"))); got != "[/shop /shop/api /shop/界]" {
+		t.Error(got)
+	}
+}
+
+func TestATabRemembersItsOwnSession(t *testing.T) {
+	s := open(t, t.TempDir())
+	must(s.StartInTab(one, "1"))
+	if previous := must(s.StartInTab(session.Key{Source: one.Source, ID: "beside"}, "2")); previous.ID != "" {
+		t.Errorf("a new tab ran %v", previous)
+	}
+	if previous := must(s.StartInTab(session.Key{Source: one.Source, ID: "next"}, "1")); previous != one {
+		t.Errorf("got %v", previous)
 	}
 }
