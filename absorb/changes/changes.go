@@ -2,7 +2,6 @@
 package changes
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,8 +11,8 @@ import (
 	"session-absorb/absorb/shell"
 )
 
-// Of returns the changes that landed: by an edit tool, a subagent, or a plain
-// shell command such as rm, mv or a redirect. cwd is the session's folder.
+// Of returns the changes that landed: by an edit tool, a subagent, or a shell
+// command that names its files. cwd is the session's folder.
 func Of(call *session.Call, cwd string) []session.Change {
 	var landed []session.Change
 	if call.Status == session.Succeeded {
@@ -24,151 +23,115 @@ func Of(call *session.Call, cwd string) []session.Change {
 			landed = append(landed, Of(&turn.Calls[i], cwd)...)
 		}
 	}
-	ran := call.Status == session.Succeeded || call.Status == session.Failed
-	if call.Kind == session.CommandTool && ran && mayChangeFiles(call.Subject) {
-		landed = append(landed, byCommand(call, cwd)...)
+	if call.Kind == session.CommandTool && MayChangeFiles(call.Subject) {
+		for _, step := range Steps(call, cwd) {
+			landed = append(landed, step.Changes...)
+		}
 	}
 	return landed
 }
 
-// mayChangeFiles spares most commands the cost of parsing.
-func mayChangeFiles(script string) bool {
-	return strings.Count(script, ">") > strings.Count(script, ">&")+strings.Count(script, ">/dev/null") ||
-		slices.ContainsFunc([]string{"rm ", "mv ", "cp ", "touch ", "tee "}, func(word string) bool {
-			return strings.Contains(script, word)
-		}) ||
-		strings.Contains(script, "sed ") && strings.Contains(script, "-i")
+// Step is one command of a script, with what it did to files.
+type Step struct {
+	// Dir is resolved against the folder in which the call ran.
+	shell.Step
+	// Took is set if the step certainly ran and succeeded.
+	Took    bool
+	Changes []session.Change
+	// Unlisted is set if it may have changed files that cannot be named.
+	Unlisted bool
 }
 
-func byCommand(call *session.Call, cwd string) []session.Change {
-	var landed []session.Change
+// Steps reads the script of a command call.
+func Steps(call *session.Call, cwd string) []Step {
 	dir := cwd
 	if own := call.Details().Dir; own != "" {
 		dir = own
 	}
-	steps := shell.Steps(call.Subject)
+	parsed := shell.Steps(call.Subject)
+	steps := make([]Step, len(parsed))
 	failed := call.Status == session.Failed
+	ended := failed || call.Status == session.Succeeded
 	reached := true // in a failed script: nothing before this step can have stopped it
-	for i, step := range steps {
+	for i := range steps {
+		step := &steps[i]
+		step.Step = parsed[i]
+		step.Dir = shell.Resolve(dir, step.Dir)
+		tried := effectOf(step.Step)
 		reached = reached || !step.Guarded
-		tried := byStep(step)
-		doubtful := step.Conditional || failed && (!reached || i == len(steps)-1)
-		reached = reached && (len(tried) > 0 || step.Program() == "cd" || step.Program() == "mkdir")
-		if len(tried) == 0 || doubtful || (failed || step.Hidden) && complains(call, step) {
+		mayHaveFailed := failed && (!reached || i == len(steps)-1)
+		step.Took = ended && !step.Conditional && !mayHaveFailed
+		reached = reached && (!tried.isEmpty() || seldomFails(step.Step))
+		matters := !tried.isEmpty() || failed && step.Program() == "git"
+		if !matters || call.Status == session.Refused {
 			continue
 		}
-		folder := shell.Resolve(dir, step.Dir)
-		for _, change := range tried {
-			change.Path = shell.Resolve(folder, change.Path)
-			if change.From != "" {
-				change.From = shell.Resolve(folder, change.From)
-			}
-			if !strings.ContainsAny(change.Path+change.From, shell.Unknown+"*?{") && !isScratch(change.Path, cwd) {
-				landed = append(landed, change)
-			}
+		if (failed || step.Hidden) && complains(call, step.Step) {
+			step.Took = false
+			reached = false
+			continue
+		}
+		step.apply(tried, cwd)
+	}
+	return steps
+}
+
+// apply lists the changes that are certain, and notes that there may be others.
+func (s *Step) apply(tried effect, cwd string) {
+	s.Unlisted = tried.unlisted && !IsScratch(s.Dir, cwd)
+	for _, change := range tried.changes {
+		change.Path = shell.Resolve(s.Dir, change.Path)
+		if change.From != "" {
+			change.From = shell.Resolve(s.Dir, change.From)
+		}
+		switch {
+		case IsScratch(change.Path, cwd):
+		case s.Took && !strings.ContainsAny(change.Path+change.From, shell.Unknown+"*?{"):
+			s.Changes = append(s.Changes, change)
+		case tried.rewrites:
+			s.Unlisted = true
 		}
 	}
-	return landed
+}
+
+// MayChangeFiles is false of most scripts that change none, and costs less than parsing.
+func MayChangeFiles(script string) bool {
+	redirects := strings.Count(script, ">") - strings.Count(script, ">&") - strings.Count(script, ">/dev/null")
+	return redirects > 0 || slices.ContainsFunc(signsOfChange, func(sign string) bool { return strings.Contains(script, sign) })
+}
+
+var signsOfChange = []string{
+	"rm ", "mv ", "cp ", "touch ", "tee ", "sed ", "perl ", "patch", "apply", "checkout", "restore", "-delete",
+	"fmt", "format", "fix", "gen", "codemod", "write", "open(", "tidy", "prettier", "black", "isort", "imports", "fumpt",
+	"rubocop",
+}
+
+func seldomFails(step shell.Step) bool {
+	if git, ok := step.Git(); ok {
+		return slices.Contains([]string{"add", "restore", "checkout", "stash", "status", "diff"}, git.Program())
+	}
+	return slices.Contains([]string{"cd", "mkdir", "echo"}, step.Program())
 }
 
 // complains reports an error message from the step's program, or the shell's
 // word that it could not get as far.
 func complains(call *session.Call, step shell.Step) bool {
 	output := "\n" + call.Output.Text()
-	return strings.Contains(output, "\n"+step.Program()+": ") || strings.Contains(output, "cd: ")
+	if step.Program() == "git" && containsAny(output, "\nerror: patch", "\nerror: corrupt", "\nerror: pathspec", "\nfatal: ") {
+		return true
+	}
+	return containsAny(output, "\n"+step.Program()+": ", step.Program()+": command not found", "cd: ")
 }
 
-func byStep(step shell.Step) []session.Change {
-	changes := each(session.Modified, step.Writes)
-	words := step.Words
-	if step.Program() == "git" && len(words) > 2 && !slices.Contains(words, "--cached") && (words[1] == "rm" || words[1] == "mv") {
-		words = words[1:]
-	}
-	if len(words) < 2 {
-		return changes
-	}
-	switch program, args := path.Base(words[0]), words[1:]; program {
-	case "rm":
-		return append(changes, each(session.Deleted, operands(args))...)
-	case "touch":
-		return append(changes, each(session.Modified, operands(args, "-d", "-r", "-t"))...)
-	case "tee":
-		return append(changes, each(session.Modified, operands(args))...)
-	case "sed":
-		return append(changes, each(session.Modified, editedInPlace(args))...)
-	case "mv", "cp":
-		return append(changes, moves(args, program == "mv")...)
-	}
-	return changes
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// operands returns the arguments that are neither flags nor the values of valued ones.
-func operands(args []string, valued ...string) []string {
-	var found []string
-	for i := 0; i < len(args); i++ {
-		if slices.Contains(valued, args[i]) {
-			i++
-		} else if args[i] != "" && args[i][0] != '-' {
-			found = append(found, args[i])
-		}
-	}
-	return found
-}
+var scratchFolders = []string{"/dev/", "/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/"}
 
-func editedInPlace(args []string) []string {
-	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-i") || strings.HasPrefix(arg, "--in-place") }) {
-		return nil
-	}
-	files := operands(args, "-e", "-f")
-	if len(files) > 0 && !slices.Contains(args, "-e") && !slices.Contains(args, "-f") {
-		return files[1:] // the first is the script
-	}
-	return files
-}
-
-// moves returns what mv does with its arguments, or else cp.
-func moves(args []string, renames bool) []session.Change {
-	paths := operands(args, "-t")
-	if at := slices.Index(args, "-t"); at >= 0 && at+1 < len(args) {
-		paths = append(paths, args[at+1]+"/")
-	}
-	if len(paths) < 2 {
-		return nil
-	}
-	var changes []session.Change
-	sources, target := paths[:len(paths)-1], paths[len(paths)-1]
-	for _, source := range sources {
-		change := session.Change{Path: target, Operation: session.Added}
-		if len(sources) > 1 || looksLikeFolder(target, source) {
-			change.Path = path.Join(target, path.Base(source))
-		}
-		if renames {
-			change.Operation, change.From = session.Renamed, source
-		}
-		changes = append(changes, change)
-	}
-	return changes
-}
-
-// looksLikeFolder guesses, since the disk may have changed: "a.go" goes into "lib",
-// but "Makefile.new" becomes "Makefile".
-func looksLikeFolder(target, source string) bool {
-	name, extension := path.Base(target), path.Ext(source)
-	return strings.HasSuffix(target, "/") || name == "." || name == ".." ||
-		extension != "" && path.Ext(name) == "" && name+extension != path.Base(source)
-}
-
-func each(operation session.Operation, paths []string) []session.Change {
-	var changes []session.Change
-	for _, path := range paths {
-		changes = append(changes, session.Change{Path: path, Operation: operation})
-	}
-	return changes
-}
-
-// isScratch reports devices, and temporary files outside the project.
-func isScratch(name, cwd string) bool {
-	return !host.Within(name, cwd) && slices.ContainsFunc([]string{"/dev/", "/tmp/", "/private/tmp/", "/var/folders/"}, func(folder string) bool {
-		return strings.HasPrefix(filepath.ToSlash(name), folder)
-	})
+// IsScratch reports devices, and temporary files outside the session's folder.
+func IsScratch(path, cwd string) bool {
+	slashed := filepath.ToSlash(path) + "/"
+	isTemporary := slices.ContainsFunc(scratchFolders, func(folder string) bool { return strings.HasPrefix(slashed, folder) })
+	return isTemporary && !host.Within(path, cwd)
 }

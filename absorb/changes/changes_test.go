@@ -2,6 +2,7 @@ package changes
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,10 +37,53 @@ func TestChangesOfCommandsThatSucceeded(t *testing.T) {
 		"touch -d yesterday a":                 "m /p/a",
 		"cp -t lib a b":                        "a /p/lib/a, a /p/lib/b",
 		"mv Makefile.new Makefile; mv a.go b":  "r /p/Makefile /p/Makefile.new, r /p/b/a.go /p/a.go",
-		"rm 'unclosed":                         "",
+		"perl -0pi -e 's/a/b/' a.go":           "m /p/a.go",
+		"perl -Mstrict -e 'print 1' a.go":      "",
+		"gofmt -w a.go; gofmt -l b.go":         "m /p/a.go",
+		"npx prettier --write src/a.ts":        "m /p/src/a.ts",
+		"git -C sub mv a.go b.go":              "r /p/sub/b.go /p/sub/a.go",
+		"git checkout main -- a.go":            "m /p/a.go",
+		"git checkout -- a.go; git checkout b": "",
+		`bash -lc 'cd a && rm x'; rm y`:        "d /p/a/x, d /p/y",
+		`D=lib; rm "$D/a" ${D}/b ${D:-c}`:      "d /p/lib/a, d /p/lib/b",
+		"if true; then rm a; fi":               "",
+		"git apply <<'E'\n--- a/x.go\n+++ b/x.go\n@@\n--- /dev/null\n+++ b/y.go\nE": "m /p/x.go, a /p/y.go",
+		"rm 'unclosed": "",
 	} {
 		if got := describe(script, session.Succeeded, ""); got != want {
 			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestEditsWhoseFilesCannotBeNamed(t *testing.T) {
+	for script, want := range map[string]bool{
+		"sed -i s/a/b/ *.go":                        true,
+		"for f in a b; do sed -i s/a/b/ $f; done":   true,
+		"grep -l a -r . | xargs perl -pi -e s/a/b/": true,
+		"find . -name '*.go' -exec gofmt -w {} +":   true,
+		"git apply fix.patch":                       true,
+		"patch -p1 < fix.patch":                     true,
+		"cargo fmt":                                 true,
+		"mise run fmt":                              true,
+		"npm run lint -- --fix":                     true,
+		"black .":                                   true,
+		"go generate ./...":                         true,
+		"python scripts/codemod.py":                 true,
+		"python3 - <<E\nopen(p, 'w').write(s)\nE":   true,
+		"python3 -c 'print(open(p).read())'":        false,
+		"git apply --check fix.patch":               false,
+		"cargo fmt --check":                         false,
+		"npm run format:check":                      false,
+		"git commit -m fix":                         false,
+		"grep -rn format .":                         false,
+		"go test ./gen/... > $LOG":                  false,
+		"cd /tmp/try && cargo fmt":                  false,
+	} {
+		steps := Steps(&session.Call{Kind: session.CommandTool, Subject: script, Status: session.Succeeded}, "/p")
+		got := slices.ContainsFunc(steps, func(step Step) bool { return step.Unlisted })
+		if got != want || got && !MayChangeFiles(script) {
+			t.Errorf("%s: unlisted is %v, and MayChangeFiles %v", script, got, MayChangeFiles(script))
 		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -16,6 +15,7 @@ import (
 const (
 	maxScript   = 256 << 10
 	maxBrackets = 20_000
+	maxNesting  = 3 // of "sh -c"
 )
 
 // maxDir keeps a long run of cd from costing more than its length.
@@ -30,6 +30,8 @@ const Unknown = "\x00"
 type Step struct {
 	// Words start with the program, after wrappers such as sudo and timeout.
 	Words []string
+	// Input is the text of its here-document.
+	Input string
 	// Writes are the files that its output is redirected to.
 	Writes []string
 	// Dir is where cd has led, relative to the script's own folder unless it is
@@ -48,11 +50,76 @@ func (s Step) Program() string {
 	if len(s.Words) == 0 {
 		return ""
 	}
-	return path.Base(s.Words[0])
+	return strings.TrimSuffix(path.Base(s.Words[0]), ".exe")
 }
+
+// Args returns the words after the program.
+func (s Step) Args() []string { return s.Words[min(1, len(s.Words)):] }
+
+// Has reports whether any of the words is an argument.
+func (s Step) Has(words ...string) bool {
+	return slices.ContainsFunc(s.Args(), func(arg string) bool { return slices.Contains(words, arg) })
+}
+
+// Operands returns the arguments that are neither flags nor the values of the given flags.
+func (s Step) Operands(flagsWithValue ...string) []string {
+	var operands []string
+	args := s.Args()
+	for i := 0; i < len(args); i++ {
+		if slices.Contains(flagsWithValue, args[i]) {
+			i++
+		} else if args[i] != "" && args[i][0] != '-' {
+			operands = append(operands, args[i])
+		}
+	}
+	return operands
+}
+
+// Value returns the argument after the first of the flags, or "".
+func (s Step) Value(flags ...string) string {
+	at := slices.IndexFunc(s.Words, func(word string) bool { return slices.Contains(flags, word) })
+	if at < 0 || at+1 == len(s.Words) {
+		return ""
+	}
+	return s.Words[at+1]
+}
+
+// From returns the step as if it started at a later word, as the command that a wrapper runs does.
+func (s Step) From(word int) Step {
+	s.Words = s.Words[word:]
+	return s
+}
+
+// Git returns a git command as a step whose program is the subcommand, in the folder that -C names.
+func (s Step) Git() (Step, bool) {
+	if s.Program() != "git" {
+		return s, false
+	}
+	for i := 1; i < len(s.Words); i++ {
+		switch word := s.Words[i]; {
+		case word == "-C" && i+1 < len(s.Words):
+			i++
+			s.Dir = Resolve(s.Dir, s.Words[i])
+		case word == "-c":
+			i++
+		case !strings.HasPrefix(word, "-"):
+			return s.From(i), true
+		}
+	}
+	return s, false
+}
+
+// String returns the command for a reader, with "…" for what is not known.
+func (s Step) String() string { return strings.ReplaceAll(strings.Join(s.Words, " "), Unknown, "…") }
 
 // Steps returns a script's simple commands in order, or none if it does not parse.
 func Steps(script string) []Step {
+	var w walker
+	w.script(script, Step{})
+	return w.steps
+}
+
+func parse(script string) []*syntax.Stmt {
 	if len(script) > maxScript || strings.Count(script, "(")+strings.Count(script, "{") > maxBrackets {
 		return nil
 	}
@@ -62,72 +129,7 @@ func Steps(script string) []Step {
 	if err != nil {
 		return nil
 	}
-	var w walker
-	w.list(file.Stmts, Step{})
-	return w.steps
-}
-
-type walker struct {
-	steps []Step
-	dir   string
-}
-
-func (w *walker) list(list []*syntax.Stmt, context Step) {
-	for i, statement := range list {
-		step := context
-		step.Hidden = context.Hidden || i < len(list)-1
-		w.statement(statement, step)
-	}
-}
-
-func (w *walker) statement(statement *syntax.Stmt, step Step) {
-	step.Hidden = step.Hidden || statement.Background || statement.Negated
-	step.Dir = w.dir
-	switch command := statement.Cmd.(type) {
-	case *syntax.BinaryCmd:
-		left, right := step, step
-		left.Hidden = step.Hidden || command.Op != syntax.AndStmt
-		right.Guarded = step.Guarded || command.Op == syntax.AndStmt
-		right.Conditional = step.Conditional || command.Op == syntax.OrStmt
-		w.statement(command.X, left)
-		w.statement(command.Y, right)
-	case *syntax.Subshell:
-		w.list(command.Stmts, step)
-		w.dir = step.Dir
-	case *syntax.Block:
-		w.list(command.Stmts, step)
-	case *syntax.TimeClause:
-		if command.Stmt != nil {
-			w.statement(command.Stmt, step)
-		}
-	case *syntax.CallExpr:
-		for _, word := range command.Args {
-			step.Words = append(step.Words, literal(word))
-		}
-		step.Words = unwrap(step.Words)
-		w.follow(step)
-	}
-	for _, redirect := range statement.Redirs {
-		if slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll}, redirect.Op) {
-			step.Writes = append(step.Writes, literal(redirect.Word))
-		}
-	}
-	// The redirect of a group or loop is a step of its own, with no words.
-	if _, simple := statement.Cmd.(*syntax.CallExpr); simple || len(step.Writes) > 0 {
-		w.steps = append(w.steps, step)
-	}
-}
-
-// follow changes the folder if the step does.
-func (w *walker) follow(step Step) {
-	if program := step.Program(); program != "cd" && program != "pushd" && program != "popd" {
-		return
-	}
-	if len(step.Words) != 2 || step.Words[1] == "-" || len(w.dir) > maxDir {
-		w.dir = Unknown
-		return
-	}
-	w.dir = Resolve(w.dir, step.Words[1])
+	return file.Stmts
 }
 
 // Resolve returns the path that name stands for in dir. Both, and so the result,
@@ -140,46 +142,4 @@ func Resolve(dir, name string) string {
 		return Unknown
 	}
 	return filepath.Join(dir, name)
-}
-
-func literal(word *syntax.Word) string {
-	if text := word.Lit(); text != "" && !strings.ContainsAny(text, `\~`) {
-		return text
-	}
-	known := !strings.HasPrefix(word.Lit(), "~") // expanding it would look up users
-	syntax.Walk(word, func(node syntax.Node) bool {
-		switch node.(type) {
-		case *syntax.ParamExp, *syntax.CmdSubst, *syntax.ArithmExp, *syntax.ProcSubst:
-			known = false
-		}
-		return known
-	})
-	if !known {
-		return Unknown
-	}
-	// The empty quotes stop tilde expansion; without ReadDir nothing is globbed.
-	quoted := &syntax.Word{Parts: append([]syntax.WordPart{&syntax.SglQuoted{}}, word.Parts...)}
-	for field, err := range expand.FieldsSeq(&expand.Config{}, quoted) {
-		if err == nil {
-			return field
-		}
-	}
-	return Unknown
-}
-
-// unwrap drops programs that only run another one.
-func unwrap(words []string) []string {
-	for len(words) > 1 {
-		switch {
-		case slices.Contains([]string{"sudo", "env", "command", "nice", "nohup", "npx", "bunx", "uvx"}, words[0]),
-			strings.Contains(words[0], "="), strings.HasPrefix(words[0], "-"):
-			words = words[1:]
-		case words[0] == "timeout",
-			slices.Contains([]string{"uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec"}, words[0]+" "+words[1]):
-			words = words[2:]
-		default:
-			return words
-		}
-	}
-	return words
 }

@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"absorb/digest", "absorb/transfer", "absorb/index", "absorb/launch"},
 	{"absorb/catalog", "absorb/store"},
 	{"absorb/provider/..."},
+	{"absorb/progress"},
 	{"absorb/changes", "absorb/repo", "rank"},
 	{"absorb/host", "absorb/packed", "absorb/termtext", "absorb/redact/...", "absorb/generated", "absorb/shell", "absorb/sqlite", "absorb/session"},
 }

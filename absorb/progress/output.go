@@ -1,0 +1,114 @@
+package progress
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The shell's exit codes for a program that is missing or cannot be run.
+const (
+	exitNotExecutable = 126
+	exitNotFound      = 127
+)
+
+// maxStartError is the most output that a command gives when it cannot start.
+const maxStartError = 1500
+
+// couldNotStart reports a program or task that does not exist, which says nothing of the code.
+func couldNotStart(output string, exit int) bool {
+	if reportsFailedTests(output) {
+		return false
+	}
+	if exit == exitNotFound || exit == exitNotExecutable {
+		return true
+	}
+	return len(output) < maxStartError && containsAny(strings.ToLower(output), "command not found", "missing script",
+		"script not found", "no task ", "no rule to make target", "does not contain recipe", "unknown command", "no module named pytest",
+		"flag provided but not defined", "unknown flag", "unrecognized arguments", "is not recognized as")
+}
+
+// failedTests matches the verdicts of test runners, and failedOther those of compilers, linters and task runners.
+// A line may start with a task's name in brackets, or before a colon.
+var (
+	failedTests = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\[\S+\]|\S+:)?\s*(FAIL|--- FAIL|not ok |\(fail\)|panic:)|(^|[\s(])[1-9]\d* (failed|failing|failures?|fail)\b|^(#|ℹ) fail [1-9]`)
+	})
+	failedOther = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\[\S+\])?\s*(error[:\[]|ERROR |Traceback |npm (ERR!|error)|make: \*\*\*)|: error|BUILD FAIL|ELIFECYCLE` +
+			`|(^|[\s(])[1-9]\d* (errors?|issues)\b|^\S+\.go:\d+:\d+: |(?i:^exit( code| status)?[:= ] ?[1-9])`)
+	})
+)
+
+func reportsFailedTests(output string) bool { return anyLine(output, failedTests()) }
+
+func reportsFailure(output string) bool {
+	return reportsFailedTests(output) || anyLine(output, failedOther())
+}
+
+// maxVerdictLines is how many lines at each end of an output are read for its verdict.
+const maxVerdictLines = 200
+
+func anyLine(output string, pattern *regexp.Regexp) bool {
+	lines := strings.Split(output, "\n")
+	if len(lines) > 2*maxVerdictLines {
+		lines = slices.Delete(lines, maxVerdictLines, len(lines)-maxVerdictLines)
+	}
+	return slices.ContainsFunc(lines, func(line string) bool {
+		return mayBeVerdict(line) && pattern.MatchString(strings.TrimSpace(line))
+	})
+}
+
+// mayBeVerdict spares most lines the patterns, which are slow.
+func mayBeVerdict(line string) bool {
+	return containsAny(line, "FAIL", "fail", "rror", "ERR", "not ok", "panic", "Traceback", "***", "issues", ".go:", "xit", "EXIT", "ELIFE")
+}
+
+// remoteResult reads the table of "gh pr checks" and the end of "gh run watch".
+func remoteResult(output string) Result {
+	switch {
+	case containsAny(output, "\tfail\t", "with 'failure'", "\nX "):
+		return Fail
+	case containsAny(output, "\tpending\t") || !containsAny(output, "\tpass\t", "with 'success'", "✓"):
+		return Unfinished
+	}
+	return Pass
+}
+
+// errorLines picks the few lines of a failed run that say most about why.
+func errorLines(output string) []string {
+	const most = 3
+	var picked []string
+	last := ""
+	isReason := false
+	for line := range strings.Lines(output) {
+		line = strings.TrimSpace(line)
+		if strings.Trim(line, "=-_^~*#| ") == "" || line == "FAIL" {
+			continue
+		}
+		last = line
+		if (isReason || tellsOfFailure(line)) && !slices.Contains(picked, line) {
+			picked = append(picked, line)
+		}
+		if len(picked) == most {
+			break
+		}
+		isReason = strings.HasPrefix(line, "--- FAIL") // Go gives the reason on the next line
+	}
+	if len(picked) == 0 && last != "" {
+		return []string{last}
+	}
+	return picked
+}
+
+var sourcePosition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\w+:\d+:\d+: `) })
+
+func tellsOfFailure(line string) bool {
+	if containsAny(line, "=== FAILURES", "PASS", "(pass)", "\tpass\t", "✓", "✔", "... ok", "=== RUN") ||
+		containsAny(" "+line, " 0 fail", " 0 error") && !reportsFailure(line) {
+		return false
+	}
+	return containsAny(strings.ToLower(line), "fail", "error", "panic", "assert", "expected", "not ok", "undefined", "cannot",
+		"not found", "✗", "✕", "✖") || strings.Contains(line, ": ") && sourcePosition().MatchString(line)
+}
