@@ -80,10 +80,22 @@ from_repo() {
 	from_checkout "$work/source"
 }
 
+# A folder's name holds the id of the script that made it. A killed script leaves it behind.
+remove_leftovers() {
+	for folder in "$1".*.*; do
+		pid=${folder#"$1".}
+		if [ -d "$folder" ] && ! kill -0 "${pid%%.*}" 2>/dev/null; then
+			rm -rf -- "$folder" 2>/dev/null || true
+		fi
+	done
+}
+
 main() {
 	program=session-absorb
 	case $(uname -s) in MINGW* | MSYS* | CYGWIN*) program=$program.exe ;; esac
-	work=$(mktemp -d)
+	prefix=${TMPDIR:-/tmp}/session-absorb-install-$(id -u)
+	remove_leftovers "$prefix"
+	work=$(mktemp -d "$prefix.$$.XXXXXX")
 	trap 'rm -rf "$work"' EXIT
 	trap 'exit 130' INT TERM HUP
 

@@ -89,7 +89,7 @@ func within[T any](limit time.Duration, h *hook, work func() (T, error)) (T, err
 
 func open(env host.Env, event provider.Event, source session.Source, payload io.Reader) (*hook, error) {
 	for _, cli := range all.Providers(env) {
-		speaker, ok := cli.(provider.HookSpeaker)
+		speaker, ok := cli.(provider.HookCodec)
 		if !ok || cli.CLI().Source != source {
 			continue
 		}

@@ -1,7 +1,6 @@
 package skills
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
+	"session-absorb/absorb/atomicfile"
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
 )
 
 // Every change to the disk goes through this file, and a dry run makes none.
@@ -44,10 +43,31 @@ func (j *job) replace(path string, data []byte, mode fs.FileMode) error {
 	if err := j.makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
-		return err
+	return atomicfile.Write(path, data, mode)
+}
+
+// removeLeftovers deletes what a killed install left in the folders that it writes to.
+func (j *job) removeLeftovers(clis []provider.Installable) {
+	if j.lib.DryRun() {
+		return
 	}
-	return os.Chmod(path, mode)
+	paths := []string{j.program, j.recordPath()}
+	for _, cli := range clis {
+		paths = append(paths, j.mcpEntry(cli).Path)
+		for _, file := range j.skillFiles(cli) {
+			paths = append(paths, file.Path)
+		}
+		if hookable, ok := cli.(provider.Hookable); ok {
+			path, _ := hookable.HookSettings()
+			paths = append(paths, path)
+		}
+		if pluggable, ok := cli.(provider.Pluggable); ok {
+			paths = append(paths, pluggable.Plugin(j.program).Path)
+		}
+	}
+	for _, path := range paths {
+		atomicfile.RemoveLeftovers(filepath.Dir(host.Real(path)))
+	}
 }
 
 func (j *job) makeFolder(dir string) error {
@@ -65,8 +85,8 @@ func (j *job) makeFolder(dir string) error {
 }
 
 func (j *job) noteCreated(path string) {
-	if !slices.Contains(j.ledger.Created, path) {
-		j.ledger.Created = append(j.ledger.Created, path)
+	if !slices.Contains(j.record.Created, path) {
+		j.record.Created = append(j.record.Created, path)
 	}
 }
 
@@ -80,7 +100,7 @@ func (j *job) remove(path string) error {
 		return err
 	}
 	j.forget(path)
-	for slices.Contains(j.ledger.Created, dir) && os.Remove(dir) == nil {
+	for slices.Contains(j.record.Created, dir) && os.Remove(dir) == nil {
 		j.forget(dir)
 		dir = filepath.Dir(dir)
 	}
@@ -88,13 +108,14 @@ func (j *job) remove(path string) error {
 }
 
 func (j *job) forget(path string) {
-	j.ledger.Created = slices.DeleteFunc(j.ledger.Created, func(created string) bool { return created == path })
+	j.record.Created = slices.DeleteFunc(j.record.Created, func(created string) bool { return created == path })
 }
 
 // backUp copies a file, folder or symlink below the data folder, and says where.
 func (j *job) backUp(path string) (note string, err error) {
 	name := strings.TrimPrefix(j.env.Tilde(path), "~")
-	copied := filepath.Join(j.env.DataDir(), "backups", j.env.Now().Format("2006-01-02T150405.000"), name[len(filepath.VolumeName(name)):])
+	name = strings.TrimPrefix(name, filepath.VolumeName(name))
+	copied := filepath.Join(j.env.DataDir(), "backups", j.env.Now().Format("2006-01-02T150405.000"), name)
 	note = "the old one is saved as " + j.env.Tilde(copied)
 	if j.lib.DryRun() {
 		return note, nil

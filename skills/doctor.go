@@ -7,6 +7,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
 	"session-absorb/skills/settings"
 )
@@ -24,7 +25,8 @@ type Check struct {
 	OK   bool   `json:"ok"`
 	// Detail is what was found, and so for a fault its cause.
 	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"`
+	// Fix is set for a fault, and for something harmless that the user may want to change.
+	Fix string `json:"fix,omitempty"`
 }
 
 type doctor struct {
@@ -40,87 +42,116 @@ func Diagnose(lib *absorb.Library, options Options) ([]Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.check("program", d.env.Tilde(d.program), d.programProblems())
-	d.check("PATH", `"sa" runs it`, d.pathProblems())
+	d.checkProgram()
+	d.check("PATH", `"sa" runs it`, d.pathProblems()...)
 	d.checkStore()
-	for _, cli := range clis {
-		d.cli = cli.CLI().Name
-		if len(d.Sources) == 0 && !d.present(cli) {
-			d.check("setup", "not on this machine: no "+d.env.Tilde(cli.ConfigDir())+", and no "+cli.CLI().Program+" on PATH", nil)
-		} else {
-			d.checkSkills(cli)
-			d.checkHooks(cli)
-			d.checkServer(cli)
+	for _, p := range clis {
+		d.cli = p.CLI().Name
+		if cli, ok := p.(provider.Installable); ok {
+			d.checkSetup(cli)
 		}
-		d.checkTranscripts(cli)
+		d.checkTranscripts(p)
 	}
 	return d.checks, nil
 }
 
 // check records the problems, or if there are none that all is well.
-func (d *doctor) check(name, well string, problems []provider.Problem) {
+func (d *doctor) check(name, well string, problems ...provider.Problem) {
 	if len(problems) == 0 {
 		d.checks = append(d.checks, Check{CLI: d.cli, Name: name, OK: true, Detail: well})
 	}
 	for _, problem := range problems {
-		d.checks = append(d.checks, Check{CLI: d.cli, Name: name, Detail: d.lib.Line(problem.Cause, maxDetail), Fix: problem.Fix})
+		detail := d.lib.Line(problem.Cause, maxDetail)
+		d.checks = append(d.checks,
+			Check{CLI: d.cli, Name: name, OK: problem.Harmless, Detail: detail, Fix: problem.Fix})
 	}
 }
 
-func (d *doctor) programProblems() []provider.Problem {
+// fail records one problem.
+func (d *doctor) fail(name, fix, cause string, args ...any) {
+	d.check(name, "", d.problem(fix, cause, args...))
+}
+
+func (d *doctor) checkProgram() {
+	const name = "program"
+	program := d.env.Tilde(d.program)
+	short := d.env.Tilde(d.shortPath())
 	installed, err := os.ReadFile(d.program)
 	running, _ := os.ReadFile(d.env.Executable)
 	switch {
 	case err != nil:
-		return []provider.Problem{d.problem(reinstall, "%s is missing, and the hooks run it", d.env.Tilde(d.program))}
+		d.fail(name, reinstall, "%s is missing, and the hooks run it", program)
 	case !bytes.Equal(installed, running):
-		return []provider.Problem{d.problem(`Run "install" with the one that you want to keep`, "%s, which the hooks run, is not the same build as this one, %s", d.env.Tilde(d.program), d.env.Tilde(d.env.Executable))}
+		d.fail(name, `Run "install" with the one that you want to keep`,
+			"%s, which the hooks run, is not the same build as this one, %s", program, d.env.Tilde(d.env.Executable))
 	case !exists(d.shortPath()):
-		return []provider.Problem{d.problem(reinstall, "%s is missing", d.env.Tilde(d.shortPath()))}
+		d.fail(name, reinstall, "%s is missing", short)
 	case !isOurProgram(d.shortPath()):
-		return []provider.Problem{d.problem(`Run "session-absorb install --force", which backs it up`, "%s is another program", d.env.Tilde(d.shortPath()))}
+		d.fail(name, `Run "session-absorb install --force", which backs it up`, "%s is another program", short)
+	default:
+		d.check(name, program)
 	}
-	return nil
 }
 
 func (d *doctor) checkStore() {
-	data, err := d.lib.Store()
-	if err != nil {
-		d.check("store", "", []provider.Problem{d.problem("Until that is done, no alias or handoff can be saved", "%v", err)})
-		return
+	data, err := store.OpenReadOnly(d.env.DataDir())
+	if err == nil {
+		defer data.Close()
+		err = data.Check()
 	}
-	d.check("store", d.env.Tilde(data.Path), nil)
+	switch {
+	case err != nil:
+		d.fail("store", "Until that is done, no alias or handoff can be saved", "%v", err)
+	case data.Warning != "":
+		d.fail("store", "Otherwise the next command starts a new one", "%s", data.Warning)
+	default:
+		d.check("store", d.env.Tilde(data.Path))
+	}
 }
 
-func (d *doctor) checkSkills(cli provider.Configurable) {
-	var problems []provider.Problem
-	files, yours, missing := skillFiles(cli, d.program), 0, 0
+func (d *doctor) checkSetup(cli provider.Installable) {
+	if len(d.Sources) == 0 && !d.present(cli) {
+		folder := d.env.Tilde(cli.ConfigDir())
+		d.check("setup", fmt.Sprintf("not on this machine: no %s, and no %s on PATH", folder, cli.CLI().Program))
+		return
+	}
+	d.checkSkills(cli)
+	d.checkHooks(cli)
+	d.checkServer(cli)
+}
+
+func (d *doctor) checkSkills(cli provider.Installable) {
+	files := d.skillFiles(cli)
 	if pluggable, ok := cli.(provider.Pluggable); ok && exists(pluggable.Plugin(d.program).Path) {
 		files = append(files, pluggable.Plugin(d.program))
 	}
+	var problems []provider.Problem
+	var yours, missing int
 	for _, file := range files {
 		switch found, err := d.inspect(file); {
 		case err != nil:
 			problems = append(problems, d.problem("Make it a file that you can read", "%v", err))
 		case found == stale:
-			problems = append(problems, d.problem(reinstall, "%s is stale: another release or location of session-absorb wrote it", d.env.Tilde(file.Path)))
-		case found == edited || found == foreign || found == absent && d.rival(file) != "":
+			problems = append(problems, d.problem(reinstall,
+				"%s is stale: another release or location of session-absorb wrote it", d.env.Tilde(file.Path)))
+		case found == edited || found == foreign || found == absent && d.conflictingCommand(file) != "":
 			yours++
 		case found == absent:
 			missing++
 		}
 	}
 	if missing > 0 {
-		problems = append(problems, d.problem(reinstall, "missing from %s: %s", d.env.Tilde(cli.ConfigDir()), termtext.Count(missing, "skill")))
+		problems = append(problems,
+			d.problem(reinstall, "missing from %s: %s", d.env.Tilde(cli.ConfigDir()), termtext.Count(missing, "skill")))
 	}
 	well := fmt.Sprintf("%d up to date", len(files)-yours)
 	if yours > 0 {
 		well += fmt.Sprintf(", and %d that you wrote or edited", yours)
 	}
-	d.check("skills", well, problems)
+	d.check("skills", well, problems...)
 }
 
-func (d *doctor) checkHooks(cli provider.Configurable) {
+func (d *doctor) checkHooks(cli provider.Installable) {
 	hookable, ok := cli.(provider.Hookable)
 	if !ok {
 		return
@@ -130,27 +161,31 @@ func (d *doctor) checkHooks(cli provider.Configurable) {
 	data, _ := os.ReadFile(path)
 	doc, err := settings.ParseJSON(data, false)
 	if err != nil {
-		d.check("hooks", "", []provider.Problem{d.problem(`Correct the file, then run "session-absorb install"`, "%s cannot be parsed: %v", shown, err)})
+		d.fail("hooks", `Correct the file, then run "session-absorb install"`, "%s cannot be parsed: %v", shown, err)
 		return
 	}
 	var problems []provider.Problem
 	for _, hook := range hooks {
+		var fault string
 		switch found := findHooks(doc, hook.Name, isOurHook); {
 		case len(found) == 0:
-			problems = append(problems, d.problem(reinstall, "the %s hook is missing from %s", hook.Name, shown))
+			fault = "is missing from " + shown
 		case len(found) > 1:
-			problems = append(problems, d.problem(reinstall, "the %s hook is in %s more than once, so each command would run twice", hook.Name, shown))
+			fault = "is in " + shown + " more than once, so each command would run twice"
 		case found[0].command != d.hookCommand(cli.CLI().Source, hook.Event):
-			problems = append(problems, d.problem(reinstall, "the %s hook in %s is stale: it runs %s", hook.Name, shown, found[0].command))
+			fault = "in " + shown + " is stale: it runs " + found[0].command
+		default:
+			continue
 		}
+		problems = append(problems, d.problem(reinstall, "the %s hook %s", hook.Name, fault))
 	}
 	if auditor, ok := cli.(provider.HookAuditor); ok {
 		problems = append(problems, auditor.AuditHooks(isOurHook)...)
 	}
-	d.check("hooks", "in "+shown, problems)
+	d.check("hooks", "in "+shown, problems...)
 }
 
-func (d *doctor) checkServer(cli provider.Configurable) {
+func (d *doctor) checkServer(cli provider.Installable) {
 	entry := d.mcpEntry(cli)
 	data, _ := os.ReadFile(entry.Path)
 	registered, _ := settings.HasTable(data, entry.Table, entry.Name)
@@ -159,8 +194,8 @@ func (d *doctor) checkServer(cli provider.Configurable) {
 	}
 	switch {
 	case registered:
-		d.check("MCP server", "in "+d.env.Tilde(entry.Path), nil)
+		d.check("MCP server", "in "+d.env.Tilde(entry.Path))
 	case d.MCP:
-		d.check("MCP server", "", []provider.Problem{d.problem(`Run "session-absorb install --mcp"`, "it is not in %s", d.env.Tilde(entry.Path))})
+		d.fail("MCP server", `Run "session-absorb install --mcp"`, "it is not in %s", d.env.Tilde(entry.Path))
 	}
 }

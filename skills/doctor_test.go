@@ -66,6 +66,7 @@ func TestDoctorNamesCauseAndFix(t *testing.T) {
 		{"33333333-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl holds no messages", "upgrade", func(h *home) {
 			h.write(claudeTranscripts+"33333333-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"kind":"utterance/v9","says":"Hello"}`+"\n")
 		}},
+		{"store.db was empty", "new one", func(h *home) { h.write(".local/share/session-absorb/store.db", "") }},
 		{"store.db is damaged", "saved", func(h *home) { h.write(".local/share/session-absorb/store.db", strings.Repeat("junk", 1000)) }},
 	} {
 		h := healthy(t)
@@ -77,5 +78,29 @@ func TestDoctorNamesCauseAndFix(t *testing.T) {
 		}) {
 			t.Errorf("want %q and %q, got %q", c.cause, c.fix, faults)
 		}
+	}
+}
+
+func TestDoctorNeverAdvisesMovingAnotherProgramsFile(t *testing.T) {
+	h := healthy(t)
+	h.write(".local/share/opencode/opencode.db", strings.Repeat("junk", 1000))
+	faults := strings.Join(h.faults(Options{}), "\n")
+	if !strings.Contains(faults, "opencode.db") || !strings.Contains(faults, "Leave the file") || strings.Contains(faults, "away") {
+		t.Error(faults)
+	}
+}
+
+func TestHooksInCodexConfigGetANoticeAndAreNoFault(t *testing.T) {
+	h := healthy(t)
+	const config = "[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = 'command'\ncommand = 'notify'\n"
+	h.write(".codex/config.toml", config)
+	if toDo := fmt.Sprint(h.install(Options{}).ToDo); !strings.Contains(toDo, "Codex warns at each start") {
+		t.Error(toDo)
+	}
+	if faults := h.faults(Options{}); len(faults) != 1 || !strings.Contains(faults[0], "not trusted") {
+		t.Errorf("%q", faults)
+	}
+	if h.read(".codex/config.toml") != config {
+		t.Error("the user's hooks were changed")
 	}
 }

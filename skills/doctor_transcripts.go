@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// Every header is read. Read whole are the newest transcripts, and the newest
+	// Doctor reads every header. It reads whole the newest transcripts, and the newest
 	// of those whose header shows no prompt.
 	newestRead   = 5
 	suspectsRead = 50
@@ -31,8 +31,8 @@ func (d *doctor) checkTranscripts(p provider.Provider) {
 	if understood == 0 { // one session may be empty, but hardly all
 		faults = append(faults, empty...)
 	}
-	fix := "If " + p.CLI().Name + " was updated lately, its format may be newer than this session-absorb: upgrade that too. " +
-		"If the file is damaged or holds nothing of yours, move it away. Other sessions are not affected"
+	fix := fmt.Sprintf("If %s was updated lately, its format may be newer than this session-absorb: upgrade that too. "+
+		"Leave the file where it is, since %[1]s may still need it. Other sessions are not affected", p.CLI().Name)
 	var problems []provider.Problem
 	for _, fault := range faults[:min(len(faults), maxNamed)] {
 		problems = append(problems, d.problem(fix, "%s", fault))
@@ -44,7 +44,7 @@ func (d *doctor) checkTranscripts(p provider.Provider) {
 	if len(empty) > 0 {
 		well += fmt.Sprintf("; %d with no messages, such as: %s", len(empty), d.lib.Line(empty[0], maxDetail))
 	}
-	d.check("transcripts", well, problems)
+	d.check("transcripts", well, problems...)
 }
 
 // readSample takes a transcript with no turns for merely empty if it names its

@@ -29,29 +29,32 @@ func (j *job) edit(path string, change func([]byte) ([]byte, error)) (changed bo
 	switch {
 	case bytes.Equal(before, after):
 		return false, nil
-	case len(after) == 0 && slices.Contains(j.ledger.Created, host.Real(path)):
+	case len(after) == 0 && slices.Contains(j.record.Created, host.Real(path)):
 		return true, j.remove(host.Real(path))
 	}
-	if err = j.write(path, after, 0o600); err == nil && missing {
+	err = j.write(path, after, 0o600)
+	if err == nil && missing {
 		j.noteCreated(host.Real(path))
 	}
 	return true, err
 }
 
-func (j *job) editJSON(path string, format provider.Format, change func(*settings.JSON) error) (changed bool, err error) {
+func (j *job) editJSON(path string, format provider.Format, change func(*settings.JSON) error) (bool, error) {
 	var blanks map[string]string
-	changed, err = j.edit(path, func(data []byte) ([]byte, error) {
+	changed, err := j.edit(path, func(data []byte) ([]byte, error) {
 		doc, err := settings.ParseJSON(data, format == provider.JSONC)
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(doc.Blanks, j.ledger.Blanks[path])
-		blanks, err = doc.Blanks, change(doc)
+		maps.Copy(doc.Blanks, j.record.Blanks[path])
+		blanks = doc.Blanks
+		err = change(doc)
 		return doc.Bytes(), err
 	})
 	if changed && err == nil {
-		if j.ledger.Blanks[path] = blanks; len(blanks) == 0 {
-			delete(j.ledger.Blanks, path)
+		j.record.Blanks[path] = blanks
+		if len(blanks) == 0 {
+			delete(j.record.Blanks, path)
 		}
 	}
 	return changed, err
@@ -64,8 +67,15 @@ func mentionsUs(path string) bool {
 	return bytes.Contains(data, []byte(programName))
 }
 
-func (j *job) mcpEntry(cli provider.Configurable) provider.Entry {
-	return cli.MCPEntry(programName, []string{j.program, "mcp"})
+// mcpEntry asks for every variable that moves our own files or any CLI's sessions.
+func (j *job) mcpEntry(cli provider.Installable) provider.Entry {
+	vars := []string{"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"}
+	for _, p := range j.lib.Providers() {
+		vars = append(vars, p.CLI().LocationVars()...)
+	}
+	slices.Sort(vars)
+	server := provider.Server{Name: programName, Argv: []string{j.program, "mcp"}, Vars: slices.Compact(vars)}
+	return cli.MCPEntry(server)
 }
 
 // addEntry leaves an entry of that name as it is, since the user may have tuned it.
@@ -88,7 +98,7 @@ func (j *job) addEntry(entry provider.Entry) {
 	if changed {
 		change.Action = Added
 	}
-	j.record(change, err)
+	j.addChange(change, err)
 }
 
 func (j *job) removeEntry(entry provider.Entry) {
@@ -108,6 +118,6 @@ func (j *job) removeEntry(entry provider.Entry) {
 		})
 	}
 	if changed || err != nil {
-		j.record(Change{Action: Removed, What: "MCP server", Path: entry.Path}, err)
+		j.addChange(Change{Action: Removed, What: "MCP server", Path: entry.Path}, err)
 	}
 }

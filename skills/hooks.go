@@ -55,7 +55,7 @@ func findHooks(doc *settings.JSON, event string, matches func(command string) bo
 	return found
 }
 
-// dropHooks works from the end, so that the pointers that are left stay true.
+// dropHooks works from the end, so that the pointers of the others stay valid.
 func dropHooks(doc *settings.JSON, hooks []placedHook) {
 	for _, hook := range slices.Backward(hooks) {
 		if doc.Len(hook.group+"/hooks") == 1 {
@@ -97,7 +97,9 @@ func (j *job) installHooks(source session.Source, cli provider.Hookable) {
 			if legacy || len(findHooks(doc, hook.Name, isOurHook)) > 0 {
 				change.Action = Updated
 			}
-			if err := mergeHook(doc, hook.Name, hookEntry{hook.Label, "command", j.hookCommand(source, hook.Event), hook.Timeout}); err != nil {
+			command := j.hookCommand(source, hook.Event)
+			entry := hookEntry{Label: hook.Label, Type: "command", Command: command, Timeout: hook.Timeout}
+			if err := mergeHook(doc, hook.Name, entry); err != nil {
 				return err
 			}
 		}
@@ -111,7 +113,7 @@ func (j *job) installHooks(source session.Source, cli provider.Hookable) {
 	} else if !changed {
 		change.Action = Unchanged
 	}
-	j.record(change, err)
+	j.addChange(change, err)
 }
 
 func (j *job) removeHooks(cli provider.Hookable) {
@@ -126,6 +128,6 @@ func (j *job) removeHooks(cli provider.Hookable) {
 		return nil
 	})
 	if changed || err != nil {
-		j.record(Change{Action: Removed, What: "hooks", Path: path}, err)
+		j.addChange(Change{Action: Removed, What: "hooks", Path: path}, err)
 	}
 }

@@ -26,7 +26,8 @@ func (j *job) inspect(file provider.File) (condition, error) {
 	data, err := os.ReadFile(file.Path)
 	if errors.Is(err, fs.ErrNotExist) || slices.Contains(j.retired, file.Path) {
 		return absent, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return foreign, err
 	}
 	switch text := string(data); {
@@ -40,9 +41,9 @@ func (j *job) inspect(file provider.File) (condition, error) {
 	return edited, nil
 }
 
-// rival returns the user's own command that file would hide, or "".
-func (j *job) rival(file provider.File) string {
-	for _, path := range file.Rivals {
+// conflictingCommand returns the user's own command that file would hide, or "".
+func (j *job) conflictingCommand(file provider.File) string {
+	for _, path := range file.ConflictingPaths {
 		if found, _ := j.inspect(provider.File{Path: path}); found == foreign {
 			return path
 		}

@@ -13,10 +13,11 @@ import (
 // the Report, and does not stop the rest.
 func Install(lib *absorb.Library, options Options) (Report, error) {
 	j := newJob(lib, options)
-	clis, err := j.chosen()
+	clis, err := j.installable()
 	if err != nil {
 		return Report{}, err
 	}
+	j.removeLeftovers(clis)
 	if err := j.installProgram(); err != nil {
 		return Report{}, err
 	}
@@ -33,13 +34,13 @@ func Install(lib *absorb.Library, options Options) (Report, error) {
 			j.report.Skipped = append(j.report.Skipped, cli.CLI().Name)
 		}
 	}
-	j.saveLedger()
+	j.saveRecord()
 	return j.report, nil
 }
 
-func (j *job) install(cli provider.Configurable) {
+func (j *job) install(cli provider.Installable) {
 	j.cli = cli.CLI().Name
-	files := skillFiles(cli, j.program)
+	files := j.skillFiles(cli)
 	j.retireLegacySkills(cli, files)
 	for _, file := range files {
 		j.installFile("skill", file)
@@ -68,18 +69,19 @@ func (j *job) installFile(what string, file provider.File) {
 	case found == current:
 		change.Action = Unchanged
 	case found == foreign:
-		change.Action, change.Note = Kept, "session-absorb did not write it. To get ours, move it away and run this again"
+		change.keep("session-absorb did not write it. To get ours, move it away and run this again")
 	case found == edited && !j.Force:
-		change.Action, change.Note = Kept, "you have edited it. To replace it, run this again with --force"
+		change.keep("you have edited it. To replace it, run this again with --force")
 	case found == edited:
 		change.Note, err = j.backUp(file.Path)
-	case found == absent && j.rival(file) != "":
-		change.Action, change.Path, change.Note = Kept, j.rival(file), "it has the name of one of ours, which was left out so as not to hide it"
+	case found == absent && j.conflictingCommand(file) != "":
+		change.Path = j.conflictingCommand(file)
+		change.keep("it has the name of one of ours, which was left out so as not to hide it")
 	case found == absent:
 		change.Action = Added
 	}
 	if err == nil && (change.Action == Added || change.Action == Updated) {
 		err = j.write(file.Path, []byte(generated.WithChecksum(file.Text)), 0o644)
 	}
-	j.record(change, err)
+	j.addChange(change, err)
 }

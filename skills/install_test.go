@@ -242,7 +242,7 @@ func TestHookCommandsSurviveTheShell(t *testing.T) {
 func TestSkillsRunNothingAndAllowNothing(t *testing.T) {
 	h := newHome(t)
 	for _, p := range h.open().Providers() {
-		files := skillFiles(p.(provider.Configurable), "/bin/session-absorb")
+		files := newJob(h.open(), Options{}).skillFiles(p.(provider.Installable))
 		for i, name := range chat.Skills() {
 			file := files[i]
 			if !strings.Contains(file.Path, name) || !strings.Contains(file.Text, "`sa chat "+strings.TrimPrefix(name, "session-")+" WORDS`") {

@@ -1,12 +1,7 @@
 package skills
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -37,77 +32,53 @@ type job struct {
 	cli     string   // the name of the CLI being worked on
 	retired []string // Context Absorb's skills, which a dry run still finds on disk
 	report  Report
-	ledger  ledger
-	saved   []byte // the ledger as it was read
-}
 
-// ledger remembers what cannot be seen afterwards, so that Uninstall leaves no
-// trace. Without it, Uninstall leaves at worst an empty object or folder.
-type ledger struct {
-	// Created are the settings files and folders that did not exist.
-	Created []string `json:"created,omitempty"`
-	// Blanks are those of settings.JSON, by path.
-	Blanks map[string]map[string]string `json:"blanks,omitempty"`
-	// TakenOver are the CLIs in which Context Absorb's skills were replaced.
-	TakenOver []session.Source `json:"taken_over,omitempty"`
+	record      installRecord
+	savedRecord []byte // as it was read
 }
 
 func newJob(lib *absorb.Library, options Options) *job {
-	j := &job{Options: options, lib: lib, env: lib.Env, program: filepath.Join(binDir(lib.Env), executable(programName))}
+	j := &job{Options: options, lib: lib, env: lib.Env}
+	j.program = filepath.Join(binDir(lib.Env), executable(programName))
 	j.report.Changes = []Change{}
-	if data, err := os.ReadFile(j.ledgerPath()); err == nil {
-		_ = json.Unmarshal(data, &j.ledger)
-	}
-	if j.ledger.Blanks == nil {
-		j.ledger.Blanks = map[string]map[string]string{}
-	}
-	j.saved, _ = json.MarshalIndent(j.ledger, "", "  ")
+	j.loadRecord()
 	return j
 }
 
-func (j *job) ledgerPath() string { return filepath.Join(j.env.DataDir(), "install.json") }
-
-func (j *job) saveLedger() {
-	data, _ := json.MarshalIndent(j.ledger, "", "  ")
-	if j.lib.DryRun() || bytes.Equal(data, j.saved) {
-		return
-	}
-	err := os.MkdirAll(j.env.DataDir(), 0o700)
-	if string(data) == "{}" {
-		err = os.Remove(j.ledgerPath())
-		_ = os.Remove(j.env.DataDir()) // if it is empty
-	} else if err == nil {
-		err = j.write(j.ledgerPath(), data, 0o600)
-	}
-	if j.cli = ""; err != nil && !errors.Is(err, fs.ErrNotExist) {
-		j.record(Change{What: "record of this install", Path: j.ledgerPath()}, err)
-	}
-}
-
 // chosen returns the CLIs that Sources name, or all.
-func (j *job) chosen() ([]provider.Configurable, error) {
-	providers := j.lib.Providers()
-	if len(j.Sources) > 0 {
-		providers = nil
+func (j *job) chosen() ([]provider.Provider, error) {
+	if len(j.Sources) == 0 {
+		return j.lib.Providers(), nil
 	}
+	var providers []provider.Provider
 	for _, source := range j.Sources {
 		p, err := j.lib.Provider(source)
 		if err != nil {
 			return nil, err
 		}
-		providers = append(providers, p)
-	}
-	var clis []provider.Configurable
-	for _, p := range providers {
-		if cli, ok := p.(provider.Configurable); ok && !slices.Contains(clis, cli) {
-			clis = append(clis, cli)
+		if !slices.Contains(providers, p) {
+			providers = append(providers, p)
 		}
 	}
-	return clis, nil
+	return providers, nil
+}
+
+// installable returns those of the chosen CLIs that take skills.
+func (j *job) installable() ([]provider.Installable, error) {
+	providers, err := j.chosen()
+	var clis []provider.Installable
+	for _, p := range providers {
+		if cli, ok := p.(provider.Installable); ok {
+			clis = append(clis, cli)
+		} else if len(j.Sources) > 0 {
+			return nil, fmt.Errorf("%s has nothing to set up: its sessions are read as they are", p.CLI().Name)
+		}
+	}
+	return clis, err
 }
 
 // present reports a CLI that has been run, or could be.
-func (j *job) present(cli provider.Configurable) bool {
+func (j *job) present(cli provider.Installable) bool {
 	_, err := j.env.LookPath(cli.CLI().Program)
 	return err == nil || exists(cli.ConfigDir())
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/provider"
 )
 
 const (
@@ -68,18 +67,20 @@ func (j *job) installProgram() error {
 	if err != nil {
 		return err
 	}
-	change, err := j.place(j.program, build, func() error { return j.replace(j.program, build, 0o755) })
-	if j.record(change, err); err != nil {
+	change, err := j.installExecutable(j.program, build, func() error { return j.replace(j.program, build, 0o755) })
+	j.addChange(change, err)
+	if err != nil {
 		return nil
 	}
 
 	short := j.shortPath()
 	old, _ := os.ReadFile(short)
 	if exists(short) && !isOurProgram(short) && !isWrapper(old) && !j.Force {
-		j.record(Change{Action: Kept, What: "program", Path: short, Note: `it is another program. Type "session-absorb" in full, or replace it with --force`}, nil)
+		const note = `it is another program. Type "session-absorb" in full, or replace it with --force`
+		j.addChange(Change{Action: Kept, What: "program", Path: short, Note: note}, nil)
 		return nil
 	}
-	j.record(j.place(short, build, func() error {
+	j.addChange(j.installExecutable(short, build, func() error {
 		if runtime.GOOS == "windows" { // where a symlink needs a privilege
 			return j.replace(short, build, 0o755)
 		}
@@ -94,16 +95,17 @@ func isWrapper(data []byte) bool {
 	return bytes.HasPrefix(data, []byte("#!")) && bytes.Contains(data, []byte(programName))
 }
 
-// place calls put unless path holds build already. It first sets aside anything
-// there that is not an earlier release.
-func (j *job) place(path string, build []byte, put func() error) (change Change, err error) {
+// installExecutable calls put unless path holds build already. It first sets aside
+// anything there that is not an earlier release.
+func (j *job) installExecutable(path string, build []byte, put func() error) (change Change, err error) {
 	change = Change{Action: Added, What: "program", Path: path}
 	if old, _ := os.ReadFile(path); bytes.Equal(old, build) {
 		change.Action = Unchanged
 		return change, nil
 	}
 	if exists(path) {
-		if change.Action = Updated; !isOurProgram(path) {
+		change.Action = Updated
+		if !isOurProgram(path) {
 			change.Note, err = j.setAside(path)
 		}
 	}
@@ -120,43 +122,7 @@ func (j *job) place(path string, build []byte, put func() error) (change Change,
 func (j *job) removeProgram() {
 	for _, path := range []string{j.shortPath(), j.program} {
 		if isOurProgram(path) {
-			j.record(Change{Action: Removed, What: "program", Path: path}, j.remove(path))
+			j.addChange(Change{Action: Removed, What: "program", Path: path}, j.remove(path))
 		}
 	}
-}
-
-// pathProblems says why typing "sa" would not run the installed program.
-func (j *job) pathProblems() []provider.Problem {
-	dir := j.env.Tilde(binDir(j.env))
-	fix := `Add this line to the end of ` + j.profile() + `, then open a new terminal: export PATH="$HOME/.local/bin:$PATH"`
-	if runtime.GOOS == "windows" {
-		fix = "Put " + binDir(j.env) + " first in your Path variable, then open a new terminal"
-	} else if strings.HasSuffix(j.env.Get("SHELL"), "fish") {
-		fix = "Run: fish_add_path --move " + dir
-	}
-	onPath := false
-	for _, folder := range filepath.SplitList(j.env.Get("PATH")) {
-		onPath = onPath || host.Real(folder) == host.Real(binDir(j.env))
-	}
-	if !onPath {
-		return []provider.Problem{j.problem(fix, `%s is not on PATH, so "sa" and "!sa" are not found`, dir)}
-	}
-	var problems []provider.Problem
-	for _, name := range []string{shortName, programName} {
-		if found, err := j.env.LookPath(name); err == nil && host.Real(filepath.Dir(found)) != host.Real(binDir(j.env)) && host.Real(found) != host.Real(j.program) {
-			problems = append(problems, j.problem(fix, "%q is shadowed: it runs %s, which comes before %s on PATH", name, j.env.Tilde(found), dir))
-		}
-	}
-	return problems
-}
-
-// profile is the file that a login shell reads, as it does for "!" in Codex.
-func (j *job) profile() string {
-	switch {
-	case strings.HasSuffix(j.env.Get("SHELL"), "zsh"):
-		return "~/.zprofile"
-	case exists(filepath.Join(j.env.Home, ".bash_profile")):
-		return "~/.bash_profile"
-	}
-	return "~/.profile"
 }

@@ -2,6 +2,7 @@ package skills
 
 import (
 	"fmt"
+	"slices"
 
 	"session-absorb/absorb/provider"
 )
@@ -42,19 +43,25 @@ type Report struct {
 // Count returns how many changes have one of the actions.
 func (r Report) Count(actions ...Action) (count int) {
 	for _, change := range r.Changes {
-		for _, action := range actions {
-			if change.Action == action {
-				count++
-			}
+		if slices.Contains(actions, change.Action) {
+			count++
 		}
 	}
 	return count
 }
 
-// record adds a change, which has failed if err is not nil.
-func (j *job) record(change Change, err error) {
-	if change.CLI = j.cli; err != nil {
-		change.Action, change.Note = Failed, fmt.Sprintf("%v. It was left as it is: put that right and run this again", err)
+// keep marks the change as not made, on purpose.
+func (c *Change) keep(why string) {
+	c.Action = Kept
+	c.Note = why
+}
+
+// addChange reports a change, which has failed if err is not nil.
+func (j *job) addChange(change Change, err error) {
+	change.CLI = j.cli
+	if err != nil {
+		change.Action = Failed
+		change.Note = fmt.Sprintf("%v. It was left as it is: put that right and run this again", err)
 	}
 	j.report.Changes = append(j.report.Changes, change)
 }

@@ -17,22 +17,50 @@ import (
 //go:embed text/*.md
 var texts embed.FS
 
+// chatSkills returns the chat commands, without their bodies.
+func (j *job) chatSkills() []provider.Skill {
+	var names []string
+	for _, p := range j.lib.Providers() {
+		names = append(names, p.CLI().Name)
+	}
+	const sessionHint = "[here | last | SESSION...] [anything] | status | a question"
+	return []provider.Skill{{
+		Name: "absorb",
+		Hint: sessionHint,
+		Description: "Bring in what another session (" + strings.Join(names, ", ") + ") found: " +
+			"digest, ask, search or fork it. Use when the user refers to another session or tab.",
+	}, {
+		Name:        "session-absorb",
+		Hint:        sessionHint,
+		Description: "The long name of the absorb command. Use only when the user types it.",
+	}, {
+		Name: "handoff",
+		Hint: "[CLI] [a note] [--done TEXT] [--pending TEXT] [--blocked TEXT] | undo",
+		Description: "Save this session's state as a brief for a later session or another CLI. " +
+			"Use when the user asks for a handoff.",
+	}, {
+		Name:        "inbox",
+		Hint:        "[ID]",
+		Description: "Read the handoffs that other sessions left for this one.",
+	}, {
+		Name:        "ack",
+		Hint:        "[ID... | all] [a note]",
+		Description: "Record that a handoff has landed. Use only when the user asks.",
+	}}
+}
+
 // skillFiles returns the chat commands in a CLI's format.
-func skillFiles(cli provider.Configurable, program string) []provider.File {
-	const sessionHint = "[here | last | SESSION [ACTION] | COMMAND | a description]"
+func (j *job) skillFiles(cli provider.Installable) []provider.File {
 	var files []provider.File
-	for _, skill := range []provider.Skill{
-		{Name: "absorb", Hint: sessionHint, Description: "Bring in what another Claude Code, Codex, Gemini CLI or OpenCode session found: digest, ask, search or fork it. Use when the user refers to another session or tab."},
-		{Name: "session-absorb", Hint: sessionHint, Description: "The long name of the absorb command. Use only when the user types it."},
-		{Name: "handoff", Hint: "[--done TEXT] [--pending TEXT] [--blocked TEXT] [--target-cli CLI]", Description: "Save this session's state as a brief for a later session or another CLI. Use when the user asks for a handoff."},
-		{Name: "inbox", Hint: "[ID]", Description: "Read the handoffs that other sessions left for this one."},
-		{Name: "ack", Hint: "ID [--note TEXT]", Description: "Record that a handoff has landed. Use only when the user asks."},
-	} {
+	for _, skill := range j.chatSkills() {
 		name := strings.TrimPrefix(skill.Name, "session-")
 		body, _ := texts.ReadFile("text/" + name + ".md")
 		howTo, _ := texts.ReadFile("text/howto.md")
 		skill.Body = strings.NewReplacer(
-			"SKILL_", name, "PROGRAM_", "`"+commandLine(program)+"`", "PREFIX_", cli.CLI().SkillPrefix, "\r\n", "\n",
+			"SKILL_", name,
+			"PROGRAM_", "`"+commandLine(j.program)+"`",
+			"PREFIX_", cli.CLI().SkillPrefix,
+			"\r\n", "\n",
 		).Replace(string(body) + string(howTo))
 		files = append(files, cli.SkillFile(skill))
 	}

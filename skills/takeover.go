@@ -9,6 +9,7 @@ import (
 	"session-absorb/absorb/generated"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
 	"session-absorb/skills/legacy"
 )
@@ -16,7 +17,8 @@ import (
 // This file takes over from Context Absorb, a Python tool with our command name.
 
 func isLegacyHook(command string) bool {
-	return strings.Contains(command, "session-start-hook-claude.sh") || strings.Contains(command, "session-start-hook-codex.sh")
+	return strings.Contains(command, "session-start-hook-claude.sh") ||
+		strings.Contains(command, "session-start-hook-codex.sh")
 }
 
 func (j *job) legacyDir() string { return filepath.Join(j.env.Home, ".local", "share", programName) }
@@ -35,27 +37,29 @@ func (j *job) importLegacyData() {
 	change := Change{Action: Added, What: "Context Absorb's data", Path: j.legacyDir()}
 	data, err := j.lib.Store()
 	if err != nil {
-		j.record(change, err)
+		j.addChange(change, err)
 		return
 	}
 	if done, err := data.HasImported(name); done || err != nil {
 		change.Action = Unchanged
-		j.record(change, err)
+		j.addChange(change, err)
 		return
 	}
 	aliases, handoffs, err := legacy.Read(j.legacyDir(), j.lib.Clean)
-	change.Note = "imported " + termtext.Count(len(aliases), "alias code") + " and " + termtext.Count(len(handoffs), "handoff")
+	change.Note = "imported " + termtext.Count(len(aliases), "alias code") +
+		" and " + termtext.Count(len(handoffs), "handoff")
 	if err == nil && !j.lib.DryRun() {
-		imported, importErr := data.Import(name, aliases, handoffs)
-		if err = importErr; len(imported.Taken) > 0 {
+		var imported store.Imported
+		imported, err = data.Import(name, aliases, handoffs)
+		if len(imported.Taken) > 0 {
 			change.Note += "; but these codes already name other sessions: " + strings.Join(imported.Taken, ", ")
 		}
 	}
-	j.record(change, err)
+	j.addChange(change, err)
 }
 
 // hasLegacy reports whether Context Absorb has been installed for a CLI.
-func (j *job) hasLegacy(cli provider.Configurable) bool {
+func (j *job) hasLegacy(cli provider.Installable) bool {
 	script := "session-start-hook-" + string(cli.CLI().Source) + ".sh"
 	hookable, ok := cli.(provider.Hookable)
 	if !ok || !isLegacyHook(script) {
@@ -68,28 +72,30 @@ func (j *job) hasLegacy(cli provider.Configurable) bool {
 
 // retireLegacySkills sets aside, once, the skills that have one of our names and
 // call our command but lack our mark.
-func (j *job) retireLegacySkills(cli provider.Configurable, files []provider.File) {
-	source, failures := cli.CLI().Source, j.report.Count(Failed)
-	if slices.Contains(j.ledger.TakenOver, source) || !j.hasLegacy(cli) {
+func (j *job) retireLegacySkills(cli provider.Installable, files []provider.File) {
+	source := cli.CLI().Source
+	failures := j.report.Count(Failed)
+	if slices.Contains(j.record.TakenOver, source) || !j.hasLegacy(cli) {
 		return
 	}
 	for _, file := range files {
-		for _, path := range append([]string{file.Path}, file.Rivals...) {
+		for _, path := range append([]string{file.Path}, file.ConflictingPaths...) {
 			text, _ := os.ReadFile(path)
 			if !strings.Contains(string(text), programName) || strings.Contains(string(text), generated.Mark) {
 				continue
 			}
 			whole := path
 			if filepath.Base(path) == provider.SkillFileName {
-				whole = filepath.Dir(path) // with its scripts, or as the link that it is
+				whole = filepath.Dir(path) // with its scripts, or the link to it
 			}
 			note, err := j.setAside(whole)
-			if j.record(Change{Action: Removed, What: "Context Absorb's skill", Path: whole, Note: note}, err); err == nil {
+			j.addChange(Change{Action: Removed, What: "Context Absorb's skill", Path: whole, Note: note}, err)
+			if err == nil {
 				j.retired = append(j.retired, path)
 			}
 		}
 	}
 	if j.report.Count(Failed) == failures {
-		j.ledger.TakenOver = append(j.ledger.TakenOver, source)
+		j.record.TakenOver = append(j.record.TakenOver, source)
 	}
 }

@@ -15,33 +15,37 @@ import (
 // With MCP, it removes only the server.
 func Uninstall(lib *absorb.Library, options Options) (Report, error) {
 	j := newJob(lib, options)
-	clis, err := j.chosen()
+	clis, err := j.installable()
 	if err != nil {
 		return Report{}, err
 	}
 	partly := len(j.Sources) > 0 || j.MCP
 	if j.Purge && partly {
-		return Report{}, errors.New("--purge deletes the aliases and handoffs of every CLI, so it cannot go with a CLI's name or --mcp")
+		return Report{}, errors.New("--purge deletes the aliases and handoffs of every CLI, " +
+			"so it cannot go with a CLI's name or --mcp")
 	}
+	j.removeLeftovers(clis)
 	for _, cli := range clis {
 		j.uninstall(cli)
 	}
+	j.cli = ""
 	// After a failure a hook may be left, and the program is needed to try again.
-	if j.cli = ""; !partly && j.report.Count(Failed) == 0 {
+	if !partly && j.report.Count(Failed) == 0 {
 		j.removeProgram()
 		j.removeData()
-		j.ledger = ledger{TakenOver: j.ledger.TakenOver}
+		j.record = installRecord{TakenOver: j.record.TakenOver}
 	}
-	j.saveLedger()
+	j.saveRecord()
 	return j.report, nil
 }
 
-func (j *job) uninstall(cli provider.Configurable) {
+func (j *job) uninstall(cli provider.Installable) {
 	j.cli = cli.CLI().Name
-	if j.removeEntry(j.mcpEntry(cli)); j.MCP {
+	j.removeEntry(j.mcpEntry(cli))
+	if j.MCP {
 		return
 	}
-	for _, file := range skillFiles(cli, j.program) {
+	for _, file := range j.skillFiles(cli) {
 		j.removeFile("skill", file)
 	}
 	if pluggable, ok := cli.(provider.Pluggable); ok {
@@ -59,14 +63,14 @@ func (j *job) removeFile(what string, file provider.File) {
 	case found == absent || found == foreign:
 		return
 	case found == edited && !j.Force:
-		change.Action, change.Note = Kept, "you have edited it. Delete it yourself if you no longer want it"
+		change.keep("you have edited it. Delete it yourself if you no longer want it")
 	case found == edited:
 		change.Note, err = j.backUp(file.Path)
 	}
 	if err == nil && change.Action == Removed {
 		err = j.remove(file.Path)
 	}
-	j.record(change, err)
+	j.addChange(change, err)
 }
 
 // removeData names its files one by one: Context Absorb keeps its own in the
@@ -77,19 +81,20 @@ func (j *job) removeData() {
 		if !j.lib.DryRun() {
 			err = os.RemoveAll(cache)
 		}
-		j.record(Change{Action: Removed, What: "cache", Path: cache}, err)
+		j.addChange(Change{Action: Removed, What: "cache", Path: cache}, err)
 	}
-	change := Change{Action: Removed, What: "aliases and handoffs", Path: filepath.Join(j.env.DataDir(), store.FileName)}
+	storePath := filepath.Join(j.env.DataDir(), store.FileName)
+	change := Change{Action: Removed, What: "aliases and handoffs", Path: storePath}
 	switch {
 	case !exists(change.Path):
 	case j.Purge:
-		j.record(change, j.remove(change.Path))
+		j.addChange(change, j.remove(change.Path))
 		for _, path := range store.Files(j.env.DataDir()) {
 			_ = j.remove(path) // it may be missing
 		}
 		_ = j.remove(j.env.DataDir()) // if it is empty
 	default:
-		change.Action, change.Note = Kept, "a later install picks them up. To be rid of them, delete this file"
-		j.record(change, nil)
+		change.keep("a later install picks them up. To be rid of them, delete this file")
+		j.addChange(change, nil)
 	}
 }

@@ -34,7 +34,7 @@ func (p hookPayload) String() string {
 
 func (b *bench) hookJobs() (jobs []job) {
 	for _, p := range b.providers() {
-		if _, hasHooks := p.(provider.HookSpeaker); !hasHooks {
+		if _, hasHooks := p.(provider.HookCodec); !hasHooks {
 			continue
 		}
 		for _, probe := range b.probes {
@@ -80,7 +80,7 @@ func (b *bench) hooksOf(p provider.Provider, probe corpus.Session) []job {
 		},
 	}}
 	// Not every CLI lets a hook add to the model's context.
-	if reply := p.(provider.HookSpeaker).EncodeReply(provider.Prompt, provider.HookReply{Context: "Goal"}); bytes.Contains(reply, []byte("Goal")) {
+	if reply := p.(provider.HookCodec).EncodeReply(provider.Prompt, provider.HookReply{Context: "Goal"}); bytes.Contains(reply, []byte("Goal")) {
 		jobs = append(jobs, job{name: "Prompt hook with a digest, " + source, call: hook(provider.Prompt, digest, "additionalContext", "Goal"), first: b.listed, after: b.noFaultLogged})
 	}
 	return jobs

@@ -1,5 +1,5 @@
-// Package reliability has no code of its own. Its tests run the real binary while
-// it is killed, crowded, and given a full disk or a damaged store.
+// Package reliability has no code of its own. It tests the real binary under kills,
+// concurrency, a full disk and a damaged store.
 //
 // SESSION_ABSORB_KILLS sets how often each kind of work is killed; the default is 10.
 package reliability

@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -171,6 +172,7 @@ func TestKilledInstalls(t *testing.T) {
 	before := contents(h.path)
 	h.ok("install", "--mcp")
 	whole := contents(h.path)
+	names := fileNames(h.path)
 	h.each(func(k *killer, _ int) {
 		reset()
 		k.run("install", "--mcp")
@@ -180,10 +182,26 @@ func TestKilledInstalls(t *testing.T) {
 				t.Errorf("%s is half written", path)
 			}
 		}
-		if h.ok("install", "--mcp"); !maps.Equal(contents(h.path), whole) {
+		h.ok("install", "--mcp")
+		if !maps.Equal(contents(h.path), whole) {
 			t.Error("installing again did not finish the work")
 		}
+		if found := fileNames(h.path); !slices.Equal(found, names) {
+			t.Errorf("the kill left files behind:\n got %q\nwant %q", found, names)
+		}
 	})
+}
+
+// fileNames lists all that is below a folder, apart from the record of the install.
+func fileNames(root string) []string {
+	var names []string
+	check(filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && entry.Name() != "install.json" {
+			names = append(names, path)
+		}
+		return err
+	}))
+	return names
 }
 
 func TestKilledIndexing(t *testing.T) {

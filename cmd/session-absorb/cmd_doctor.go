@@ -46,10 +46,15 @@ func (a *app) doctorPage(checks []skills.Check) string {
 		if i == 0 || check.CLI != checks[i-1].CLI {
 			fmt.Fprintln(&page, a.style().Bold(headingOf(check.CLI)))
 		}
-		if check.OK {
-			fmt.Fprintf(&page, "  ok    %s: %s\n", check.Name, check.Detail)
-		} else {
-			fmt.Fprintf(&page, "  %s  %s: %s\n        Fix: %s\n", a.style().Bold("FAIL"), check.Name, check.Detail, check.Fix)
+		verdict := "ok  "
+		if !check.OK {
+			verdict = a.style().Bold("FAIL")
+		} else if check.Fix != "" {
+			verdict = "note"
+		}
+		fmt.Fprintf(&page, "  %s  %s: %s\n", verdict, check.Name, check.Detail)
+		if check.Fix != "" {
+			fmt.Fprintf(&page, "        Fix: %s\n", check.Fix)
 		}
 	}
 	if fault := hooks.LastFault(a.env); fault != "" {

@@ -27,13 +27,16 @@ func (a *app) installCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return a.emitReport(report, "Installed. Try \"sa list\" now, or \"/absorb here\" in a new session ($absorb in Codex).")
+			const closing = `Installed. Try "sa list" now, or "/absorb here" in a new session ($absorb in Codex).`
+			return a.emitReport(report, closing)
 		},
 	}
 }
 
 func setupOptions(c *cli.Context) skills.Options {
-	options := skills.Options{Force: c.Bool("force"), MCP: c.Bool("mcp"), Plugin: c.Bool("plugin"), Purge: c.Bool("purge")}
+	options := skills.Options{
+		Force: c.Bool("force"), MCP: c.Bool("mcp"), Plugin: c.Bool("plugin"), Purge: c.Bool("purge"),
+	}
 	for _, name := range c.Args().Slice() {
 		options.Sources = append(options.Sources, session.Source(name))
 	}
@@ -51,7 +54,8 @@ func (a *app) emitReport(report skills.Report, closing string) error {
 	case report.Count(skills.Added, skills.Updated, skills.Removed) == 0:
 		closing = "Nothing needed changing."
 	}
-	if err := a.emit(report, func() string { return strings.TrimSpace(a.reportPage(report)+"\n"+closing) + "\n" }); err != nil || failures == 0 {
+	err := a.emit(report, func() string { return strings.TrimSpace(a.reportPage(report)+"\n"+closing) + "\n" })
+	if err != nil || failures == 0 {
 		return err
 	}
 	return fmt.Errorf("%s failed, and the rest went ahead", termtext.Count(failures, "step"))
@@ -59,19 +63,12 @@ func (a *app) emitReport(report skills.Report, closing string) error {
 
 func (a *app) reportPage(report skills.Report) string {
 	var page strings.Builder
-	heading := "\x00"
-	for changes := report.Changes; len(changes) > 0; {
-		first, alike := changes[0], 1
-		for alike < len(changes) && first.Note == "" && changes[alike] == (skills.Change{CLI: first.CLI, Action: first.Action, What: first.What, Path: changes[alike].Path}) {
-			alike++
-		}
-		group := changes[:alike]
-		if changes = changes[alike:]; first.Action == skills.Unchanged {
-			continue
-		}
-		if first.CLI != heading {
-			heading = first.CLI
-			fmt.Fprintln(&page, a.style().Bold(headingOf(heading)))
+	var heading string
+	for _, group := range groupChanges(report.Changes) {
+		first := group[0]
+		if headingOf(first.CLI) != heading {
+			heading = headingOf(first.CLI)
+			fmt.Fprintln(&page, a.style().Bold(heading))
 		}
 		fmt.Fprintf(&page, "  %-7s  %s: %s\n", first.Action, first.What, a.paths(group))
 		if first.Note != "" {
@@ -87,6 +84,25 @@ func (a *app) reportPage(report skills.Report) string {
 	return page.String()
 }
 
+// groupChanges joins neighbours that differ only in their paths, and drops what is unchanged.
+func groupChanges(changes []skills.Change) [][]skills.Change {
+	var groups [][]skills.Change
+	var previous skills.Change
+	for _, change := range changes {
+		previous.Path = change.Path
+		switch {
+		case change.Action == skills.Unchanged:
+			continue
+		case change == previous && change.Note == "":
+			groups[len(groups)-1] = append(groups[len(groups)-1], change)
+		default:
+			groups = append(groups, []skills.Change{change})
+		}
+		previous = change
+	}
+	return groups
+}
+
 func headingOf(cli string) string {
 	if cli == "" {
 		return "session-absorb"
@@ -97,7 +113,8 @@ func headingOf(cli string) string {
 // paths writes the paths of changes as a shell would expand them: "~/a/{b,c}/d".
 func (a *app) paths(changes []skills.Change) string {
 	const separator = string(filepath.Separator)
-	parts, varying := strings.Split(a.env.Tilde(changes[0].Path), separator), -1
+	parts := strings.Split(a.env.Tilde(changes[0].Path), separator)
+	varying := -1 // the index of the one part that differs
 	var whole, names []string
 	for _, change := range changes {
 		whole = append(whole, a.env.Tilde(change.Path))
@@ -107,8 +124,10 @@ func (a *app) paths(changes []skills.Change) string {
 		for i := range parts {
 			if len(others) != len(parts) || others[i] != parts[i] && varying >= 0 && varying != i {
 				return strings.Join(whole, ", ")
-			} else if others[i] != parts[i] {
-				varying, names = i, append(names, others[i])
+			}
+			if others[i] != parts[i] {
+				varying = i
+				names = append(names, others[i])
 			}
 		}
 	}

@@ -40,6 +40,8 @@ func pipeInstall(t *testing.T, dir string, vars ...string) (home, said string) {
 		t.Fatal(err)
 	}
 	home, tmp := t.TempDir(), t.TempDir()
+	// As a killed run leaves it. No process has this id.
+	output(t, tmp, "mkdir", fmt.Sprintf("session-absorb-install-%d.99999999.abcdef", os.Getuid()))
 	sh := exec.Command(need(t, "sh"), "-s", "--", "claude")
 	sh.Dir, sh.Stdin = dir, strings.NewReader(string(script))
 	sh.Env = append([]string{"HOME=" + home, "TMPDIR=" + tmp, "PATH=/usr/bin:/bin"}, vars...)

@@ -52,12 +52,12 @@ func Typed(cli provider.Provider, prompt string) (skill, text string, ok bool) {
 	if end := strings.IndexFunc(skill, unicode.IsSpace); end >= 0 {
 		skill, text = skill[:end], skill[end:]
 	}
-	configurable, hasSkills := cli.(provider.Configurable)
+	installable, hasSkills := cli.(provider.Installable)
 	if !ok || !hasSkills || !slices.Contains(Skills(), skill) {
 		return "", "", false
 	}
-	file := configurable.SkillFile(provider.Skill{Name: skill})
-	for _, path := range append([]string{file.Path}, file.Rivals...) {
+	file := installable.SkillFile(provider.Skill{Name: skill})
+	for _, path := range append([]string{file.Path}, file.ConflictingPaths...) {
 		if data, err := os.ReadFile(path); err == nil {
 			return skill, text, strings.Contains(string(data), generated.Mark)
 		}

@@ -53,7 +53,8 @@ func Read(dir string, clean func(string) string) ([]store.Record, []store.Import
 // title in our store would hide every later rename.
 func readAliases(path string) ([]store.Record, error) {
 	data, err := os.ReadFile(path)
-	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); len(data) == 0 {
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if len(data) == 0 {
 		return nil, err
 	}
 	var byCode map[string]struct {
@@ -66,7 +67,8 @@ func readAliases(path string) ([]store.Record, error) {
 	var records []store.Record
 	for _, code := range slices.Sorted(maps.Keys(byCode)) {
 		if alias := byCode[code]; alias.ID != "" && alias.Source != "" && strings.TrimSpace(code) != "" {
-			records = append(records, store.Record{Key: session.Key{Source: source(string(alias.Source)), ID: alias.ID}, Alias: termtext.Line(code, 64), Cwd: alias.Cwd})
+			key := session.Key{Source: source(string(alias.Source)), ID: alias.ID}
+			records = append(records, store.Record{Key: key, Alias: termtext.Line(code, 64), Cwd: alias.Cwd})
 		}
 	}
 	return records, nil
@@ -79,12 +81,16 @@ func readHandoffs(path string, clean func(string) string) (handoffs []store.Impo
 	}
 	defer db.Close()
 	var tables int
-	if err := db.QueryRow("SELECT count(*) FROM sqlite_master WHERE name = 'handoffs'").Scan(&tables); err != nil || tables == 0 {
+	err = db.QueryRow("SELECT count(*) FROM sqlite_master WHERE name = 'handoffs'").Scan(&tables)
+	if err != nil || tables == 0 {
 		return nil, err
 	}
 	var r row
 	names, fields := r.columns()
-	rows, err := db.Query("SELECT coalesce(" + strings.Join(names, ", '') || '', coalesce(") + ", '') || '' FROM handoffs ORDER BY id")
+	for i, name := range names {
+		names[i] = "CAST(coalesce(" + name + ", '') AS TEXT)"
+	}
+	rows, err := db.Query("SELECT " + strings.Join(names, ", ") + " FROM handoffs ORDER BY id")
 	if err != nil {
 		return nil, err
 	}
@@ -109,9 +115,11 @@ func (r *row) columns() (names []string, fields []any) {
 		"created_at": &r.created, "source_cli": &r.cli, "source_session_id": &r.id, "source_cwd": &r.cwd,
 		"target_cli": &r.targetCLI, "target_cwd": &r.targetCwd, "target_session_id": &r.targetID,
 		"brief_path": &r.briefPath, "note_done": &r.done, "note_pending": &r.pending, "note_blocked": &r.blocked,
-		"require_ack": &r.requireAck, "status": &r.status, "ack_at": &r.ackAt, "ack_session_id": &r.ackID, "ack_note": &r.ackNote,
+		"require_ack": &r.requireAck, "status": &r.status,
+		"ack_at": &r.ackAt, "ack_session_id": &r.ackID, "ack_note": &r.ackNote,
 	} {
-		names, fields = append(names, name), append(fields, field)
+		names = append(names, name)
+		fields = append(fields, field)
 	}
 	return names, fields
 }
@@ -124,11 +132,13 @@ func (r *row) handoff(clean func(string) string) store.ImportedHandoff {
 		return []string{clean(text)}
 	}
 	h := store.Handoff{
-		CreatedAt: parseTime(r.created), Source: source(r.cli), SessionID: r.id, Cwd: r.cwd, Title: "From Context Absorb",
+		CreatedAt: parseTime(r.created), Source: source(r.cli), SessionID: r.id, Cwd: r.cwd,
+		Title:     "From Context Absorb",
 		Target:    store.Target{CLI: source(r.targetCLI), Cwd: r.targetCwd, Session: r.targetID},
 		Notes:     store.Notes{Done: notes(r.done), Pending: notes(r.pending), Blocked: notes(r.blocked)},
 		BriefPath: r.briefPath,
 	}
+	h.CwdGiven = r.targetCwd != "" && r.targetCwd != r.cwd
 	h.RequireAck, _ = strconv.ParseBool(r.requireAck)
 	if r.ackAt != "" || strings.HasPrefix(strings.ToLower(r.status), "ack") {
 		h.Ack = &store.Ack{Key: session.Key{ID: r.ackID}, At: parseTime(r.ackAt), Note: clean(r.ackNote)}
@@ -136,7 +146,9 @@ func (r *row) handoff(clean func(string) string) store.ImportedHandoff {
 			h.Ack.At = h.CreatedAt
 		}
 	}
-	return store.ImportedHandoff{Handoff: h, Brief: "# A handoff from Context Absorb\n\n" + session.QuoteNotice + "\n\n" + termtext.Quote(clean(r.brief())) + "\n"}
+	quoted := termtext.Quote(clean(r.brief()))
+	brief := "# A handoff from Context Absorb\n\n" + session.QuoteNotice + "\n\n" + quoted + "\n"
+	return store.ImportedHandoff{Handoff: h, Brief: brief}
 }
 
 // brief is the file's text, or the notes if the file is gone.

@@ -36,10 +36,12 @@ type JSON struct {
 func ParseJSON(data []byte, trailingCommas bool) (*JSON, error) {
 	doc := &JSON{Blanks: map[string]string{}, newline: newlineOf(data)}
 	if rest, found := bytes.CutPrefix(data, []byte(bom)); found {
-		doc.prefix, data = bom, rest
+		doc.prefix = bom
+		data = rest
 	}
 	if len(bytes.TrimSpace(data)) == 0 {
-		doc.blank, data = append([]byte{}, data...), []byte("{}"+doc.newline)
+		doc.blank = append([]byte{}, data...)
+		data = []byte("{}" + doc.newline)
 	}
 	var err error
 	if doc.root, err = hujson.Parse(bytes.Clone(data)); err != nil {
@@ -50,7 +52,8 @@ func ParseJSON(data []byte, trailingCommas bool) (*JSON, error) {
 	}
 	for value := range doc.root.All() {
 		if list := itemsOf(value); !trailingCommas && list.trailingComma() {
-			return nil, fmt.Errorf("a comma comes before the closing bracket on line %d", 1+bytes.Count(data[:value.EndOffset], []byte("\n")))
+			line := 1 + bytes.Count(data[:value.EndOffset], []byte("\n"))
+			return nil, fmt.Errorf("a comma comes before the closing bracket on line %d", line)
 		}
 	}
 	return doc, nil
@@ -138,7 +141,8 @@ func (d *JSON) checkUnique(pointer string) error {
 }
 
 func (d *JSON) add(pointer, name string, value any) error {
-	container, style := d.root.Find(pointer), d.layoutIn(pointer)
+	container := d.root.Find(pointer)
+	style := d.layoutIn(pointer)
 	fresh, err := d.render(value, style)
 	if err != nil {
 		return err
@@ -153,7 +157,8 @@ func (d *JSON) add(pointer, name string, value any) error {
 	}
 	if d.blank != nil {
 		delete(d.Blanks, pointer)
-		d.Blanks[wholeText], d.blank = string(d.blank), nil
+		d.Blanks[wholeText] = string(d.blank)
+		d.blank = nil
 	}
 	// A comment after the last item stays with that item.
 	comments, lastLine := cutLastLine(*list.closing)
@@ -198,7 +203,8 @@ func (d *JSON) Remove(pointer string) {
 		composite.Elements = slices.Delete(composite.Elements, index, index+1)
 	}
 
-	if list = itemsOf(container); !list.blank() {
+	list = itemsOf(container)
+	if !list.blank() {
 		return
 	}
 	inside, wasThere := d.Blanks[parent]

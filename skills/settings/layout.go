@@ -26,7 +26,8 @@ func itemsOf(container *hujson.Value) (list items) {
 		for i := range composite.Members {
 			member := &composite.Members[i]
 			list.names = append(list.names, member.Name.Value.(hujson.Literal).String())
-			list.starts, list.values = append(list.starts, &member.Name), append(list.values, &member.Value)
+			list.starts = append(list.starts, &member.Name)
+			list.values = append(list.values, &member.Value)
 		}
 	case *hujson.Array:
 		list.closing = &composite.AfterExtra
@@ -58,7 +59,8 @@ func (l items) keepComments(index int) {
 	}
 	before := l.starts[index].BeforeExtra
 	kept, _ := cutLastLine(before)
-	if rest := bytes.TrimPrefix(*following, []byte("\r")); endsInLineComment(kept) && !bytes.HasPrefix(rest, []byte("\n")) {
+	rest := bytes.TrimPrefix(*following, []byte("\r"))
+	if endsInLineComment(kept) && !bytes.HasPrefix(rest, []byte("\n")) {
 		kept = string(before) // a line comment needs its line end
 	}
 	*following = append([]byte(kept), *following...)

@@ -77,9 +77,11 @@ func tableLines(text []byte, prefix ...string) (spans []span) {
 		if expression.Kind != unstable.KeyValue {
 			var key []string
 			for part := expression.Key(); part.Next(); {
-				key, last = append(key, string(part.Node().Data)), part.Node().Raw
+				key = append(key, string(part.Node().Data))
+				last = part.Node().Raw
 			}
-			if inside = len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix); inside {
+			inside = len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
+			if inside {
 				spans = append(spans, span{start: bytes.LastIndexByte(text[:last.Offset], '\n') + 1})
 			}
 		}

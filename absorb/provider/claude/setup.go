@@ -2,41 +2,44 @@ package claude
 
 import (
 	"path/filepath"
+	"strings"
 
 	"session-absorb/absorb/provider"
 )
 
 var _ interface {
-	provider.Configurable
+	provider.Installable
 	provider.Hookable
 	provider.HookAuditor
-	provider.HookSpeaker
+	provider.HookCodec
 	provider.Chooser
 } = (*Provider)(nil)
 
-// ConfigDir implements provider.Configurable.
+// ConfigDir implements provider.Installable.
 func (p *Provider) ConfigDir() string { return p.root }
 
-// SkillFile implements provider.Configurable. The skill has no placeholder, so
+// SkillFile implements provider.Installable. The skill has no placeholder, so
 // that its arguments are appended as text, and allows no tool without approval.
 func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	return provider.File{
 		Path: filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName),
 		Text: provider.MarkdownSkill(skill.Body,
-			[2]string{"name", skill.Name}, [2]string{"description", skill.Description}, [2]string{"argument-hint", skill.Hint}),
-		Rivals: []string{filepath.Join(p.root, "commands", skill.Name+".md")},
+			[2]string{"name", skill.Name},
+			[2]string{"description", skill.Description},
+			[2]string{"argument-hint", skill.Hint}),
+		ConflictingPaths: []string{filepath.Join(p.root, "commands", skill.Name+".md")},
 	}
 }
 
-// MCPEntry implements provider.Configurable.
-func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
+// MCPEntry implements provider.Installable.
+func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 	path := filepath.Join(p.root, ".config.json") // of early releases, and still preferred
 	if !provider.Exists(path) {
 		path = filepath.Join(p.env.Folder(configVar), ".claude.json")
 	}
 	return provider.Entry{
-		Path: path, Table: "mcpServers", Name: name,
-		Value: provider.StdioServer{Type: "stdio", Command: argv[0], Args: argv[1:]},
+		Path: path, Table: "mcpServers", Name: server.Name,
+		Value: provider.StdioServer{Type: "stdio", Command: server.Argv[0], Args: server.Argv[1:]},
 	}
 }
 
@@ -60,14 +63,23 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 	}}
 }
 
-// ParseHook implements provider.HookSpeaker.
-func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
+// ParseHook implements provider.HookCodec.
+func (p *Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call, err := provider.ParseStandardHook(payload)
 	call.TakesTitle = true
+	call.Tab = p.env.Get("CLAUDE_PID")
+	call.WakeUp = isWakeUp(call.Prompt)
 	return call, err
 }
 
-// EncodeReply implements provider.HookSpeaker.
+// isWakeUp matches the prompts that Claude Code sends itself when a subscription's limit
+// resets, or is lifted early. Only their words tell them from the user's.
+func isWakeUp(prompt string) bool {
+	reason, rest, _ := strings.Cut(prompt, ". ")
+	return strings.HasPrefix(reason, "Your claude.ai usage ") && strings.HasPrefix(rest, "Continue ")
+}
+
+// EncodeReply implements provider.HookCodec.
 func (*Provider) EncodeReply(event provider.Event, reply provider.HookReply) []byte {
 	return provider.EncodeStandardReply(provider.StandardHookName(event), reply)
 }

@@ -3,11 +3,14 @@ package claude
 import (
 	"path/filepath"
 	"testing"
+
+	"session-absorb/absorb/provider"
 )
 
 func TestServerGoesInTheFileThatTheCLIReads(t *testing.T) {
 	st := newStore(t)
-	equal(t, "file", st.MCPEntry("a", []string{"b"}).Path, filepath.Join(st.env.Home, ".claude.json"))
+	server := provider.Server{Name: "a", Argv: []string{"b"}}
+	equal(t, "file", st.MCPEntry(server).Path, filepath.Join(st.env.Home, ".claude.json"))
 	st.write("../../.config.json", "{}")
-	equal(t, "file of an early release", st.MCPEntry("a", []string{"b"}).Path, filepath.Join(st.root, ".config.json"))
+	equal(t, "file of an early release", st.MCPEntry(server).Path, filepath.Join(st.root, ".config.json"))
 }

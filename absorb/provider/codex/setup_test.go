@@ -23,6 +23,7 @@ func TestAuditHooksFollowsCodexTrust(t *testing.T) {
 		"moved since":     {`{"hooks":[]},` + hook, trusted, "not trusted"},
 		"disabled":        {hook, trusted + "enabled = false", "not trusted and enabled"},
 		"feature off":     {hook, trusted + "[features]\nhooks = false", "feature off"},
+		"in both files":   {hook, trusted + "[[hooks.Stop]]\nhooks = [{type = 'command', command = 'x'}]", "in both"},
 		"another program": {strings.Replace(hook, "session-absorb", "other", 1), "", ""},
 	} {
 		p := New(host.At(t.TempDir(), "CODEX_HOME=."))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -20,60 +21,111 @@ type hookState struct {
 	Enabled *bool  `toml:"enabled"`
 }
 
-// AuditHooks implements provider.HookAuditor. Codex silently skips a hook until
-// the user has trusted it, and again once it has changed or moved in its file.
+// hookConfig is what config.toml says about hooks.
+type hookConfig struct {
+	Hooks    struct{ State map[string]hookState }
+	Features struct{ Hooks *bool }
+}
+
+type hookGroup struct {
+	Matcher string
+	Hooks   []map[string]json.RawMessage
+}
+
+// AuditHooks implements provider.HookAuditor.
 func (p *Provider) AuditHooks(ours func(string) bool) []provider.Problem {
 	path, _ := p.HookSettings()
-	var file struct {
-		Hooks map[string][]struct {
-			Matcher string
-			Hooks   []map[string]json.RawMessage
-		}
-	}
+	var file struct{ Hooks map[string][]hookGroup }
 	if provider.ReadSettings(path, &file) != nil {
 		return nil // there is nothing to trust yet
 	}
-	var config struct {
-		Hooks    struct{ State map[string]hookState }
-		Features struct{ Hooks *bool }
-	}
-	configPath := p.configPath()
-	data, _ := jsonl.ReadFile(configPath)
+	var config hookConfig
+	configName := p.env.Tilde(p.configPath())
+	data, _ := jsonl.ReadFile(p.configPath())
 	if err := toml.Unmarshal(data, &config); err != nil {
-		return []provider.Problem{{Cause: fmt.Sprintf("%s cannot be parsed: %v", p.env.Tilde(configPath), err), Fix: "Correct the file"}}
+		cause := fmt.Sprintf("%s cannot be parsed: %v", configName, err)
+		return []provider.Problem{{Cause: cause, Fix: "Correct the file"}}
 	}
 	if on := config.Features.Hooks; on != nil && !*on {
-		return []provider.Problem{{Cause: "Codex runs no hook, because " + p.env.Tilde(configPath) + " turns the feature off", Fix: "Remove hooks = false from [features]"}}
+		return []provider.Problem{{
+			Cause: "Codex runs no hook, because " + configName + " turns the feature off",
+			Fix:   "Remove hooks = false from [features]",
+		}}
 	}
 
+	var problems []provider.Problem
+	if skipped := p.untrustedHooks(file.Hooks, config, ours); len(skipped) > 0 {
+		problems = append(problems, provider.Problem{
+			Cause: "Codex skips the hooks that you have not trusted and enabled: " + strings.Join(skipped, ", "),
+			Fix: "Start codex, and trust them when it asks you to review hooks, or with /hooks. " +
+				"Until then, $absorb has the model run sa",
+		})
+	}
+	if len(file.Hooks) > 0 && definesHooks(data) {
+		problems = append(problems, provider.Problem{
+			Cause: "Codex warns at each start that it finds hooks in both " + configName + " and " + p.env.Tilde(path),
+			Fix: "All of them still run. To end the warning, move the hooks of config.toml to hooks.json, " +
+				"and leave [hooks.state] where it is",
+			Harmless: true,
+		})
+	}
+	return problems
+}
+
+// definesHooks reports a config.toml with a list of hooks for some event.
+func definesHooks(config []byte) bool {
+	var tables struct{ Hooks map[string]any }
+	_ = toml.Unmarshal(config, &tables) // it has been parsed before
+	for _, value := range tables.Hooks {
+		if groups, _ := value.([]any); len(groups) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// untrustedHooks names the events at which Codex silently skips our hook. It does so until
+// the user has trusted the hook, and again once that has changed or moved in its file.
+func (p *Provider) untrustedHooks(groups map[string][]hookGroup, config hookConfig, ours func(string) bool) []string {
+	path, events := p.HookSettings()
+	realPath := filepath.Join(host.Real(filepath.Dir(path)), filepath.Base(path))
 	var skipped []string
-	for _, event := range [][2]string{{"SessionStart", "session_start"}, {"UserPromptSubmit", "user_prompt_submit"}} {
-		for g, group := range file.Hooks[event[0]] {
+	for _, event := range events {
+		key := snakeCase(event.Name)
+		for g, group := range groups[event.Name] {
 			for h, hook := range group.Hooks {
 				var command string
 				if json.Unmarshal(hook["command"], &command) != nil || !ours(command) {
 					continue
 				}
-				place := fmt.Sprintf(":%s:%d:%d", event[1], g, h)
-				state, found := config.Hooks.State[path+place]
+				position := fmt.Sprintf(":%s:%d:%d", key, g, h)
+				state, found := config.Hooks.State[path+position]
 				if !found {
-					state = config.Hooks.State[filepath.Join(host.Real(p.home), filepath.Base(path))+place]
+					state = config.Hooks.State[realPath+position]
 				}
-				// Only of a hook as we write it do we know how the hash is made.
+				// We know how the hash is made only for a hook in the form that we write.
 				asWritten := group.Matcher == "" && len(hook) == 3 && hook["timeout"] != nil
-				if state.Hash == "" || state.Enabled != nil && !*state.Enabled || asWritten && state.Hash != trustHash(event[1], command, hook["timeout"]) {
-					skipped = append(skipped, event[0])
+				changed := asWritten && state.Hash != trustHash(key, command, hook["timeout"])
+				disabled := state.Enabled != nil && !*state.Enabled
+				if state.Hash == "" || changed || disabled {
+					skipped = append(skipped, event.Name)
 				}
 			}
 		}
 	}
-	if len(skipped) == 0 {
-		return nil
+	return skipped
+}
+
+// snakeCase turns "SessionStart" into "session_start".
+func snakeCase(name string) string {
+	var snake strings.Builder
+	for i, letter := range name {
+		if i > 0 && unicode.IsUpper(letter) {
+			snake.WriteByte('_')
+		}
+		snake.WriteRune(unicode.ToLower(letter))
 	}
-	return []provider.Problem{{
-		Cause: "Codex skips the hooks that you have not trusted and enabled: " + strings.Join(skipped, ", "),
-		Fix:   `Start codex, and trust them when it asks you to review hooks, or with /hooks. Until then, $absorb has the model run sa`,
-	}}
+	return snake.String()
 }
 
 // trustHash is the SHA-256 of a hook's compact JSON with sorted keys.
@@ -82,6 +134,7 @@ func trustHash(event, command string, timeout json.RawMessage) string {
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(command)
-	identity := fmt.Appendf(nil, `{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%s,"type":"command"}]}`, event, bytes.TrimSpace(quoted.Bytes()), timeout)
+	const layout = `{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%s,"type":"command"}]}`
+	identity := fmt.Appendf(nil, layout, event, bytes.TrimSpace(quoted.Bytes()), timeout)
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(identity))
 }

@@ -1,8 +1,10 @@
 package gemini
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -11,16 +13,16 @@ import (
 )
 
 var _ interface {
-	provider.Configurable
+	provider.Installable
 	provider.Hookable
 	provider.HookAuditor
-	provider.HookSpeaker
+	provider.HookCodec
 } = (*Provider)(nil)
 
-// ConfigDir implements provider.Configurable.
+// ConfigDir implements provider.Installable.
 func (p *Provider) ConfigDir() string { return p.root }
 
-// SkillFile implements provider.Configurable, with a custom command that is only
+// SkillFile implements provider.Installable, with a custom command that is only
 // text: a shell block would need approval each time, and fail in a headless run.
 func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	text, _ := toml.Marshal(struct {
@@ -28,22 +30,26 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 		Prompt      string `toml:"prompt,multiline"`
 	}{skill.Description, skill.Body + "\nThe user's words: {{args}}\n"})
 	return provider.File{
-		Path:   filepath.Join(p.root, "commands", skill.Name+".toml"),
-		Text:   "# " + generated.Mark + "\n" + string(text),
-		Rivals: []string{filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName), provider.SharedSkill(filepath.Dir(p.root), skill.Name)},
+		Path: filepath.Join(p.root, "commands", skill.Name+".toml"),
+		Text: "# " + generated.Mark + "\n" + string(text),
+		ConflictingPaths: []string{
+			filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName),
+			provider.SharedSkill(filepath.Dir(p.root), skill.Name),
+		},
 	}
 }
 
-// MCPEntry implements provider.Configurable.
-func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
+// MCPEntry implements provider.Installable.
+func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 	path, _ := p.HookSettings()
-	return provider.Entry{Path: path, Table: "mcpServers", Name: name, Value: provider.StdioServer{Command: argv[0], Args: argv[1:]}}
+	value := provider.StdioServer{Command: server.Argv[0], Args: server.Argv[1:]}
+	return provider.Entry{Path: path, Table: "mcpServers", Name: server.Name, Value: value}
 }
 
 // HookSettings implements provider.Hookable. No hook sees a command as typed.
 func (p *Provider) HookSettings() (string, []provider.Hook) {
-	const event = provider.SessionStart
-	hook := provider.Hook{Event: event, Name: "SessionStart", Timeout: int(event.Timeout().Milliseconds()), Label: "session-absorb"}
+	timeout := int(provider.SessionStart.Timeout().Milliseconds())
+	hook := provider.Hook{Event: provider.SessionStart, Name: "SessionStart", Timeout: timeout, Label: "session-absorb"}
 	return filepath.Join(p.root, "settings.json"), []provider.Hook{hook}
 }
 
@@ -62,17 +68,20 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 	case config.Enabled != nil && !*config.Enabled:
 		return []provider.Problem{{Cause: cause + " turns hooks off", Fix: "Remove hooksConfig.enabled"}}
 	case slices.Contains(config.Disabled, hooks[0].Label):
-		return []provider.Problem{{Cause: cause + " disables it", Fix: "Remove " + hooks[0].Label + " from hooksConfig.disabled"}}
+		fix := "Remove " + hooks[0].Label + " from hooksConfig.disabled"
+		return []provider.Problem{{Cause: cause + " disables it", Fix: fix}}
 	}
 	return nil
 }
 
-// ParseHook implements provider.HookSpeaker.
+// ParseHook implements provider.HookCodec.
 func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
-	return provider.ParseStandardHook(payload)
+	call, err := provider.ParseStandardHook(payload)
+	call.Tab = strconv.Itoa(os.Getppid()) // the hook's shell replaces itself with the command
+	return call, err
 }
 
-// EncodeReply implements provider.HookSpeaker. Context would be put in front of
+// EncodeReply implements provider.HookCodec. Context would be put in front of
 // a headless prompt, which then is neither expanded nor kept on resume.
 func (*Provider) EncodeReply(_ provider.Event, reply provider.HookReply) []byte {
 	return provider.EncodeStandardReply("", provider.HookReply{Notice: reply.Notice})

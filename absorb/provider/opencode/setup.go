@@ -12,25 +12,26 @@ import (
 )
 
 var _ interface {
-	provider.Configurable
+	provider.Installable
 	provider.Pluggable
-	provider.HookSpeaker
+	provider.HookCodec
 } = (*Provider)(nil)
 
 //go:embed setup_plugin.js
 var pluginSource string
 
-// ConfigDir implements provider.Configurable.
+// ConfigDir implements provider.Installable.
 func (p *Provider) ConfigDir() string { return p.configDir }
 
-// SkillFile implements provider.Configurable. The command has no shell block:
+// SkillFile implements provider.Installable. The command has no shell block:
 // its arguments would reach one unescaped, with no approval.
 func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	dir := p.ConfigDir()
 	return provider.File{
 		Path: filepath.Join(dir, "commands", skill.Name+".md"),
-		Text: provider.MarkdownSkill("# /"+skill.Name+ourHeading+skill.Body+ourWords+"\n", [2]string{"description", skill.Description}),
-		Rivals: []string{
+		Text: provider.MarkdownSkill("# /"+skill.Name+ourHeading+skill.Body+ourWords+"\n",
+			[2]string{"description", skill.Description}),
+		ConflictingPaths: []string{
 			filepath.Join(dir, "command", skill.Name+".md"),
 			filepath.Join(dir, "skills", skill.Name, provider.SkillFileName),
 			filepath.Join(p.env.Home, ".claude", "skills", skill.Name, provider.SkillFileName),
@@ -55,35 +56,36 @@ func oursAsTyped(prompt string) (string, bool) {
 	return strings.TrimSpace(heading[len("# "):] + " " + strings.TrimSpace(words)), true
 }
 
-// MCPEntry implements provider.Configurable.
-func (p *Provider) MCPEntry(name string, argv []string) provider.Entry {
+// MCPEntry implements provider.Installable.
+func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 	path := filepath.Join(p.ConfigDir(), "opencode.json")
 	if _, err := os.Stat(path); err != nil {
 		if _, err := os.Stat(path + "c"); err == nil {
 			path += "c"
 		}
 	}
-	return provider.Entry{Path: path, Format: provider.JSONC, Table: "mcp", Name: name, Value: struct {
+	return provider.Entry{Path: path, Format: provider.JSONC, Table: "mcp", Name: server.Name, Value: struct {
 		Type    string   `json:"type"`
 		Command []string `json:"command"`
-	}{"local", argv}}
+	}{"local", server.Argv}}
 }
 
 // Plugin implements provider.Pluggable.
 func (p *Provider) Plugin(program string) provider.File {
 	quoted, _ := json.Marshal(program)
+	source := strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource)
 	return provider.File{
 		Path: filepath.Join(p.ConfigDir(), "plugins", "session-absorb.js"),
-		Text: "// " + generated.Mark + "\n" + strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource),
+		Text: "// " + generated.Mark + "\n" + source,
 	}
 }
 
-// ParseHook implements provider.HookSpeaker, for the calls of our plugin.
+// ParseHook implements provider.HookCodec, for the calls of our plugin.
 func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	return provider.ParseStandardHook(payload)
 }
 
-// EncodeReply implements provider.HookSpeaker.
+// EncodeReply implements provider.HookCodec.
 func (*Provider) EncodeReply(event provider.Event, reply provider.HookReply) []byte {
 	return provider.EncodeStandardReply(provider.StandardHookName(event), reply)
 }
