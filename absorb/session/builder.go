@@ -27,8 +27,18 @@ type callPlace struct{ turn, call int }
 
 // Prompt adds a message that the transcript files under the user. What a program
 // put there is left out, and what another agent sent becomes a Peer turn.
-func (b *Builder) Prompt(turn Turn) {
+// userTags are those of SplitSpeech.
+func (b *Builder) Prompt(turn Turn, userTags ...string) {
+	speech := SplitSpeech(turn.Text, userTags...)
+	for _, text := range speech.Program {
+		b.AddInjected(text)
+	}
 	turn.Role = User
+	turn.Text = speech.User
+	if speech.Peer != "" {
+		turn.Role = Peer
+		turn.Text = speech.Peer
+	}
 	b.Add(turn)
 }
 
