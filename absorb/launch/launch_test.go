@@ -62,7 +62,7 @@ cd / && /usr/bin/env -i PARENT_SESSION=server /bin/sh -c "$last" &`)
 
 func (r rig) await(name string) []string {
 	r.Helper()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(startTimeout); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
 		if record, err := os.ReadFile(filepath.Join(r.env.Home, name)); err == nil {
 			return strings.Split(strings.TrimSuffix(string(record), "\x00"), "\x00")
 		}
@@ -89,6 +89,7 @@ func (r rig) checkEmpty(folder string) {
 
 func TestEachTerminalsArguments(t *testing.T) {
 	const title, run, display = "TMS01 touch x", "|/bin/sh|PIPE", "DISPLAY=:9 "
+	const macGhostty = "TERM_PROGRAM=ghostty __CFBundleIdentifier=com.mitchellh.ghostty"
 	script := func(application, statement string) string {
 		return `osascript|-e|on run argv|-e|tell application "` + application + `"|-e|` + statement + "|-e|activate|-e|end tell|-e|end run|"
 	}
@@ -100,7 +101,9 @@ func TestEachTerminalsArguments(t *testing.T) {
 		{"KITTY_WINDOW_ID=1 KITTY_LISTEN_ON=unix:k", "kitty|@|launch|--type=tab|--tab-title|" + title + run, "a new kitty tab"},
 		{"KITTY_WINDOW_ID=1", "kitty|--title|" + title + run, "a new kitty window"},
 		{"TERM_PROGRAM=iTerm.app", script("iTerm", "create window with default profile command (item 1 of argv)") + "/bin/sh PIPE", "a new iTerm2 window"},
-		{"TERM_PROGRAM=Apple_Terminal", script("Terminal", "do script (item 1 of argv)") + "exec /bin/sh PIPE", "a new Terminal window"},
+		{"TERM_PROGRAM=Apple_Terminal", script("Terminal", "do script (item 1 of argv)") + "    exec /bin/sh PIPE", "a new Terminal window"},
+		{macGhostty, script("Ghostty", "new window with configuration {command:(item 1 of argv)}") + "/bin/sh PIPE", "a new Ghostty window"},
+		{macGhostty, "open|-na|Ghostty.app|--args|-e" + run, "a new Ghostty window"},
 		{"WT_SESSION=1 WSL_DISTRO_NAME=a;b", "wt.exe|--window|0|new-tab|--title|" + title + `|wsl.exe|--distribution|a\;b|--exec` + run, "a new Windows Terminal tab"},
 		{"WAYLAND_DISPLAY=w", "xdg-terminal-exec" + run, "a new terminal window"},
 		{display, "x-terminal-emulator|-e" + run, "a new terminal window"},
@@ -175,7 +178,7 @@ func TestFailureIsNeverSuccess(t *testing.T) {
 	} {
 		r := newRig(t, Variable+"=broken")
 		r.program("broken", script)
-		wait := patience
+		wait := startTimeout
 		if script == "exit 0" {
 			wait = 200 * time.Millisecond
 		}
@@ -244,5 +247,34 @@ func TestHere(t *testing.T) {
 	var exit *exec.ExitError
 	if err := r.plan.Here(t.Context(), r.env); !errors.As(err, &exit) || exit.ExitCode() != 7 {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAShellsQuestionDoesNotEatTheCommand(t *testing.T) {
+	r := newRig(t, "TERM_PROGRAM=Apple_Terminal")
+	// The stand-in types the command into a shell that first takes two keys as answers.
+	r.program("osascript", `for last; do :; done
+/bin/sh -c "${last#??}" &`)
+	if _, err := r.plan.InNewTerminal(t.Context(), r.env); err != nil {
+		t.Fatal(err)
+	}
+	r.checkRan()
+}
+
+func TestAGhosttyWithoutAppleScriptIsStartedAgain(t *testing.T) {
+	r := newRig(t, "TERM_PROGRAM=ghostty", "__CFBundleIdentifier=com.mitchellh.ghostty")
+	r.program("osascript", "echo 'syntax error' >&2; exit 1")
+	r.terminal("open")
+	if where, err := r.plan.InNewTerminal(t.Context(), r.env); err != nil || where != "a new Ghostty window" {
+		t.Fatalf("opened in %q: %v", where, err)
+	}
+	r.checkRan()
+}
+
+func TestAppleScriptWaitsForTheConsentDialog(t *testing.T) {
+	for _, terminal := range terminals() {
+		if terminal.argv(window{})[0] == "osascript" && terminal.timeout() < time.Minute {
+			t.Errorf("%s waits only %v", terminal.name, terminal.timeout())
+		}
 	}
 }

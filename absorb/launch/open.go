@@ -14,8 +14,12 @@ import (
 	"session-absorb/absorb/host"
 )
 
-// patience leaves time for a terminal's cold start, or a consent dialog on macOS.
-const patience = 20 * time.Second
+const (
+	// startTimeout leaves time for a terminal's cold start.
+	startTimeout = 20 * time.Second
+	// consentTimeout leaves time to read macOS's dialog, within the two minutes that an agent gives a command.
+	consentTimeout = 110 * time.Second
+)
 
 var errNotStarted = errors.New("it did not run the command that it was given")
 
@@ -50,9 +54,21 @@ func (t terminal) open(ctx context.Context, env host.Env, p Plan) (where string,
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 
-	// Some commands exit before their window is up; others last as long as it does.
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, t.timeout())
 	defer cancel()
+	return t.await(ctx, s, exited, output.Name())
+}
+
+func (t terminal) timeout() time.Duration {
+	if t.asksConsent {
+		return consentTimeout
+	}
+	return startTimeout
+}
+
+// await waits for the starter to run. Some terminals' commands exit before their
+// window is up; others last as long as it does.
+func (t terminal) await(ctx context.Context, s starter, exited <-chan error, output string) (where string, err error) {
 	for started := s.started; started != nil || t.printsPlace && exited != nil; {
 		select {
 		case err := <-started:
@@ -67,7 +83,7 @@ func (t terminal) open(ctx context.Context, env host.Env, p Plan) (where string,
 			case started == nil || s.startsSoon():
 				return t.place, nil
 			default:
-				return "", errors.New(cmp.Or(lastLine(output.Name()), err.Error()))
+				return "", errors.New(cmp.Or(lastLine(output), err.Error()))
 			}
 		case <-ctx.Done():
 			if started == nil {
@@ -80,7 +96,7 @@ func (t terminal) open(ctx context.Context, env host.Env, p Plan) (where string,
 		}
 	}
 	if t.printsPlace {
-		return strings.TrimSpace(t.place + " " + lastLine(output.Name())), nil
+		return strings.TrimSpace(t.place + " " + lastLine(output)), nil
 	}
 	return t.place, nil
 }
@@ -92,7 +108,7 @@ type starter struct {
 	withdraw func()       // after this the command runs nothing
 }
 
-// startsSoon settles a race: a terminal that ran the plan may exit with the
+// startsSoon decides a race: a terminal that ran the plan may exit with the
 // plan's own failure before the news of its start has arrived.
 func (s starter) startsSoon() bool {
 	select {

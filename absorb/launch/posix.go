@@ -27,7 +27,7 @@ func posixScript(env host.Env, p Plan) string {
 	var script strings.Builder
 	script.WriteString("{\n")
 	for _, pair := range env.Vars {
-		if name, value, _ := strings.Cut(pair, "="); syntax.ValidName(name) && travels(name) {
+		if name, value, _ := strings.Cut(pair, "="); syntax.ValidName(name) && isInheritable(name) {
 			// Under "command", a name that this shell keeps read-only is not fatal.
 			fmt.Fprintf(&script, "command export %s=%s 2>/dev/null\n", name, quote(value))
 		}
@@ -48,9 +48,9 @@ exit 1
 	return script.String()
 }
 
-// travels reports whether a variable means the same in another terminal. Agents
+// isInheritable reports whether a variable means the same in another terminal. Agents
 // also set some to keep a command's output plain, which no person wants.
-func travels(name string) bool {
+func isInheritable(name string) bool {
 	const ownPrefixes = "TERM TMUX ZELLIJ WEZTERM_ KITTY_ ITERM_ LC_TERMINAL WT_ GNOME_TERMINAL_ KONSOLE_ ALACRITTY_ GHOSTTY_ XTERM_ TILIX_ PTYXIS_ VTE_ VSCODE_"
 	const ownNames = "_ PWD OLDPWD SHLVL IFS OPTIND LINES COLUMNS COLORTERM COLORFGBG WINDOWID STY WINDOW GPG_TTY SSH_TTY " +
 		"NO_COLOR PAGER GIT_PAGER GH_PAGER GIT_EDITOR"

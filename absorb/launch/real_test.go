@@ -81,7 +81,7 @@ func TestRealTmuxKeepsAFailureOnScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	var screen string
-	for deadline := time.Now().Add(patience); !strings.Contains(screen, "Press Enter") && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(startTimeout); !strings.Contains(screen, "Press Enter") && time.Now().Before(deadline); {
 		screen = r.output("tmux", "capture-pane", "-p", "-t", "work:1")
 	}
 	if !strings.Contains(screen, "pane %2.") || !strings.Contains(screen, "Exit status 4") {

@@ -27,6 +27,8 @@ type terminal struct {
 	argv func(w window) []string
 	// printsPlace is set where that command prints which window it opened.
 	printsPlace bool
+	// asksConsent is set where the system may first ask the user to allow it.
+	asksConsent bool
 }
 
 // A window is what a terminal is asked for.
@@ -43,6 +45,7 @@ func (w window) running(argv ...string) []string { return slices.Concat(argv, w.
 func terminals() []terminal {
 	return slices.Concat(
 		[]terminal{tmux(), zellij(), wezTerm(), kittyTab(), kitty(), iTerm(), appleTerminal(), windowsTerminal()},
+		ghosttyApp(),
 		desktopTerminals(),
 	)
 }
