@@ -37,6 +37,7 @@ const (
 	Pass       Result = "pass"
 	Fail       Result = "fail"
 	Unfinished Result = "unfinished"
+	Unrecorded Result = "unknown" // the CLI's format holds no results
 )
 
 // Failing reports a failed check that counts: nothing later has overtaken it.
@@ -151,6 +152,9 @@ func (r run) read(text cleaner) (check Check, output string) {
 		}
 	}
 	switch {
+	case r.call.Status == session.Unknown:
+		check.Result = Unrecorded
+		return check, ""
 	case !failed && r.call.Status != session.Succeeded:
 		check.Result = Unfinished
 		return check, ""

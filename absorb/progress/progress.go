@@ -38,6 +38,9 @@ type Progress struct {
 	Tasks   []session.Task `json:"tasks"`
 	// Plan is the last plan that the user approved.
 	Plan *Mention `json:"plan,omitempty"`
+	// OutcomesUnknown is set if the transcript does not record whether calls worked.
+	// Files then holds the edits that were attempted.
+	OutcomesUnknown bool `json:"outcomes_unknown,omitempty"`
 	// Commands counts the shell commands that ran.
 	Commands int `json:"-"`
 }
@@ -163,6 +166,9 @@ func (r *reader) readEdit(call *session.Call) {
 	switch call.Status {
 	case session.Succeeded:
 		r.position.edits += r.files.change(call.Changes, r.position.turn)
+	case session.Unknown:
+		r.position.edits += r.files.change(call.Changes, r.position.turn)
+		r.result.OutcomesUnknown = true
 	case session.Failed:
 		r.files.failed = append(r.files.failed, Mention{r.position.turn, call.Changes[0].Path})
 	}
@@ -171,6 +177,9 @@ func (r *reader) readEdit(call *session.Call) {
 func (r *reader) readCommand(call *session.Call, isNew, bySubagent bool) {
 	if isNew {
 		r.result.Commands++
+	}
+	if call.Status == session.Unknown {
+		r.result.OutcomesUnknown = true
 	}
 	script := call.Subject
 	usesGit := mayUseGit(script)

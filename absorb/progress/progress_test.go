@@ -209,6 +209,16 @@ func TestOnlyTheLastRequestHasRunningCalls(t *testing.T) {
 	}
 }
 
+func TestOutcomesThatAreNotRecordedAreNotGuessed(t *testing.T) {
+	s := story(edit("a"), ok("go test ./... && git commit -am x"))
+	s.Turns[1].Calls[0].Status = session.Unknown
+	s.Turns[2].Calls[0].Status = session.Unknown
+	p := Of(s, Options{})
+	if !p.OutcomesUnknown || len(p.Files) != 1 || p.Checks[0].Result != Unrecorded || p.Git.CommitCount != 0 {
+		t.Errorf("%+v", p)
+	}
+}
+
 func TestNoSecretSurvivesACut(t *testing.T) {
 	for _, secret := range redacttest.Secrets() {
 		for pad := 150; pad < maxLine; pad += 9 {
