@@ -1,6 +1,10 @@
 version: 2
 project_name: session-absorb
 
+before:
+  hooks:
+    - bash .ci/notices THIRD_PARTY_NOTICES
+
 builds:
   - main: ./cmd/session-absorb
     env: [CGO_ENABLED=0]
@@ -16,7 +20,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README*, LICENSE*, install.sh, docs/*.md]
+    files: [README*, LICENSE, THIRD_PARTY_NOTICES, install.sh, docs/*.md]
 
 # install.sh looks for this name beside an archive.
 checksum:
