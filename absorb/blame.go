@@ -120,7 +120,7 @@ func editsIn(s *session.Session, name string) (edits []Blamed) {
 			}
 		}
 	}
-	asides := index.Asides(s)
+	asides := index.BetweenTurns(s)
 	addAsides := func() {
 		for ; len(asides) > 0 && asides[0].After <= current.Turn; asides = asides[1:] {
 			b := current

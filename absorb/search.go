@@ -57,9 +57,6 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 		options.Source = p.CLI().Source
 	}
 	x := l.index(options.Source)
-	if l.Masker == nil {
-		x.Dir = "" // the index holds no secrets, so it could neither find nor show one
-	}
 	x.Background = func() bool {
 		started := l.buildInBackground()
 		if started && options.Building != nil {
@@ -99,14 +96,10 @@ func (l *Library) origins() map[session.Key]session.Key {
 }
 
 func (l *Library) narrow(all []index.Transcript, options SearchOptions) []index.Transcript {
-	if options.Cwd == "" && options.Since.IsZero() {
+	if options.Cwd == "" {
 		return all
 	}
-	// A file system may round its times down, by up to two seconds.
-	wanted := slices.DeleteFunc(slices.Clone(all), func(t index.Transcript) bool { return t.ModTime.Add(2 * time.Second).Before(options.Since) })
-	if options.Cwd == "" {
-		return wanted
-	}
+	wanted := slices.Clone(all)
 	refs := make([]provider.Ref, len(wanted))
 	for i, t := range wanted {
 		refs[i] = *t.Ref
@@ -126,7 +119,7 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 	}
 	var entries []Entry
 	for _, t := range all {
-		if e, wanted := byKey[t.Key]; wanted {
+		if e, wanted := byKey[t.Key]; wanted && !t.Superseded {
 			e.Ref = *t.Ref
 			l.warn(l.readHeader(&e)) // in the cache, each may lie in another week's file
 			entries = append(entries, e)
@@ -142,12 +135,17 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 
 // index lists the sessions of one CLI, or of all, for searching.
 func (l *Library) index(source session.Source) index.Index {
-	x := index.Index{Dir: l.Env.CacheDir(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
+	x := index.Index{Dir: l.Env.CacheDir(), Now: l.Env.Now(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
 	x.Background = l.buildInBackground
-	scans := l.scan(source, provider.Provider.Scan)
+	scans := l.scan(source, func(p provider.Provider) ([]provider.Ref, error) {
+		if scanner, ok := p.(provider.CopyScanner); ok {
+			return scanner.ScanWithCopies()
+		}
+		return p.Scan()
+	})
 	x.Transcripts = make([]index.Transcript, 0, countRefs(scans))
 	for _, scan := range scans {
-		x.Listed[scan.provider.CLI().Source] = scan.isWhole
+		x.Listed[scan.provider.CLI().Source] = scan.isWhole || len(scan.refs) > 0
 		for i := range scan.refs {
 			x.Transcripts = append(x.Transcripts, index.NewTranscript(&scan.refs[i], scan.provider))
 		}

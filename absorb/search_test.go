@@ -61,6 +61,11 @@ func TestAFirstSearchOfALargeStoreStartsABuild(t *testing.T) {
 		t.Skip("the stand-in is a shell script")
 	}
 	env := homeWithEdit(t, strings.Repeat(" ", 9<<20))
+	yesterday := time.Now().Add(-24 * time.Hour) // a large session that is still growing is not indexed
+	transcript := filepath.Join(env.Home, ".claude", "projects", "-any", "one.jsonl")
+	if err := os.Chtimes(transcript, yesterday, yesterday); err != nil {
+		t.Fatal(err)
+	}
 	env.Executable = filepath.Join(env.Home, "sa")
 	if err := os.WriteFile(env.Executable, []byte("#!/bin/sh\necho \"$@\" >\"$HOME/started\"\n"), 0o700); err != nil {
 		t.Fatal(err)

@@ -1,162 +1,143 @@
 package rank
 
 import (
-	"encoding/binary"
-	"hash/maphash"
-	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
 
-// Key is what an index lists a term under: 35 bits of its hash. Keys of one length make
-// an index faster to build, and two terms that share one only cost a wasted look at a text.
-type Key uint64
+// Key is what an index lists a term under: 40 bits of hashes, so that it stores no word.
+type Key struct {
+	// Bucket comes from the term's first bytes, which its stems in all languages share.
+	Bucket uint8
+	Hash   uint32
+}
 
 // KeyOf returns a term's key.
-func KeyOf(term string) Key { return Key(xxhash.Sum64String(term) & 0x7f7f7f7f7f) }
+func KeyOf(term string) Key { return qualifiedKey(term, "") }
 
-// Append appends the key as a word of five bytes outside ASCII, and a space.
-func (k Key) Append(text []byte) []byte {
-	return binary.LittleEndian.AppendUint64(text, uint64(k)|0x8080808080|' '<<40)[:len(text)+6]
+// qualifiedKey keeps apart terms that are spelled alike, such as stems of two languages.
+func qualifiedKey(term, qualifier string) Key {
+	start := term[:min(len(term), minStem)]
+	return Key{Bucket: uint8(xxhash.Sum64String(start)), Hash: uint32(xxhash.Sum64String(qualifier + ":" + term))}
 }
 
-// Analyzer lists the terms of texts for an index, by numbers that count up from 0.
-// The zero value is ready; it is not safe for concurrent use.
+// snakeCase qualifies the whole of an identifier with underscores.
+const snakeCase = "_"
+
+// maxCachedWords bounds the words whose analysis is remembered.
+const maxCachedWords = 150_000
+
+// Analyzer lists the terms of texts for an index. The zero value is ready. It is
+// not safe for concurrent use.
 type Analyzer struct {
-	// Keys holds each number's key.
-	Keys    []Key
-	numbers map[Key]uint32
-	// words lie in the order of first use, which keeps the common ones together. Indexing
-	// waits mostly on memory, and a map would take five loads for these two.
-	words []knownWord
-	// places is an open hash table of indexes into words, whose first stands for none.
-	places []uint32
-	// long holds the numbers that do not fit a knownWord.
-	long []uint32
-	seed maphash.Seed
-	text uint32 // counts the texts
+	// cache saves stemming a word each time that it occurs.
+	cache map[languageSet]map[string]analyzedWord
+	size  int
 }
 
-// knownWord fills half a cache line.
-type knownWord struct {
-	hash    uint64
-	seen    uint32 // the last text that held it
-	count   uint32
-	numbers [4]uint32 // or their offset in long
+type analyzedWord struct {
+	keys []Key
+	hash uint64 // for pairs; 0 for a script without spaces
 }
 
-const (
-	fewestWords, mostWords = 1 << 9, 1 << 18
-	maxLong                = 2 << 20
-	wordsAtOnce            = 96
-)
-
-// Number returns a term's number.
-func (a *Analyzer) Number(term string) uint32 {
-	key := KeyOf(term)
-	number, known := a.numbers[key]
-	if !known {
-		if a.numbers == nil {
-			a.numbers = map[Key]uint32{}
-		}
-		number, a.Keys = uint32(len(a.Keys)), append(a.Keys, key)
-		a.numbers[key] = number
-	}
-	return number
+// Analysis is what an index records of a text. Both lists may hold repeats.
+type Analysis struct {
+	Keys []Key
+	// Pairs has a hash for each two words in a row. See Query.Pairs.
+	Pairs []uint64
 }
 
-// AppendTerms appends the numbers of the terms in a text's parts. Most repeats are left out.
-func (a *Analyzer) AppendTerms(list []uint32, parts ...string) []uint32 {
-	if a.words == nil {
-		a.seed = maphash.MakeSeed()
-	}
-	a.text++
-	for _, part := range parts {
-		list = a.appendNew(list, part)
-	}
-	return list
-}
-
-func (a *Analyzer) appendNew(list []uint32, text string) []uint32 {
-	var spans [wordsAtOnce]Span
-	var hashes, found [wordsAtOnce]uint64
-	var guesses [wordsAtOnce]uint32
-	for words := nextWords(spans[:0], text, 0); len(words) > 0; words = nextWords(spans[:0], text, words[len(words)-1].End) {
-		a.makeRoom()
-		for i, word := range words {
-			hashes[i] = maphash.String(a.seed, text[word.Start:word.End])
-		}
-		// In loops of their own, the loads wait side by side.
-		for i := range words {
-			guesses[i] = a.places[hashes[i]&uint64(len(a.places)-1)]
-		}
-		for i := range words {
-			found[i] = a.words[guesses[i]].hash
-		}
-		for i, word := range words {
-			index := guesses[i]
-			if found[i] != hashes[i] {
-				index = *a.place(hashes[i])
-			}
-			if known := &a.words[index]; index == 0 {
-				list = a.learn(list, text[word.Start:word.End], hashes[i])
-			} else if known.seen != a.text {
-				known.seen, list = a.text, a.appendKnown(list, known)
+// Analyze overwrites result with the analysis of text.
+func (a *Analyzer) Analyze(text string, result *Analysis) {
+	result.Keys = result.Keys[:0]
+	result.Pairs = result.Pairs[:0]
+	languages := languagesOf(text)
+	cache := a.cacheFor(languages)
+	var previous uint64
+	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+		word := text[start:end]
+		analyzed, cached := cache[word]
+		if !cached {
+			analyzed = analyzeWord(word, languages)
+			if len(word) <= maxWord && a.size < maxCachedWords {
+				cache[strings.Clone(word)] = analyzed
+				a.size++
 			}
 		}
-	}
-	return list
-}
-
-// place returns where a word's index is, or belongs.
-func (a *Analyzer) place(hash uint64) *uint32 {
-	for at := hash; ; at++ {
-		if place := &a.places[at&uint64(len(a.places)-1)]; *place == 0 || a.words[*place].hash == hash {
-			return place
+		result.Keys = append(result.Keys, analyzed.keys...)
+		if previous != 0 && analyzed.hash != 0 {
+			result.Pairs = append(result.Pairs, pairHash(previous, analyzed.hash))
 		}
+		previous = analyzed.hash
 	}
 }
 
-// makeRoom for wordsAtOnce grows the tables of words or, at their limit, empties them.
-func (a *Analyzer) makeRoom() {
-	switch isFull := len(a.words)+wordsAtOnce > cap(a.words); {
-	case isFull && cap(a.words) < mostWords:
-		size := max(8*cap(a.words), fewestWords)
-		a.words, a.places = append(make([]knownWord, 0, size), a.words...)[:max(len(a.words), 1)], make([]uint32, 2*size)
-		for index := 1; index < len(a.words); index++ {
-			*a.place(a.words[index].hash) = uint32(index)
-		}
-	case isFull || len(a.long) > maxLong:
-		a.words, a.long = a.words[:1], a.long[:0]
-		clear(a.places)
+func (a *Analyzer) cacheFor(languages languageSet) map[string]analyzedWord {
+	if a.cache == nil || a.size >= maxCachedWords {
+		a.cache = map[languageSet]map[string]analyzedWord{}
+		a.size = 0
 	}
+	if a.cache[languages] == nil {
+		a.cache[languages] = map[string]analyzedWord{}
+	}
+	return a.cache[languages]
 }
 
-func (a *Analyzer) appendKnown(list []uint32, word *knownWord) []uint32 {
-	if int(word.count) > len(word.numbers) {
-		return append(list, a.long[word.numbers[0]:][:word.count]...)
-	}
-	// A copy of a fixed size needs no branch.
-	list = slices.Grow(list, len(word.numbers))
-	*(*[len(word.numbers)]uint32)(list[len(list):cap(list)]) = word.numbers
-	return list[:len(list)+int(word.count)]
-}
-
-func (a *Analyzer) learn(list []uint32, word string, hash uint64) []uint32 {
-	from := len(list)
+func analyzeWord(word string, languages languageSet) analyzedWord {
+	analyzed := analyzedWord{hash: wordHash(word)}
 	for _, t := range tokens(word) {
-		list = append(list, a.Number(t.term))
+		if t.isSnakeCase(word) {
+			analyzed.keys = append(analyzed.keys, qualifiedKey(t.term, snakeCase))
+			continue
+		}
+		analyzed.keys = append(analyzed.keys, KeyOf(t.term))
+		for _, s := range foreignStems(word[t.Start:t.End], languages) {
+			analyzed.keys = append(analyzed.keys, s.key())
+		}
 	}
-	if len(word) > maxWord {
-		return list
+	return analyzed
+}
+
+func wordHash(word string) uint64 {
+	if isUnspaced(word) {
+		return 0 // a phrase may start or end anywhere in it
 	}
-	numbers := list[from:]
-	known := knownWord{hash: hash, seen: a.text, count: uint32(len(numbers))}
-	if len(numbers) <= len(known.numbers) {
-		copy(known.numbers[:], numbers)
-	} else {
-		known.numbers[0], a.long = uint32(len(a.long)), append(a.long, numbers...)
+	return xxhash.Sum64String(fold(word))
+}
+
+func pairHash(first, second uint64) uint64 { return first*31 + second }
+
+// Lookup is a key to look up in an index, and the terms that the passages listed under it hold.
+type Lookup struct {
+	Key   Key
+	Terms TermSet
+}
+
+// Lookups returns the keys from which an index gives the same terms as TermsIn.
+func (q *Query) Lookups() []Lookup {
+	var lookups []Lookup
+	for i, term := range q.terms {
+		lookups = append(lookups, Lookup{KeyOf(term), q.implies[i]})
+		if q.compounds.has(i) {
+			lookups = append(lookups, Lookup{qualifiedKey(term, snakeCase), q.implies[i]})
+		}
 	}
-	*a.place(hash), a.words = uint32(len(a.words)), append(a.words, known)
-	return list
+	for _, variant := range q.variants {
+		lookups = append(lookups, Lookup{variant.key(), q.implies[variant.term]})
+	}
+	return lookups
+}
+
+// Pairs returns the hashes that the Analysis of a text has if it holds the query's phrases.
+// With them an index rules out most texts that only have a phrase's words.
+func (q *Query) Pairs() []uint64 {
+	var pairs []uint64
+	var analyzer Analyzer
+	for _, phrase := range q.typedPhrases {
+		var analysis Analysis
+		analyzer.Analyze(phrase, &analysis)
+		pairs = append(pairs, analysis.Pairs...)
+	}
+	return pairs
 }

@@ -45,27 +45,3 @@ func (s *scorer) coversNearby(c candidate) bool {
 	}
 	return s.covers(terms, minCoverage)
 }
-
-// Promising takes the terms that each of some unread sessions may hold, and
-// tells which of them are worth reading.
-func (q *Query) Promising(sessions []TermSet) []bool {
-	s := scorer{Query: q, weight: make([]float64, len(q.terms))}
-	for term := range s.weight {
-		holders := 0
-		for _, terms := range sessions {
-			holders += int(terms >> term & 1)
-		}
-		s.weight[term] = 1 + rarity(holders, len(sessions))
-	}
-	best := 0.0
-	for _, terms := range sessions {
-		if q.Admits(terms) {
-			best = max(best, s.sum(terms&q.subject))
-		}
-	}
-	worth := make([]bool, len(sessions))
-	for i, terms := range sessions {
-		worth[i] = q.Admits(terms) && s.sum(terms&q.subject) >= minCoverage/2*best
-	}
-	return worth
-}

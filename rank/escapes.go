@@ -4,38 +4,38 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
-// afterEscape returns what is left of a word that begins inside an escape, as in
-// \nword or a terminal's [31mword, or "" if it does not.
-func afterEscape(before byte, word string) string {
-	switch {
-	case before == '[' || before == ';':
-		if final := strings.TrimLeft(word, "0123456789"); final != "" && strings.IndexByte("mKGJH", final[0]) >= 0 {
-			return final[1:]
-		}
-	case before != '\\':
-	case word[0] == 'u' && len(word) > len("u0000"):
+// escapeByte starts a terminal's colour code.
+const escapeByte = 0x1b
+
+// afterEscape returns the rest of a word that follows a backslash, as in \nword.
+func afterEscape(word string) string {
+	if word[0] == 'u' && len(word) > len("u0000") {
 		return word[len("u0000"):]
-	default:
-		return word[1:]
 	}
-	return ""
+	return word[1:]
 }
 
-// isLetterEscape reports text that starts with a \u escape of anything but ASCII.
-func isLetterEscape(text string) bool {
-	return len(text) >= len(`\u0000`) && text[:2] == `\u` && (text[2:4] != "00" || text[4] > '7')
+// hidesLetters reports text that starts with the \u escape of a colour code, or of anything but ASCII.
+func hidesLetters(text string) bool {
+	if len(text) < len(`\u0000`) || text[:2] != `\u` {
+		return false
+	}
+	return text[2:4] != "00" || text[4] > '7' || strings.EqualFold(text[4:6], "1b")
 }
 
-// unescape spells out the \u escapes in any fragment of JSON, also of JSON within a string.
+// unescape spells out the \u escapes in any fragment of JSON, also of JSON within a string,
+// and drops colour codes.
 func unescape(text string) string {
 	var plain strings.Builder
-	var high rune
+	var highSurrogate rune
 	for {
 		before, after, found := strings.Cut(text, `\u`)
 		if !found || len(after) < 4 {
-			return plain.String() + text
+			return withoutColours(plain.String() + text)
 		}
 		plain.WriteString(strings.TrimSuffix(before, `\`))
 		code, err := strconv.ParseUint(after[:4], 16, 16)
@@ -47,10 +47,18 @@ func unescape(text string) string {
 		case !utf16.IsSurrogate(r):
 			plain.WriteRune(r)
 		case r < 0xdc00:
-			high = r
+			highSurrogate = r
 		default:
-			plain.WriteRune(utf16.DecodeRune(high, r))
+			plain.WriteRune(utf16.DecodeRune(highSurrogate, r))
 		}
 		text = after[4:]
 	}
+}
+
+// withoutColours keeps the text with them too, since a code that never ends swallows the rest.
+func withoutColours(text string) string {
+	if strings.IndexByte(text, escapeByte) < 0 {
+		return text
+	}
+	return ansi.Strip(text) + " " + text
 }

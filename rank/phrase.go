@@ -44,8 +44,8 @@ func flattenMapped(text string, mapped bool) (string, []int32) {
 	return string(flat), append(offsets, int32(len(text)))
 }
 
-// hasPhrases reports whether text holds every quoted phrase.
-func (q *Query) hasPhrases(text string) bool {
+// HasPhrases reports whether text holds every quoted phrase.
+func (q *Query) HasPhrases(text string) bool {
 	if len(q.phrases) == 0 {
 		return true
 	}
@@ -80,7 +80,8 @@ func indexPhrase(flat, phrase string, from int) int {
 		if i < 0 {
 			return -1
 		}
-		if from += i; !insideWord(flat, from) && !insideWord(flat, from+len(phrase)) {
+		from += i
+		if !insideWord(flat, from) && !insideWord(flat, from+len(phrase)) {
 			return from
 		}
 		from++

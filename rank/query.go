@@ -3,7 +3,7 @@
 //
 // Parse a query first. Strings ranks a few short texts, such as titles. For
 // conversations, note which terms each passage holds, with Query.TermsIn or from
-// an index of Analyzer.AppendTerms, and give those matches to Query.Rank, which
+// an index of Analyzer.Analyze, and give those matches to Query.Rank, which
 // loads only the most promising. Query.Excerpt cuts a result down for display.
 package rank
 
@@ -31,9 +31,14 @@ var ErrEmpty = errors.New("the query is empty. Give a few words, a question or a
 // TermSet holds terms of one query: bit i stands for Terms()[i].
 type TermSet uint64
 
+func (s TermSet) has(term int) bool { return s&(1<<term) != 0 }
+
 func (s TermSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for rest := uint64(s); rest != 0 && yield(bits.TrailingZeros64(rest)); rest &= rest - 1 {
+		for rest := uint64(s); rest != 0; rest &= rest - 1 {
+			if !yield(bits.TrailingZeros64(rest)) {
+				return
+			}
 		}
 	}
 }
@@ -50,57 +55,74 @@ type Query struct {
 	// implies lists for each term those that come with it: "github" is also "git" and "hub".
 	implies []TermSet
 	// partOf lists for each term the identifiers that it is a part of.
-	partOf  [maxTerms]TermSet
-	phrases []string
+	partOf [maxTerms]TermSet
+	// compounds holds those identifiers.
+	compounds TermSet
+	variants  []variant
+	// phrases are flattened, and typedPhrases are not.
+	phrases      []string
+	typedPhrases []string
 	// verbatim is the whole of a query of several words, flattened.
 	verbatim string
 	periods  []period
 
-	sieve sieve
-	known map[string][]occurrence // by word
+	prefilter prefilter
+	cache     map[string][]wordMatch // by word
+}
+
+// variant is the stem that the word behind a term has in another language.
+type variant struct {
+	foreignStem
+	term int
 }
 
 // Parse reads words, a question or "quoted phrases". No character is a syntax
 // error. Dates such as "yesterday" are taken relative to now, in its time zone.
 func Parse(text string, now time.Time) (*Query, error) {
 	if len(text) > MaxQuery {
-		return nil, fmt.Errorf("the query is %d bytes long, and the limit is %d KiB. Keep its most telling words", len(text), MaxQuery>>10)
+		return nil, fmt.Errorf("the query is %d bytes long, and the limit is %d KiB. Keep its most telling words",
+			len(text), MaxQuery>>10)
 	}
 	text = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(text, "\ufeff", ""), " "))
-	if strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"“”`, r) }) == "" {
+	isFiller := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`"“”`, r) }
+	if strings.TrimFunc(text, isFiller) == "" {
 		return nil, ErrEmpty
 	}
-	q := &Query{known: map[string][]occurrence{}}
-	loose := q.takePhrases(text)
+	q := &Query{cache: map[string][]wordMatch{}}
+	unquoted := q.takePhrases(text)
 	var dates []Span
-	q.periods, dates = findPeriods(loose, now)
-	q.addWords(loose, dates)
+	q.periods, dates = findPeriods(unquoted, now)
+	q.addWords(unquoted, dates)
 	if q.subject == 0 {
 		q.subject = q.EveryTerm()
 	}
 	if len(q.terms) == 0 {
-		q.subject = q.addAll(loose)
+		q.subject = q.addAll(unquoted)
 	}
 	if flat := flatten(text); strings.Count(flat, " ") >= 3 {
 		q.verbatim = flat
 	}
-	q.sieve = newSieve(q.terms, q.partOf[:])
+	q.prefilter = newPrefilter(q)
 	return q, nil
 }
 
 // Literal returns the query for text as one phrase, whatever characters it holds.
 func Literal(text string) *Query {
-	q := &Query{known: map[string][]occurrence{}, phrases: []string{flatten(text)}}
-	q.quoted = q.addPhrase(text)
-	q.subject, q.sieve = q.quoted, newSieve(q.terms, q.partOf[:])
+	q := &Query{cache: map[string][]wordMatch{}}
+	q.addPhrase(text)
+	q.prefilter = newPrefilter(q)
 	return q
 }
 
-// Terms returns what to look up in an index, by KeyOf. A query of punctuation has none.
-func (q *Query) Terms() []string { return q.terms }
+// Clone returns a copy for another goroutine.
+func (q *Query) Clone() *Query {
+	clone := *q
+	clone.cache = map[string][]wordMatch{}
+	return &clone
+}
 
-// Implied returns the terms that a passage holds if an index lists it under Terms()[i].
-func (q *Query) Implied(i int) TermSet { return q.implies[i] }
+// Terms returns the query's stemmed words. A query of punctuation has none.
+func (q *Query) Terms() []string { return q.terms }
 
 // Admits reports whether a passage with these terms can be a hit.
 func (q *Query) Admits(terms TermSet) bool {
@@ -113,20 +135,24 @@ func (q *Query) EveryTerm() TermSet { return 1<<len(q.terms) - 1 }
 // takePhrases returns the text outside quotes. A quote that is never closed is punctuation.
 func (q *Query) takePhrases(text string) string {
 	pieces := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(text), `"`)
-	var loose []string
+	var unquoted []string
 	for i, piece := range pieces {
 		if i%2 == 0 || i == len(pieces)-1 {
-			loose = append(loose, piece)
-		} else if phrase := flatten(piece); phrase != "" && len(q.phrases) < maxTerms && !slices.Contains(q.phrases, phrase) {
-			q.phrases = append(q.phrases, phrase)
-			q.quoted |= q.addPhrase(piece)
+			unquoted = append(unquoted, piece)
+		} else {
+			q.addPhrase(piece)
 		}
 	}
-	q.subject = q.quoted
-	return strings.Join(loose, " ")
+	return strings.Join(unquoted, " ")
 }
 
-func (q *Query) addPhrase(phrase string) TermSet {
+func (q *Query) addPhrase(phrase string) {
+	flat := flatten(phrase)
+	if flat == "" || len(q.phrases) == maxTerms || slices.Contains(q.phrases, flat) {
+		return
+	}
+	q.phrases = append(q.phrases, flat)
+	q.typedPhrases = append(q.typedPhrases, phrase)
 	var added TermSet
 	for start, end := nextWord(phrase, 0); start < end; start, end = nextWord(phrase, end) {
 		if word := phrase[start:end]; !isAmong(stopWords, fold(word)) {
@@ -134,28 +160,30 @@ func (q *Query) addPhrase(phrase string) TermSet {
 		}
 	}
 	if added == 0 {
-		return q.addAll(phrase)
+		added = q.addAll(phrase)
 	}
-	return added
+	q.quoted |= added
+	q.subject |= added
 }
 
 // addAll adds every word, stop words too.
-func (q *Query) addAll(text string) (added TermSet) {
+func (q *Query) addAll(text string) TermSet {
+	var added TermSet
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
 		added |= q.addWhole(text[start:end])
 	}
 	return added
 }
 
-// addWhole adds a word without its parts, which depend on letter case.
-func (q *Query) addWhole(word string) (added TermSet) {
+// addWhole adds a word without the parts that only letter case marks.
+func (q *Query) addWhole(word string) TermSet {
 	found := tokens(word)
-	var pieces TermSet
+	var parts, added TermSet
 	if !isUnspaced(word) {
 		found = found[max(len(found)-1, 0):]
-		for piece := range strings.SplitSeq(word, "_") {
-			if piece != word && len(word) <= maxWord {
-				pieces |= q.addWhole(piece)
+		for part := range strings.SplitSeq(word, "_") {
+			if part != word && len(word) <= maxWord {
+				parts |= q.addWhole(part)
 			}
 		}
 	}
@@ -164,69 +192,96 @@ func (q *Query) addWhole(word string) (added TermSet) {
 			added |= q.add(t.term)
 		}
 	}
-	q.noteParts(pieces, added)
+	q.noteParts(parts, added)
 	return added
 }
 
-// noteParts lets the sieve find snake_case, in which only the parts stand as they are.
+// noteParts lets the prefilter find snake_case, in which only the parts stand as they are.
 func (q *Query) noteParts(parts, whole TermSet) {
 	for part := range parts.all() {
 		q.partOf[part] |= whole
+		q.compounds |= whole
 	}
 }
 
 func (q *Query) addWords(text string, dates []Span) {
+	languages := queryLanguages(text)
 	for start, end := nextWord(text, 0); start < end && len(q.terms) < maxTerms; start, end = nextWord(text, end) {
-		word := text[start:end]
 		for len(dates) > 0 && dates[0].End <= start {
 			dates = dates[1:]
 		}
-		switch folded := fold(word); {
-		case isAmong(stopWords, folded):
-		case isAmong(framingWords, folded), len(dates) > 0 && dates[0].Start <= start:
+		word := text[start:end]
+		folded := fold(word)
+		inDate := len(dates) > 0 && dates[0].Start <= start
+		switch {
+		case isAmong(stopWords, folded), isStopWordOf(languages, folded):
+		case isAmong(framingWords, folded), inDate:
 			q.addWhole(word)
 		case isUnspaced(word):
-			pairs := q.addWhole(word)
-			q.subject |= pairs
-			if utf8.RuneCountInString(word) > 4 {
-				q.guessed |= pairs
-			}
+			q.addUnspaced(word)
 		default:
 			q.subject |= q.addIdentifier(word)
 		}
 	}
 }
 
+func (q *Query) addUnspaced(run string) {
+	const longestWord = 4 // characters
+	for piece := range strings.FieldsSeq(withoutParticles(run)) {
+		pairs := q.addWhole(piece)
+		q.subject |= pairs
+		length := utf8.RuneCountInString(piece)
+		if length > longestWord || length == 1 && piece != run {
+			q.guessed |= pairs
+		}
+	}
+}
+
 // addIdentifier returns the word's parts. The whole is a further term, so that
 // the identifier itself outranks its parts strewn about.
-func (q *Query) addIdentifier(word string) (added TermSet) {
+func (q *Query) addIdentifier(word string) TermSet {
 	found := tokens(word)
 	if len(found) < 2 {
-		return q.addWhole(word)
+		added := q.addWhole(word)
+		q.addVariants(word, added)
+		return added
 	}
-	whole, pieces := found[len(found)-1], found[:len(found)-1]
-	for _, piece := range pieces {
-		if !isAmong(stopWords, fold(word[piece.Start:piece.End])) {
-			added |= q.add(piece.term)
+	var added TermSet
+	for _, part := range found[:len(found)-1] {
+		if !isAmong(stopWords, fold(word[part.Start:part.End])) {
+			added |= q.add(part.term)
 		}
 	}
 	if added == 0 {
 		return q.addWhole(word)
 	}
-	for i := range q.add(whole.term).all() {
-		q.implies[i] |= added
-		q.noteParts(added, 1<<i)
+	whole := q.add(found[len(found)-1].term)
+	for term := range whole.all() {
+		q.implies[term] |= added
 	}
+	q.noteParts(added, whole)
 	return added
 }
 
-func (q *Query) add(term string) TermSet {
-	i := slices.Index(q.terms, term)
-	if i < 0 {
-		if i = len(q.terms); i == maxTerms || term == "" {
-			return 0
+func (q *Query) addVariants(word string, terms TermSet) {
+	for term := range terms.all() {
+		for _, s := range foreignStems(word, allLanguages) {
+			if v := (variant{s, term}); !slices.Contains(q.variants, v) {
+				q.variants = append(q.variants, v)
+			}
 		}
-		q.terms, q.implies = append(q.terms, term), append(q.implies, 1<<i)
 	}
-	return 1 << i
+}
+
+func (q *Query) add(term string) TermSet {
+	if i := slices.Index(q.terms, term); i >= 0 {
+		return 1 << i
+	}
+	if len(q.terms) == maxTerms || term == "" {
+		return 0
+	}
+	added := TermSet(1) << len(q.terms)
+	q.terms = append(q.terms, term)
+	q.implies = append(q.implies, added)
+	return added
 }

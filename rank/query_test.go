@@ -42,21 +42,14 @@ func TestExcerptShowsTheDensestPart(t *testing.T) {
 	}
 }
 
-// keysOf lists a text's keys in order, each once.
-func keysOf(a *Analyzer, text string) (keys []Key) {
-	for _, number := range a.AppendTerms(nil, text) {
-		keys = append(keys, a.Keys[number])
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
-}
-
 // indexed returns the terms that an index of the Analyzer's would give for text.
-func indexed(q *Query, text string) (terms TermSet) {
-	listed := keysOf(new(Analyzer), text)
-	for i, term := range q.Terms() {
-		if slices.Contains(listed, KeyOf(term)) {
-			terms |= q.Implied(i)
+func indexed(q *Query, text string) TermSet {
+	var analysis Analysis
+	new(Analyzer).Analyze(text, &analysis)
+	var terms TermSet
+	for _, lookup := range q.Lookups() {
+		if slices.Contains(analysis.Keys, lookup.Key) {
+			terms |= lookup.Terms
 		}
 	}
 	return terms
@@ -78,9 +71,8 @@ func asciiJSON(text string) []byte {
 
 // checkAgreement holds the fast ways of finding terms to the plain one.
 func checkAgreement(t interface{ Fatalf(string, ...any) }, q *Query, text string) {
-	want, listed := q.TermsIn(text), indexed(q, text)
-	// Only an index knows that "userid" is also user_id.
-	if want&^listed != 0 || want != listed && !strings.Contains(text, "_") {
+	want := q.TermsIn(text)
+	if listed := indexed(q, text); listed != want {
 		t.Fatalf("of %q, %q holds %b, but an index says %b", q.Terms(), text, want, listed)
 	}
 	quoted, _ := json.Marshal(text)
@@ -94,7 +86,8 @@ func checkAgreement(t interface{ Fatalf(string, ...any) }, q *Query, text string
 func TestScanningAgreesWithTheIndex(t *testing.T) {
 	word := rapid.SampledFrom(strings.Fields(`a id go db x1 user User USER users getUserByID get_user_by_id userid happy happiness hoping hope
 		ability able ran run running wrote write dying die skies lying generously news café CAFÉ cafe naïve Straße 连接 数据库连接 トークン Ошибка
-		E0502 0x1F HTTPServer URLs rebuilt reran children men women went goes ties only early ugly agreed feed`))
+		E0502 0x1F HTTPServer URLs rebuilt reran children men women went goes ties only early ugly agreed feed
+		Rechnung Rechnungen und nicht the factura facturación facturas porque Häuser Haus ошибки новый`))
 	gap := rapid.SampledFrom([]string{" ", "\n", "\t", "_", "", ".", "/", `\`, "—", "<", `"`})
 	text := rapid.Custom(func(t *rapid.T) (text string) {
 		for range rapid.IntRange(1, 6).Draw(t, "words") {
@@ -115,7 +108,7 @@ func TestScanningAgreesWithTheIndex(t *testing.T) {
 
 func TestColourCodesHideNoWord(t *testing.T) {
 	q := parse(t, "panic")
-	for _, raw := range []string{`"\u001b[31mpanic\u001b[0m"`, `"\u001b[1;31mpanic"`, `"\u001b[Kpanic"`} {
+	for _, raw := range []string{`"\u001b[31mpanic\u001b[0m"`, `"\u001b[1;31mpanic"`, `"\u001b[Kpanic"`, `"pa\u001b[1mnic"`} {
 		if q.TermsInJSON([]byte(raw)) == 0 {
 			t.Errorf("not found in %s", raw)
 		}
@@ -181,35 +174,24 @@ func TestSince(t *testing.T) {
 	}
 }
 
-func TestWordsAreTheSameByTheBlockAsOneByOne(t *testing.T) {
-	piece := rapid.SampledFrom([]string{"a", "Z9", "_", " ", "@[`{/:^", "\n", "é", "连", "—", "\xff", strings.Repeat("x", 63), strings.Repeat(" ", 61), strings.Repeat("a ", 40)})
-	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOfN(piece, 0, 60).Draw(t, "pieces"), "")
-		var want, got []Span
-		for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
-			want = append(want, Span{start, end})
+func TestATextWithAPhraseHasItsPairs(t *testing.T) {
+	for phrase, text := range map[string]string{
+		"the lease expires": "So THE  Lease\nexpires.",
+		"cafe au lait":      "café au lait",
+		"don't retry_all":   "Don’t retry_all",
+		"a != nil":          "if a != nil {",
+		"库 config 文":        "数据库 config 文件",
+	} {
+		q := parse(t, `"`+phrase+`"`)
+		var analysis Analysis
+		new(Analyzer).Analyze(text, &analysis)
+		lacks := func(pair uint64) bool { return !slices.Contains(analysis.Pairs, pair) }
+		if !q.HasPhrases(text) || slices.ContainsFunc(q.Pairs(), lacks) {
+			t.Errorf("%q is not found in %q", phrase, text)
 		}
-		for spans := nextWords(make([]Span, 0, 40), text, 0); len(spans) > 0; spans = nextWords(spans[:0], text, spans[len(spans)-1].End) {
-			got = append(got, spans...)
-		}
-		if !slices.Equal(got, want) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
-	})
-}
-
-func TestAnAnalyzerThatIsReusedListsTheSameKeys(t *testing.T) {
-	var reused Analyzer
-	for i := range 3000 { // enough words for its tables to grow
-		text := fmt.Sprintf("w%d getUserByID%d lease w%d 数据库连接", i, i%7, i/2)
-		if i == 2000 { // and to be emptied
-			for n := range mostWords {
-				reused.AppendTerms(nil, fmt.Sprint(n))
-			}
-		}
-		if got, want := keysOf(&reused, text), keysOf(new(Analyzer), text); !slices.Equal(got, want) {
-			t.Fatalf("%q gives %x, and at first %x", text, got, want)
-		}
+	}
+	if slices.Equal(parse(t, `"lease expires"`).Pairs(), parse(t, `"expires lease"`).Pairs()) {
+		t.Error("the order of words does not count")
 	}
 }
 
@@ -219,7 +201,8 @@ func TestAWordIsFoundAtEveryOffset(t *testing.T) {
 		for before := range 40 {
 			for after := range 18 {
 				text := strings.Repeat("-", before) + word + strings.Repeat(" ", after)
-				if checkAgreement(t, q, text); q.TermsIn(text) == 0 {
+				checkAgreement(t, q, text)
+				if q.TermsIn(text) == 0 {
 					t.Fatalf("nothing is found in %q", text)
 				}
 			}

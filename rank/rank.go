@@ -116,7 +116,7 @@ func (s *scorer) read(candidates []candidate, load Loader, enough int) []Result 
 		c := heap.Pop(waiting).(candidate)
 		match := s.sessions[c.session].Matches[c.match]
 		passage, ok := load(int(c.session), match)
-		if !ok || !s.hasPhrases(passage.Text) {
+		if !ok || !s.HasPhrases(passage.Text) {
 			continue
 		}
 		if score := s.score(c, passage); score > 0 {

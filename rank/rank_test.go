@@ -279,14 +279,3 @@ func TestStringsRanksTitles(t *testing.T) {
 		t.Errorf("got %v, want titles 2 and 1", got)
 	}
 }
-
-func TestPromisingKeepsSessionsWithTheRareTerms(t *testing.T) {
-	q := parse(t, "quokka ledger error")
-	sessions := []TermSet{q.TermsIn("quokka ledger error"), q.TermsIn("ledger"), 0}
-	for range 200 {
-		sessions = append(sessions, q.TermsIn("error"))
-	}
-	if got := q.Promising(sessions)[:4]; !slices.Equal(got, []bool{true, true, false, false}) {
-		t.Errorf("got %v", got)
-	}
-}

@@ -1,12 +1,16 @@
 package rank
 
 import (
+	"bytes"
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/tamil"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -29,10 +33,15 @@ func scriptOf(r rune) script {
 	switch {
 	case r < utf8.RuneSelf && isWordByte(byte(r)):
 		return spaced
-	case r < 0xc0, r >= 0x2000 && r < 0x2c00, r >= 0xfe00 && r < 0xfe10, !unicode.In(r, unicode.L, unicode.M, unicode.Nd):
+	case r < 0xc0, r >= 0x2000 && r < 0x2c00, r >= 0xfe00 && r < 0xfe10: // punctuation, symbols, emoji selectors
 		return separator
-	case r >= 0x3000 && r < 0x3100, r >= 0xff66 && r < 0xffa0,
-		r >= 0xe00 && unicode.In(r, unicode.Han, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+	case !unicode.In(r, unicode.L, unicode.M, unicode.Nd):
+		return separator
+	case r < 0xe00:
+		return spaced
+	case r >= 0x3000 && r < 0x3100, r >= 0xff66 && r < 0xffa0: // kana
+		return unspaced
+	case unicode.In(r, unicode.Han, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
 		return unspaced
 	}
 	return spaced
@@ -96,6 +105,9 @@ type token struct {
 	Span
 }
 
+// isSnakeCase reports the token for the whole of a word whose parts underscores divide.
+func (t token) isSnakeCase(word string) bool { return strings.Contains(word[t.Start:t.End], "_") }
+
 // tokens takes a word apart. An identifier gives its parts and then the whole,
 // so getUserByID and get_user_by_id give the same terms.
 func tokens(word string) []token {
@@ -128,13 +140,15 @@ func spellings(word string) []token {
 // parts splits at underscores and at changes of letter case.
 func parts(word string) []Span {
 	var spans []Span
-	start, previous := 0, '_'
+	start := 0
+	previous := '_'
 	for at, r := range word {
 		if r == '_' || unicode.IsUpper(r) && startsPart(previous, word[at+utf8.RuneLen(r):]) {
 			if at > start {
 				spans = append(spans, Span{start, at})
 			}
-			if start = at; r == '_' {
+			start = at
+			if r == '_' {
 				start++
 			}
 		}
@@ -182,21 +196,25 @@ func characterTokens(run string) []token {
 
 // fold drops letter case, accents and underscores.
 func fold(word string) string {
-	if !strings.ContainsFunc(word, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
-		return word
+	if isASCII(word) && !strings.ContainsFunc(word, func(r rune) bool { return !isWordByte(byte(r)) }) {
+		return strings.ReplaceAll(strings.ToLower(word), "_", "")
 	}
-	var folded strings.Builder
-	folded.Grow(len(word))
+	const breve = '\u0306'
+	var folded []byte
 	for _, r := range norm.NFKD.String(word) {
-		switch r = unicode.ToLower(r); {
+		r = unicode.ToLower(r)
+		switch {
+		case r == breve && bytes.HasSuffix(folded, []byte("и")):
+			// й is a letter of its own, by which the stemmer knows many endings.
+			folded = append(folded[:len(folded)-len("и")], "й"...)
 		case r == '_', r >= 0x300 && r < 0x370, scriptOf(r) == separator:
 		case r < utf8.RuneSelf:
-			folded.WriteByte(byte(r))
+			folded = append(folded, byte(r))
 		default:
-			folded.WriteString(plainLetter(r))
+			folded = append(folded, plainLetter(r)...)
 		}
 	}
-	return folded.String()
+	return string(folded)
 }
 
 // plainLetter spells the letters that Unicode does not take apart.
@@ -209,17 +227,29 @@ func plainLetter(r rune) string {
 	return string(r)
 }
 
-// stem reduces a folded English word to what its inflections share.
+// stem reduces a folded word to what its inflections share. Its script tells the language, and
+// Latin letters are taken for English; foreignStems has their other languages.
 func stem(word string) string {
-	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+	first, _ := utf8.DecodeRuneInString(word)
+	switch {
+	case len(word) < 3:
 		return word
+	case isLowerLatin(word):
+		return runStemmer(english.Stem, cmp.Or(irregularBases()[word], word))
+	case first < utf8.RuneSelf:
+		return word
+	case unicode.Is(unicode.Cyrillic, first):
+		return cmp.Or(runStemmer(russian.Stem, word), word)
+	case unicode.Is(unicode.Arabic, first):
+		return cmp.Or(runStemmer(arabic.Stem, norm.NFC.String(word)), word)
+	case unicode.Is(unicode.Tamil, first):
+		return cmp.Or(runStemmer(tamil.Stem, norm.NFC.String(word)), word)
 	}
-	if base, ok := irregularBases()[word]; ok {
-		word = base
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
+	return word
+}
+
+func isLowerLatin(word string) bool {
+	return !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
 func isASCII(text string) bool {

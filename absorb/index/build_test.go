@@ -8,15 +8,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/sqlite"
 )
 
 // large fills a store with more than a search indexes at once. Only s3 has a walrus.
@@ -29,23 +28,64 @@ func large(t testing.TB) *store {
 	return s
 }
 
+// backlog counts the sessions that are not indexed.
 func (s *store) backlog() int {
-	cache := catalog.Open(s.cache)
-	defer cache.Close()
-	view, err := openSnapshot(s.t.Context(), cache.DB)
-	must(s.t, err)
-	defer view.close()
-	return len(s.index().backlog(view.entries).stale)
+	x := s.index()
+	return len(x.missing(x.read(nil).entries))
+}
+
+func TestAGrowingSessionIsScannedUntilItRests(t *testing.T) {
+	s := newStore(t)
+	s.add("live", user("walrus"), ran("make", strings.Repeat(" ", inlineBytes)))
+	started := 0
+	search := func(word string, after time.Duration) string {
+		x := s.index()
+		x.Now = s.clock.Add(after)
+		x.Background = func() bool {
+			started++
+			return true
+		}
+		return places(hitsOf(t, x, request(t, word)))
+	}
+	for turn := 3; turn < 6; turn++ {
+		s.add("live", user(fmt.Sprint("word", turn)))
+		if got := search(fmt.Sprint("word", turn), time.Second); got != fmt.Sprint("live:", turn) || started > 0 {
+			t.Fatalf("found %q, and started %d builds", got, started)
+		}
+	}
+	if got := search("walrus", liveTime); got != "live:1" || started != 1 {
+		t.Errorf("at rest: found %q, and started %d builds", got, started)
+	}
+}
+
+func TestAnIndexOfAnotherVersionIsDeleted(t *testing.T) {
+	s := newStore(t)
+	s.add("a", user("otter"))
+	old, err := sqlite.Open(Path(s.cache), 0, "journal_mode(wal)")
+	must(t, err)
+	_, err = old.Exec("CREATE TABLE passages AS SELECT 'walrus'; PRAGMA user_version = 3")
+	must(t, errors.Join(err, old.Close()))
+	if read := s.want("otter", "a:1"); read != 0 {
+		t.Error("no new index was made")
+	}
+	if _, copied := s.cacheHolds("walrus"); copied {
+		t.Error("the old index's text is still there")
+	}
 }
 
 func TestALargeBacklogGoesToTheBackground(t *testing.T) {
 	s := large(t)
-	x, started := s.index(), 0
-	x.Background = func() bool { started++; return true }
+	x := s.index()
+	started := 0
+	x.Background = func() bool {
+		started++
+		return true
+	}
 	if got := places(hitsOf(t, x, request(t, "walrus"))); got != "s3:3" || started != 1 || s.backlog() != 6 {
 		t.Errorf("found %q, started %d builds, left %d sessions", got, started, s.backlog())
 	}
-	if progress, err := x.Build(t.Context(), BuildOptions{Yield: true}); err != nil || progress.Sessions != 6 || progress.Bytes != progress.TotalBytes {
+	progress, err := x.Build(t.Context(), BuildOptions{Yield: true})
+	if err != nil || progress.Sessions != 6 || progress.Bytes != progress.TotalBytes {
 		t.Errorf("the build gives %+v, %v", progress, err)
 	}
 	if got := places(hitsOf(t, x, request(t, "walrus"))); got != "s3:3" || started != 1 || s.backlog() != 0 {
@@ -56,8 +96,8 @@ func TestALargeBacklogGoesToTheBackground(t *testing.T) {
 func TestWithoutABackgroundEachSearchIndexesASlice(t *testing.T) {
 	s := large(t)
 	for _, left := range []int{4, 2, 0} {
-		if s.want("walrus", "s3:3"); s.backlog() != left {
-			t.Errorf("%d sessions are left, want %d", s.backlog(), left)
+		if got := places(hitsOf(t, s.index(), request(t, "walrus"))); got != "s3:3" || s.backlog() != left {
+			t.Errorf("found %q, and %d sessions are left; want %d", got, s.backlog(), left)
 		}
 	}
 }
@@ -87,8 +127,8 @@ func TestAnInterruptedBuildIsCarriedOn(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
-	if progress, err := s.index().Build(t.Context(), BuildOptions{}); err != nil || progress.Sessions != 4 {
-		t.Errorf("the next build gives %+v, %v; want the other 4 sessions", progress, err)
+	if progress, err := s.index().Build(t.Context(), BuildOptions{}); err != nil || progress.Sessions != 5 {
+		t.Errorf("the next build gives %+v, %v; want the other 5 sessions", progress, err)
 	}
 	s.want("walrus", "s3:3")
 }
@@ -113,7 +153,7 @@ func TestAKilledBuildIsCarriedOn(t *testing.T) {
 		t.Fatalf("the build was not killed in the middle: %v", err)
 	}
 	s.want("narwhal", "a:2")
-	if s.want("walrus", "a:1"); s.backlog() != 0 {
+	if s.backlog() != 0 {
 		t.Error("the dead build still holds the lock")
 	}
 }
@@ -168,33 +208,36 @@ func TestSearchesAndRebuildsRunAtOnce(t *testing.T) {
 }
 
 func TestADamagedIndexIsRebuilt(t *testing.T) {
-	overwrite := func(change func([]byte) []byte) func(*store) {
+	overwrite := func(pattern string, change func([]byte) []byte) func(*store) {
 		return func(s *store) {
-			path := filepath.Join(s.cache, "catalog.db")
-			data, err := os.ReadFile(path)
+			paths, _ := filepath.Glob(filepath.Join(s.cache, pattern))
+			data, err := os.ReadFile(paths[0])
 			must(s.t, err)
-			must(s.t, os.WriteFile(path, change(data), 0o600))
+			must(s.t, os.WriteFile(paths[0], change(data), 0o600))
 		}
 	}
 	execute := func(statement string) func(*store) {
 		return func(s *store) {
-			cache := catalog.Open(s.cache)
-			defer cache.Close()
-			_, err := cache.DB.Exec(statement)
+			db, err := openForWriting(s.cache)
 			must(s.t, err)
+			_, err = db.Exec(statement)
+			must(s.t, errors.Join(err, db.Close()))
 		}
 	}
+	zeros := func(data []byte) []byte { return make([]byte, len(data)) }
+	half := func(data []byte) []byte { return data[:len(data)/2] }
+	const database, passageFiles = "catalog.db", "passages/*"
 	for name, damage := range map[string]func(*store){
-		"not a database": overwrite(func([]byte) []byte { return bytes.Repeat([]byte("junk"), 4096) }),
-		"cut short":      overwrite(func(data []byte) []byte { return data[:len(data)/2] }),
-		"pages spoilt":   overwrite(func(data []byte) []byte { return append(data[:8192], bytes.Repeat([]byte{0xaa}, len(data)-8192)...) }),
-		"table lost":     execute("DROP TABLE terms"),
-		"lists lost":     execute("DELETE FROM terms_data WHERE id > 10"),
-		"passages lost":  execute("DELETE FROM passages"),
-		"text spoilt":    execute("UPDATE passages SET content = x'05ff'"),
-		"entry spoilt":   execute("UPDATE shelves SET entries = CAST(substr(entries, 1, 16) || x'0280' AS BLOB)"),
-		"entries spoilt": execute("UPDATE shelves SET entries = x'80'"),
-		"shelf mistaken": execute("UPDATE shelves SET number = (number + 1) % 64"),
+		"not a database": overwrite(database, func([]byte) []byte { return bytes.Repeat([]byte("junk"), 4096) }),
+		"cut short":      overwrite(database, half),
+		"pages spoilt":   overwrite(database, func(data []byte) []byte { return append(data[:8192], zeros(data[8192:])...) }),
+		"table lost":     execute("DROP TABLE postings"),
+		"lists zeroed":   execute("UPDATE postings SET terms = zeroblob(length(terms))"),
+		"entry spoilt":   execute("UPDATE sessions SET said = 'x'"),
+		"text zeroed":    overwrite(passageFiles, zeros),
+		"text cut short": overwrite(passageFiles, half),
+		"text altered":   overwrite(passageFiles, bytes.ToUpper),
+		"text lost":      func(s *store) { must(s.t, os.RemoveAll(passagesDir(s.cache))) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStore(t)
@@ -237,40 +280,35 @@ func TestAnUnreadableSessionIsReportedAndTheRestSearched(t *testing.T) {
 	s := newStore(t)
 	s.add("a", user("walrus"))
 	must(t, os.WriteFile(filepath.Join(s.dir, "broken"), []byte("walrus {"), 0o600))
-	x, warning := s.index(), ""
+	x := s.index()
+	warning := ""
 	x.Warn = func(message string) { warning = message }
 	if got := places(hitsOf(t, x, request(t, "walrus"))); got != "a:1" || !strings.Contains(warning, "broken") {
 		t.Errorf("got %q, with the warning %q", got, warning)
 	}
 }
 
-func TestAFreshBuildKeepsTheFileAndNoTraceOfWhatIsGone(t *testing.T) {
+func TestAnUnreadableSessionStartsNoEndlessBuilds(t *testing.T) {
 	s := newStore(t)
-	s.add("a", slices.Repeat([]record{user("walrus")}, 3000)...)
-	s.add("b", user("otter"))
-	s.want("otter", "b:1")
-	s.remove("a")
-	s.want("otter", "b:1")
-	path := filepath.Join(s.cache, "catalog.db")
-	holdsTrace := func() bool {
-		data, err := os.ReadFile(path)
-		must(t, err)
-		return bytes.Contains(data, []byte("walrus"))
-	}
-	before, err := os.Stat(path)
-	if must(t, err); !holdsTrace() {
-		t.Fatal("deleting left no trace, so this test proves nothing")
-	}
-	other := catalog.Open(s.cache)
-	defer other.Close()
-	reader, err := openSnapshot(t.Context(), other.DB)
+	must(t, os.WriteFile(filepath.Join(s.dir, "broken"), bytes.Repeat([]byte("{"), inlineBytes+1), 0o600))
+	x := s.index()
+	_, err := x.Build(t.Context(), BuildOptions{Yield: true})
 	must(t, err)
-	time.AfterFunc(200*time.Millisecond, reader.close)
-	if progress, err := s.index().Build(t.Context(), BuildOptions{Fresh: true}); err != nil || progress.Sessions != 1 {
-		t.Fatalf("the build gives %+v, %v", progress, err)
+	x.Background = func() bool {
+		t.Error("another build was started")
+		return true
 	}
-	if after, err := os.Stat(path); err != nil || !os.SameFile(before, after) || holdsTrace() {
-		t.Errorf("the file was replaced, or holds a trace: %v", err)
+	hitsOf(t, x, request(t, "walrus"))
+}
+
+func TestABuildRemovesWhatAKilledOneLeft(t *testing.T) {
+	s := newStore(t)
+	s.add("a", user("otter"))
+	s.want("otter", "a:1")
+	must(t, os.WriteFile(filepath.Join(passagesDir(s.cache), "partial1"), []byte("walrus"), 0o600))
+	_, err := s.index().Build(t.Context(), BuildOptions{})
+	must(t, err)
+	if _, copied := s.cacheHolds("walrus"); copied {
+		t.Error("the partial file is still there")
 	}
-	s.want("otter", "b:1")
 }

@@ -1,29 +1,15 @@
 package index
 
 import (
+	"cmp"
+	"context"
+	"slices"
 	"time"
 
-	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 	"session-absorb/rank"
 )
-
-// Request is what to look for.
-type Request struct {
-	Query *rank.Query
-	Limit int
-	// Excerpt is the most bytes of a passage that a hit shows.
-	Excerpt int
-	// Since leaves out earlier turns.
-	Since time.Time
-	// Caller's unanswered request is left out: it is the one that asked for this search.
-	Caller session.Key
-	// Origins holds the session that each transferred one came from. It counts as its parent.
-	Origins map[session.Key]session.Key
-	// Masker is nil to show secrets.
-	Masker *redact.Masker
-}
 
 // Hit is the best passage of a turn.
 type Hit struct {
@@ -37,54 +23,122 @@ type Hit struct {
 	Highlights []rank.Span `json:"highlights"`
 	// Tool names the call whose input or output matched, if it was not what was said.
 	Tool string `json:"tool,omitempty"`
-	// Subagent is set for a subagent's words.
+	// Subagent is set for another agent's words.
 	Subagent bool    `json:"subagent,omitempty"`
 	Score    float64 `json:"score"`
+	// Copy is the transcript that has the turn, if the session's id opens another.
+	Copy string `json:"copy,omitempty"`
 }
 
-// candidate is a session with matches.
-type candidate struct {
-	rank.Session
-	key  session.Key
-	load func(rank.Match) (content, bool)
-}
+// usualPassage is the bytes of transcript for each passage. The passages of sessions without a
+// match are estimated by it, index or not, because a scan does not read those sessions.
+const usualPassage = 3000
 
-// InSession ranks the turns of a session that is already open.
-func InSession(s *session.Session, r Request) []Hit {
-	all := passagesOf(s)
-	c := candidate{outlineOf(s, all).ranked(s.Key, r, all.match(r.Query)), s.Key, func(match rank.Match) (content, bool) {
-		p, _ := all.at(match)
-		return p.load(r.Masker), true
-	}}
-	return r.best([]candidate{c}, 0)
-}
-
-// best ranks the matches. others counts the passages of the sessions without any.
-func (r Request) best(candidates []candidate, others int) []Hit {
-	sessions := make([]rank.Session, len(candidates))
-	for i, c := range candidates {
-		sessions[i] = c.Session
+// bestHits ranks the candidates' matches. searchedBytes is the size of all sessions, with a match or not.
+func (r Request) bestHits(ctx context.Context, candidates []*candidate, searchedBytes int64) []Hit {
+	// Equal scores are told apart by this order, so it must not depend on which sessions are indexed.
+	slices.SortFunc(candidates, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Path, b.Path))
+	})
+	var matching []*candidate
+	var sessions []rank.Session
+	otherBytes := searchedBytes
+	for _, c := range candidates {
+		if s, ok := r.forRanking(c); ok {
+			matching = append(matching, c)
+			sessions = append(sessions, s)
+			otherBytes -= c.Size
+		}
 	}
+	joinFamilies(matching, sessions)
+
 	type place struct {
 		session int
 		match   rank.Match
 	}
 	loaded := map[place]content{}
-	results := r.Query.Rank(sessions, others, func(i int, match rank.Match) (rank.Passage, bool) {
-		c, ok := candidates[i].load(match)
-		loaded[place{i, match}] = content{role: c.role, tool: c.tool}
-		return c.Passage, ok && !c.Time.Before(r.Since)
-	}, r.Limit)
-	hits := make([]Hit, 0, len(results))
-	for _, result := range results {
-		// Masking comes before cutting, and after cleaning, which may join a secret's halves.
-		text, highlights := r.Query.Excerpt(r.Masker.Text(termtext.Clean(result.Text)), r.Excerpt)
-		if len(highlights) == 0 {
-			continue // only a secret matched
+	pairs := r.Query.Pairs()
+	load := func(i int, match rank.Match) (rank.Passage, bool) {
+		if ctx.Err() != nil {
+			return rank.Passage{}, false
 		}
+		c, ok := matching[i].load(matching[i].number(match), pairs, r)
+		if !ok || fromMillis(c.Millis).Before(r.Since) {
+			return rank.Passage{}, false
+		}
+		passage := c.forRanking()
+		c.Text = "" // the results have theirs
+		loaded[place{i, match}] = c
+		return passage, true
+	}
+	hits := []Hit{}
+	for _, result := range r.Query.Rank(sessions, int(otherBytes/usualPassage), load, r.Limit) {
 		c := loaded[place{result.Session, result.Match}]
-		hits = append(hits, Hit{candidates[result.Session].key, result.Turn, c.role, result.Time.UTC(), text, highlights,
-			termtext.Line(r.Masker.Text(c.tool), 80), result.Kind == rank.Delegated, result.Score})
+		c.Text = result.Text
+		hit := r.hitOf(matching[result.Session], c, result.Score)
+		if len(hit.Highlights) > 0 { // otherwise only a secret matched
+			hits = append(hits, hit)
+		}
 	}
 	return hits
+}
+
+// forRanking returns false for a session that can hold no hit. Its Family is its parent's id.
+func (r Request) forRanking(c *candidate) (rank.Session, bool) {
+	s := rank.Session{
+		Passages: c.passageCount(),
+		First:    fromMillis(c.first),
+		Last:     fromMillis(c.last),
+		Family:   cmp.Or(c.parent, r.Origins[c.Key].ID),
+		Matches:  make([]rank.Match, 0, len(c.postings)),
+	}
+	s.Fork = s.Family != "" || c.Superseded
+	isCaller := c.Key == r.Caller
+	var terms rank.TermSet
+	for _, p := range c.postings {
+		match := c.match(p)
+		if isCaller && !match.Tool && int64(match.Position) >= c.answered {
+			continue
+		}
+		s.Matches = append(s.Matches, match)
+		terms |= p.terms
+	}
+	return s, r.Query.Admits(terms) && !s.Last.Before(r.Since)
+}
+
+// joinFamilies replaces each Family, which arrives as the parent's id, by the eldest ancestor's.
+func joinFamilies(candidates []*candidate, sessions []rank.Session) {
+	const generations = 32 // a damaged store may hold a circle
+	parents := map[string]string{}
+	for i, c := range candidates {
+		if sessions[i].Family != "" {
+			parents[c.ID] = sessions[i].Family
+		}
+	}
+	for i, c := range candidates {
+		eldest := c.ID
+		for n := 0; n < generations && parents[eldest] != ""; n++ {
+			eldest = parents[eldest]
+		}
+		sessions[i].Family = eldest
+	}
+}
+
+func (r Request) hitOf(from *candidate, c content, score float64) Hit {
+	const maxToolName = 80
+	hit := Hit{
+		Key:      from.Key,
+		Turn:     c.Turn,
+		Role:     c.Role,
+		Time:     fromMillis(c.Millis),
+		Tool:     termtext.Line(c.Tool, maxToolName),
+		Subagent: c.Kind == rank.Delegated,
+		Score:    score,
+	}
+	// Cleaning may join a secret's halves, so masking comes after it, and before cutting.
+	hit.Text, hit.Highlights = r.Query.Excerpt(r.Masker.Text(termtext.Clean(c.Text)), r.Excerpt)
+	if from.Superseded {
+		hit.Copy = r.Masker.Text(termtext.Clean(from.Path))
+	}
+	return hit
 }

@@ -18,7 +18,11 @@ func isProgram(name string) bool {
 }
 
 func isLookupCommand(word string) bool {
-	return slices.Contains([]string{"search", "ask", "blame", "digest", "show", "brief", "here", "last", "list", "pick", "inbox"}, word)
+	switch word {
+	case "search", "ask", "blame", "digest", "show", "brief", "here", "last", "list", "pick", "inbox", "status":
+		return true
+	}
+	return false
 }
 
 // isLookup reports a prompt such as "/session-absorb search lease", or the words
@@ -40,12 +44,13 @@ func isLookupCall(call *session.Call) bool {
 		// Each CLI names an MCP tool after its server.
 		return strings.Contains(call.Name, "session-absorb") || strings.Contains(call.Name, "session_absorb")
 	}
-	if !strings.Contains(call.Subject, "sa ") && !strings.Contains(call.Subject, "session-absorb") && !strings.Contains(call.Subject, "sa.exe") {
-		return false
+	mentions := func(text string) bool { return strings.Contains(call.Subject, text) }
+	if !mentions("sa ") && !mentions("session-absorb") && !mentions("sa.exe") {
+		return false // not worth parsing
 	}
 	return slices.ContainsFunc(shell.Steps(call.Subject), func(step shell.Step) bool {
 		// A path that starts with ~ or a variable is unknown as a whole.
-		byPath := step.Program() == shell.Unknown && (strings.Contains(call.Subject, "/sa ") || strings.Contains(call.Subject, "/session-absorb"))
+		byPath := step.Program() == shell.Unknown && (mentions("/sa ") || mentions("/session-absorb"))
 		return (byPath || isProgram(step.Program())) && slices.ContainsFunc(step.Words[1:], isLookupCommand)
 	})
 }

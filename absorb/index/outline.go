@@ -1,64 +1,60 @@
 package index
 
 import (
-	"cmp"
-	"slices"
+	"time"
 
-	"session-absorb/absorb/packed"
-	"session-absorb/absorb/session"
 	"session-absorb/rank"
 )
 
 // outline is what ranking needs to know of a session, besides its matches.
 type outline struct {
-	parent      string
-	first, last int64 // Unix milliseconds, or 0
-	end         mark
+	parent string
+	// first and last are the times of its earliest and latest turn in Unix milliseconds, or 0.
+	first, last int64
+	// said and tools count its passages. They are numbered from 0, what was said first.
+	said, tools int64
 	// answered counts what was said before the request that is still being worked on.
-	answered int32
+	answered int64
 }
 
-func outlineOf(s *session.Session, all *passages) outline {
-	return outline{parent: s.ParentID}.extended(mark{}, s, all)
+func (o *outline) include(t time.Time) {
+	at := toMillis(t)
+	if at == 0 {
+		return
+	}
+	if o.first == 0 || at < o.first {
+		o.first = at
+	}
+	o.last = max(o.last, at)
 }
 
-// extended returns the outline after the passages from a mark on were replaced by those of tail.
-func (o outline) extended(from mark, tail *session.Session, all *passages) outline {
-	for i := range tail.Turns {
-		if at := packed.Millis(tail.Turns[i].Time); at != 0 {
-			o.first, o.last = min(cmp.Or(o.first, at), at), max(cmp.Or(o.last, at), at)
-		}
+func (o *outline) passageCount() int { return int(o.said + o.tools) }
+
+func (o *outline) match(p posting) rank.Match {
+	if int64(p.number) < o.said {
+		return rank.Match{Terms: p.terms, Position: p.number}
 	}
-	if o.end = from.plus(all.end()); all.answered >= 0 {
-		o.answered = from.said + all.answered
-	}
-	return o
+	return rank.Match{Terms: p.terms, Position: p.number - int32(o.said), Tool: true}
 }
 
-func (o outline) size() int { return int(o.end.said + o.end.tools) }
-
-func (o outline) ranked(key session.Key, r Request, matches []rank.Match) rank.Session {
-	if key == r.Caller {
-		matches = slices.DeleteFunc(matches, func(m rank.Match) bool { return !m.Tool && m.Position >= o.answered })
+// number is the reverse of match.
+func (o *outline) number(match rank.Match) int {
+	if match.Tool {
+		return int(o.said) + int(match.Position)
 	}
-	parent := cmp.Or(o.parent, r.Origins[key].ID)
-	return rank.Session{Passages: o.size(), First: packed.Time(o.first), Last: packed.Time(o.last), Family: parent, Fork: parent != "", Matches: matches}
+	return int(match.Position)
 }
 
-// joinFamilies replaces each Family, which arrives as the parent's id, by the eldest ancestor's.
-func joinFamilies(candidates []candidate) {
-	parents := map[string]string{}
-	for _, c := range candidates {
-		if c.Fork {
-			parents[c.key.ID] = c.Family
-		}
+func toMillis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
 	}
-	const generations = 32 // a damaged store may hold a circle
-	for i := range candidates {
-		eldest := candidates[i].key.ID
-		for n := 0; n < generations && parents[eldest] != ""; n++ {
-			eldest = parents[eldest]
-		}
-		candidates[i].Family = eldest
+	return t.UnixMilli()
+}
+
+func fromMillis(millis int64) time.Time {
+	if millis == 0 {
+		return time.Time{}
 	}
+	return time.UnixMilli(millis).UTC()
 }

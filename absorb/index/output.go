@@ -2,49 +2,55 @@ package index
 
 import (
 	"cmp"
+	"errors"
 	"hash/crc32"
 	"strings"
 
-	"session-absorb/absorb/packed"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
-// smallOutput is the size below which a copy is about as small as a note of its place.
-const smallOutput = 64
+// smallOutput is the size below which a copy is about as small as a location.
+const smallOutput = 128
 
-// locate returns a payload's text, and a note of its place in a file. The note is
-// empty if the text cannot be had from there without the provider.
-func locate(output session.Payload, transcript string, payloads *session.Reader) (text, place string) {
+// outputLocation is where a tool's output lies: a JSON value in a file, and a part of that value's text.
+type outputLocation struct {
+	File     string `json:",omitempty"` // if not the transcript
+	Offset   int64
+	Size     int
+	Checksum uint32
+	Start    int
+	End      int
+}
+
+// locateOutput returns an output's text, and its location if it can be read from there without the provider.
+func locateOutput(output session.Payload, transcript string, payloads *session.Reader) (string, *outputLocation) {
 	text, whole := payloads.TextWithin(output)
 	start := strings.Index(whole, text)
 	if start < 0 || len(text) < smallOutput {
-		return text, ""
+		return text, nil
 	}
-	file, offset := output.Location()
 	raw := payloads.Raw(output)
-	if file == transcript {
-		file = ""
+	location := &outputLocation{Size: len(raw), Checksum: crc32.ChecksumIEEE(raw), Start: start, End: start + len(text)}
+	location.File, location.Offset = output.Location()
+	if location.File == transcript {
+		location.File = ""
 	}
-	return text, string(packed.Numbers(nil, offset, int64(len(raw)), int64(crc32.ChecksumIEEE(raw)), int64(start), int64(len(text)))) + file
+	return text, location
 }
 
-// fetch returns the text at a place, or "" if the file has changed there.
-func fetch(place, transcript string, buf *[]byte) string {
-	u := packed.Reader{Rest: place}
-	offset, size, sum, start, length := u.Number(), u.Number(), u.Number(), u.Number(), u.Number()
-	if u.Err != nil || size < 0 || size > jsonl.MaxRecord {
-		return ""
-	}
-	file, err := jsonl.Open(cmp.Or(u.Rest, transcript))
+var errOutputMoved = errors.New("the transcript has changed since it was listed")
+
+func (l *outputLocation) read(transcript string) (string, error) {
+	file, err := jsonl.Open(cmp.Or(l.File, transcript))
 	if err != nil {
-		return ""
+		return "", err
 	}
 	defer file.Close()
-	raw := file.Bytes(*buf, offset, int(size))
-	*buf = raw
-	if text := jsonl.Text(raw); int64(crc32.ChecksumIEEE(raw)) == sum && start >= 0 && length >= 0 && length <= int64(len(text))-start {
-		return text[start : start+length]
+	raw := file.Bytes(nil, l.Offset, l.Size)
+	text := jsonl.Text(raw)
+	if crc32.ChecksumIEEE(raw) != l.Checksum || l.End > len(text) {
+		return "", errOutputMoved
 	}
-	return ""
+	return text[l.Start:l.End], nil
 }

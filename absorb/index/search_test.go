@@ -3,7 +3,7 @@ package index
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -14,9 +14,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/rank"
 )
 
 func TestEveryPartOfASessionIsFound(t *testing.T) {
@@ -46,40 +46,15 @@ func TestEveryPartOfASessionIsFound(t *testing.T) {
 	}
 }
 
-func TestAGrownTranscriptCostsWhatWasAdded(t *testing.T) {
-	s := newStore(t)
-	s.add("a", user("walrus"), ran("make", strings.Repeat("filler ", 20_000)), user("narwhal"))
-	s.want("walrus", "a:1")
-	s.add("a", assistant("beluga"), user("otter"))
-	if read := s.want("beluga", "a:4"); read == 0 || read > 200 {
-		t.Errorf("read %d bytes for two short turns", read)
-	}
-	s.want("walrus", "a:1")
-	s.want("narwhal", "a:3")
-}
-
-// stored counts the index's passages with a word, in their terms and in their text.
-func (s *store) stored(word string) (listed, copied int) {
-	cache := catalog.Open(s.cache)
-	defer cache.Close()
-	view, err := openSnapshot(s.t.Context(), cache.DB)
-	must(s.t, err)
-	defer view.close()
-	holders, err := view.postings(request(s.t, word).Query)
-	must(s.t, err)
-	rows, err := view.tx.Query("SELECT content FROM passages")
-	must(s.t, err)
-	defer rows.Close()
-	for rows.Next() {
-		var data string
-		must(s.t, rows.Scan(&data))
-		c, _, err := unpackContent(data)
-		if must(s.t, err); strings.Contains(strings.ToLower(c.Text), word) {
-			copied++
-		}
-	}
-	must(s.t, rows.Err())
-	return len(holders), copied
+// cacheHolds reports whether a word is listed in the index, and whether any file of the cache has it.
+func (s *store) cacheHolds(word string) (listed, copied bool) {
+	listed = len(s.index().read(request(s.t, word).Query.Lookups()).postings) > 0
+	must(s.t, filepath.WalkDir(s.cache, func(path string, _ fs.DirEntry, err error) error {
+		data, _ := os.ReadFile(path) // a folder has none
+		copied = copied || bytes.Contains(bytes.ToLower(data), []byte(word))
+		return err
+	}))
+	return listed, copied
 }
 
 func TestTextThatIsGoneLeavesTheIndex(t *testing.T) {
@@ -96,52 +71,78 @@ func TestTextThatIsGoneLeavesTheIndex(t *testing.T) {
 			s.add("a", user("walrus"), assistant("Yes."), user("narwhal"))
 			s.add("b", user("otter"))
 			s.want("walrus", "a:1")
-			if listed, copied := s.stored("narwhal"); listed != 1 || copied != 1 {
-				t.Fatalf("at first %d passages are listed and %d stored", listed, copied)
+			if listed, copied := s.cacheHolds("narwhal"); !listed || !copied {
+				t.Fatalf("at first: listed %v, copied %v", listed, copied)
 			}
 			change(s)
-			s.want("walrus narwhal", "")
-			s.want("otter", "b:1")
-			if listed, copied := s.stored("narwhal"); listed+copied != 0 {
-				t.Errorf("%d passages are still listed, and %d stored", listed, copied)
+			if got := places(hitsOf(t, s.index(), request(t, "walrus narwhal"))); got != "" {
+				t.Errorf("found %q", got)
 			}
+			if listed, copied := s.cacheHolds("narwhal"); listed || copied {
+				t.Errorf("afterwards: listed %v, copied %v", listed, copied)
+			}
+			s.want("otter", "b:1")
 		})
 	}
 }
 
-func TestASessionOfSeveralFlushesIsFoundAndDropped(t *testing.T) {
+func TestANewReaderRevisionIsIndexedAnew(t *testing.T) {
 	s := newStore(t)
-	records := slices.Repeat([]record{assistant("otter sea_lion sea beluga seal")}, heldPassages+2)
-	records[heldPassages-1], records[heldPassages] = user("walrus narwhal"), user("narwhal")
-	s.add("a", records...)
-	s.want("walrus narwhal", fmt.Sprintf("a:%d a:%d", heldPassages, heldPassages+1))
-	for _, word := range []string{"otter", "sea", "lion", "beluga", "seal"} {
-		if listed, _ := s.stored(word); listed != heldPassages {
-			t.Errorf("%d passages are listed under %s", listed, word)
-		}
-	}
-	s.remove("a")
-	s.add("b", user("otter"))
-	s.want("otter", "b:1")
-	if listed, copied := s.stored("otter"); listed != 1 || copied != 1 {
-		t.Errorf("%d passages are listed, and %d stored", listed, copied)
+	s.add("a", user("walrus"))
+	s.want("walrus", "a:1")
+	s.revision++
+	if s.backlog() != 1 {
+		t.Error("the old entry still counts")
 	}
 }
 
-func TestSessionsThatShareAShelfKeepTheirEntries(t *testing.T) {
+func TestBothTranscriptsOfOneIDAreSearched(t *testing.T) {
 	s := newStore(t)
-	for i := range 3 * shelves {
-		s.add(fmt.Sprint(i), user(fmt.Sprint("w", i)))
+	s.add("a", user("walrus"), user("narwhal"))
+	s.add("a.copy", user("walrus"), user("beluga"))
+	s.want("walrus", "a:1")
+	for word, isCopy := range map[string]bool{"walrus": false, "narwhal": false, "beluga": true} {
+		if hits := hitsOf(t, s.index(), request(t, word)); len(hits) != 1 || (hits[0].Copy != "") != isCopy {
+			t.Errorf("%s gives %+v", word, hits)
+		}
 	}
-	s.want("w5", "5:1")
-	for i := 0; i < 3*shelves; i += 3 {
-		s.remove(fmt.Sprint(i))
-		s.add(fmt.Sprint(i+1), assistant(fmt.Sprint("w", i)))
+}
+
+func TestThePairFilterKeepsEveryPhraseAndRulesOutMostOthers(t *testing.T) {
+	const passages, pairsEach, wordBytes = 1000, 50, 8
+	filter := newPairFilter(passages * pairsEach * wordBytes)
+	for passage := range passages {
+		for pair := range uint64(pairsEach) {
+			filter.add([]uint64{pair}, passage)
+		}
 	}
-	s.want("w6", "7:2")
-	if read := s.want("w5", "5:1"); read != 0 || s.count("SELECT count(*) FROM passages") != 3*shelves {
-		t.Errorf("read %d bytes again, or passages were lost or left", read)
+	passed := 0
+	for passage := range passages {
+		if !filter.mayHold([]uint64{3, 4, 5}, passage) {
+			t.Fatalf("passage %d is ruled out", passage)
+		}
+		if filter.mayHold([]uint64{3, pairsEach}, passage) {
+			passed++
+		}
 	}
+	if passed > passages/10 {
+		t.Errorf("%d of %d passages pass with a pair that they lack", passed, passages)
+	}
+}
+
+// A row that passes its checksum may still be anything.
+func FuzzPostingsIn(f *testing.F) {
+	key := rank.KeyOf("walrus")
+	lists := postingLists{}
+	lists.add(key, 3)
+	row, _ := verifyChecksum(lists.rows()[key.Bucket])
+	f.Add(row)
+	f.Fuzz(func(t *testing.T, row []byte) {
+		found, err := postingsIn(withChecksum(slices.Clone(row)), []rank.Lookup{{Key: key, Terms: 1}})
+		if len(found) > len(row) || err != nil && !isDamage(err) {
+			t.Errorf("%d postings, %v", len(found), err)
+		}
+	})
 }
 
 func TestSessionsOfACLIThatFailedStayIndexed(t *testing.T) {
@@ -156,7 +157,11 @@ func TestSessionsOfACLIThatFailedStayIndexed(t *testing.T) {
 
 // Whatever happens to transcripts, the index answers as reading them does.
 func TestTheIndexAgreesWithTheTranscripts(t *testing.T) {
-	words := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(strings.Fields("walrus narwhal beluga otter sea_lion")), 1, 3), func(w []string) string { return strings.Join(w, " ") })
+	word := rapid.SampledFrom([]string{
+		"walrus", "narwhal", "the", "sea_lion", "sealion", "seaLion", "Rechnung", "Rechnungen", "und",
+		"wal\x1b[1mrus", "redacted", "password=zx81plover55",
+	})
+	words := rapid.Map(rapid.SliceOfN(word, 1, 3), func(w []string) string { return strings.Join(w, " ") })
 	records := rapid.OneOf(rapid.Map(words, user), rapid.Map(words, user), rapid.Map(words, assistant),
 		rapid.Map(words, func(w string) record { return ran("make", w) }),
 		rapid.Map(words, func(w string) record { return record{Command: "ls", Output: w} }),
@@ -168,13 +173,16 @@ func TestTheIndexAgreesWithTheTranscripts(t *testing.T) {
 			_ = os.Remove(filepath.Join(s.dir, id))
 		}
 		s.add(id, rapid.SliceOfN(records, 0, 4).Draw(r, "records")...)
-		x, query := s.index(), request(t, words.Draw(r, "query"))
+		quote := rapid.SampledFrom([]string{"", `"`}).Draw(r, "quote")
+		query := request(t, quote+words.Draw(r, "query")+quote)
 		query.Caller = key("a")
+		x := s.index()
+		hitsOf(t, x, query)
 		indexed := hitsOf(t, x, query)
 		x.Dir = ""
 		direct := hitsOf(t, x, query)
 		if !reflect.DeepEqual(indexed, direct) {
-			t.Fatalf("the index gives\n%v\nand the transcripts\n%v", indexed, direct)
+			r.Fatalf("the index gives\n%v\nand the transcripts\n%v", indexed, direct)
 		}
 	})
 }
@@ -231,8 +239,10 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 		text = bytes.ToLower(text)
 		return bytes.Contains(text, []byte(body[:5])) || bytes.Contains(text, []byte(body[len(body)-8:])) || bytes.Contains(text, []byte(password[2:]))
 	}
-	x, r := s.index(), request(t, "walrus")
-	r.Limit, r.Masker = 200, nil
+	x := s.index()
+	r := request(t, "walrus")
+	r.Limit = 200
+	r.Masker = nil
 	x.Dir = ""
 	if shown, _ := json.Marshal(hitsOf(t, x, r)); !leaks(shown) {
 		t.Fatal("without masking no secret shows, so this test proves nothing")
@@ -240,7 +250,7 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 	x.Dir = s.cache
 	hitsOf(t, x, r) // what is stored must not depend on what the caller shows
 	r.Masker = redact.New()
-	for _, x.Dir = range []string{s.cache, ""} {
+	for _, x.Dir = range []string{s.cache, s.cache, ""} {
 		hits := hitsOf(t, x, r)
 		if shown, _ := json.Marshal(hits); len(hits) != 122 || leaks(shown) {
 			t.Errorf("%d hits: %s", len(hits), shown)
@@ -248,29 +258,23 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 	}
 	s.want(token, "")
 	s.want(password, "")
-	files, _ := filepath.Glob(filepath.Join(s.cache, "*"))
-	for _, file := range files {
-		if data, _ := os.ReadFile(file); leaks(data) {
-			t.Errorf("%s holds a secret", file)
-		}
-	}
-	if listed, copied := s.stored("walrus"); listed != 122 || copied == 0 {
-		t.Fatalf("%d passages are listed, and %d stored", listed, copied)
+	if listed, copied := s.cacheHolds("walrus"); !listed || !copied {
+		t.Fatalf("the index is empty: listed %v, copied %v", listed, copied)
 	}
 	for _, secret := range []string{body, body[:5], body[len(body)-8:], password} {
-		if listed, copied := s.stored(secret); listed+copied != 0 {
-			t.Errorf("%s is listed in %d passages, and stored in %d", secret, listed, copied)
+		if listed, copied := s.cacheHolds(secret); listed || copied {
+			t.Errorf("%s: listed %v, copied %v", secret, listed, copied)
 		}
 	}
 }
 
-func TestOutputThatMovedIsNotShown(t *testing.T) {
+func TestOutputThatChangesDuringASearchIsReadAgain(t *testing.T) {
 	s := newStore(t)
 	s.add("a", ran("make", "walrus"))
 	x := s.index()
 	s.want("walrus", "a:1")
 	s.remove("a")
-	s.add("a", ran("make", "walrus, but not what was indexed"))
+	s.add("a", ran("make", "narwhal, which is not what was indexed"))
 	if hits := hitsOf(t, x, request(t, "walrus")); len(hits) > 0 { // x still describes the old file
 		t.Errorf("got %v", hits)
 	}
@@ -281,6 +285,7 @@ func TestChangingListsOnlySessionsThatMayHaveChangedTheFile(t *testing.T) {
 	s.add("moved", ran("mv send.go post.go", ""))
 	s.add("read", ran("cat send.go", ""))
 	s.add("unrelated", user("walrus"))
+	s.want("walrus", "unrelated:1")
 	x := s.index()
 	for dir, want := range map[string]int{s.cache: 1, "": 2} {
 		x.Dir = dir

@@ -2,9 +2,11 @@ package index
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -46,6 +48,7 @@ type store struct {
 	t          testing.TB
 	dir, cache string
 	clock      time.Time
+	revision   int
 	bytesRead  atomic.Int64
 }
 
@@ -78,34 +81,25 @@ func (s *store) remove(id string) { must(s.t, os.Remove(filepath.Join(s.dir, id)
 
 func (s *store) Files(ref provider.Ref) []string { return []string{ref.Path} }
 
-func (s *store) Read(ref provider.Ref) (*session.Session, error) { return s.read(ref, 1, 0) }
+func (s *store) CLI() provider.CLI { return provider.CLI{Source: "test", Revision: s.revision} }
 
-func (s *store) ReadTail(ref provider.Ref, from session.Checkpoint) (*session.Session, error) {
-	var offset int64
-	var sum uint64
-	_, _ = fmt.Sscan(from.Cursor, &offset, &sum)
-	if data, _ := os.ReadFile(ref.Path); offset > int64(len(data)) || digest(string(data[:offset])) != sum {
-		return nil, provider.ErrRewritten
-	}
-	return s.read(ref, from.Turn, offset)
-}
-
-// read puts the checkpoint at the last prompt.
-func (s *store) read(ref provider.Ref, first int, offset int64) (*session.Session, error) {
+func (s *store) Read(ref provider.Ref) (*session.Session, error) {
 	file, err := jsonl.Open(ref.Path)
 	if err != nil {
 		return nil, err
 	}
-	s.bytesRead.Add(file.Size() - offset)
+	s.bytesRead.Add(file.Size())
 	read := &session.Session{Header: session.Header{Key: ref.Key, Path: ref.Path}}
 	read.Closers = append(read.Closers, file)
-	for line := range file.Lines(offset, file.Size()) {
+	for line := range file.Lines(0, file.Size()) {
 		var r record
 		if err := json.Unmarshal(line.Data, &r); err != nil {
-			return nil, err
+			return nil, errors.Join(err, file.Close())
 		}
-		call := session.Call{Name: "run", Kind: session.CommandTool, Status: session.Succeeded, Subject: r.Command, Detail: r.Detail,
-			Input: session.Inline(string(r.Input)), Output: session.Inline(r.Output)}
+		call := session.Call{
+			Name: "run", Kind: session.CommandTool, Status: session.Succeeded, Subject: r.Command, Detail: r.Detail,
+			Input: session.Inline(string(r.Input)), Output: session.Inline(r.Output),
+		}
 		_ = jx.DecodeBytes(line.Data).Obj(func(d *jx.Decoder, key string) error {
 			raw, err := d.Raw()
 			if key == "output" && !r.Inline {
@@ -113,23 +107,20 @@ func (s *store) read(ref provider.Ref, first int, offset int64) (*session.Sessio
 			}
 			return err
 		})
-		number := first + len(read.Turns)
+		number := len(read.Turns) + 1
 		switch {
-		case r.Rewind > 0 && offset > 0:
-			_ = file.Close()
-			return nil, provider.ErrRewritten
 		case r.Rewind > 0:
-			read.Turns, read.Checkpoint, read.Shell = read.Turns[:max(0, len(read.Turns)-r.Rewind)], session.Checkpoint{}, nil
+			read.Turns = read.Turns[:max(0, len(read.Turns)-r.Rewind)]
+			read.Shell = nil
 		case r.Role == "":
 			read.Shell = append(read.Shell, session.ShellRun{After: number - 1, Call: call})
 		default:
-			turn := session.Turn{Number: number, ID: fmt.Sprint(ref.ID, line.Offset), Role: r.Role, Text: r.Text, Time: start.Add(time.Duration(number) * time.Second)}
+			turn := session.Turn{Number: number, ID: fmt.Sprint(ref.ID, line.Offset), Role: r.Role, Text: r.Text}
+			turn.Time = start.Add(time.Duration(number) * time.Second)
 			if r.Command != "" {
 				turn.Calls = []session.Call{call}
 			}
-			if read.Turns = append(read.Turns, turn); r.Role == session.User {
-				read.Checkpoint = session.Checkpoint{Turn: number, Cursor: fmt.Sprint(line.Offset, digest(string(file.Bytes(nil, 0, int(line.Offset)))))}
-			}
+			read.Turns = append(read.Turns, turn)
 		}
 	}
 	return read, nil
@@ -142,7 +133,9 @@ func (s *store) index() Index {
 	for _, file := range files {
 		info, err := file.Info()
 		must(s.t, err)
-		ref := provider.Ref{Key: key(file.Name()), Path: filepath.Join(s.dir, file.Name()), Size: info.Size(), ModTime: info.ModTime()}
+		id, _, isCopy := strings.Cut(file.Name(), ".")
+		ref := provider.Ref{Key: key(id), Path: filepath.Join(s.dir, file.Name()), Superseded: isCopy}
+		ref.Size, ref.ModTime = info.Size(), info.ModTime()
 		x.Transcripts = append(x.Transcripts, NewTranscript(&ref, s))
 	}
 	return x
@@ -172,17 +165,22 @@ func places(hits []Hit) string {
 	return strings.Join(list, " ")
 }
 
-// want searches with the index and without, and returns the bytes that the former read.
+// want searches twice with the index, so that it is up to date the second time, and once
+// without. It returns the bytes of transcript that the second search read.
 func (s *store) want(query, expected string) (bytesRead int64) {
 	s.t.Helper()
 	x := s.index()
-	s.bytesRead.Store(0)
-	if got := places(hitsOf(s.t, x, request(s.t, query))); got != expected {
+	first := hitsOf(s.t, x, request(s.t, query))
+	if got := places(first); got != expected {
 		s.t.Errorf("%s gives %q, want %q", query, got, expected)
 	}
-	bytesRead, x.Dir = s.bytesRead.Load(), ""
-	if got := places(hitsOf(s.t, x, request(s.t, query))); got != expected {
-		s.t.Errorf("without an index, %s gives %q, want %q", query, got, expected)
+	s.bytesRead.Store(0)
+	second := hitsOf(s.t, x, request(s.t, query))
+	bytesRead = s.bytesRead.Load()
+	x.Dir = ""
+	scanned := hitsOf(s.t, x, request(s.t, query))
+	if !reflect.DeepEqual(first, scanned) || !reflect.DeepEqual(second, scanned) {
+		s.t.Errorf("%s gives\n%v\nand then\n%v\nbut without an index\n%v", query, first, second, scanned)
 	}
 	return bytesRead
 }

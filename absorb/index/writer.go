@@ -1,288 +1,214 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
-	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/changes"
-	"session-absorb/absorb/packed"
-	"session-absorb/absorb/provider"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
-	"session-absorb/absorb/sqlite"
+	"session-absorb/rank"
 )
 
-// writer works off a backlog. Its caller holds the index's lock.
+// batchBytes is how much transcript is indexed before the work is saved.
+const batchBytes = 64 << 20
+
+// writer changes the index. Its caller holds the index's lock.
 type writer struct {
-	db *sql.DB
-	// budget is how many bytes of transcript it may still read.
-	budget int64
-	// patient writers wait for other commands' writes, and others give up.
-	patient bool
-	// done is told of each session, and of why it could not be read. It may be nil.
-	done func(staleTranscript, error) error
-	// deferred is set once a session was left for lack of budget.
-	deferred bool
-
-	tx              *sql.Tx
-	addPassage      *sql.Stmt
-	terms           termWriter
-	lastID, unsaved int64
-	payloads        session.Reader
-	numbers         []uint32
-	data            []byte
+	dir      string
+	db       *sql.DB
+	tx       *sql.Tx
+	unsaved  int64
+	analyzer rank.Analyzer
 }
 
-// batchBytes is the most transcript that one transaction covers, short of one long session.
-const batchBytes = 128 << 20
-
-func (w *writer) run(ctx context.Context, work backlog) error {
-	defer w.rollBack()
-	for _, key := range work.gone {
-		if err := w.step(ctx, func() error { return w.remove(key) }); err != nil {
-			return err
+// openWriter replaces a database that is damaged or of another version, or that the caller found to be.
+func openWriter(dir string, damaged bool) (*writer, error) {
+	if err := os.MkdirAll(passagesDir(dir), 0o700); err != nil {
+		return nil, err
+	}
+	if damaged {
+		if err := removeDatabase(dir); err != nil {
+			return nil, err
 		}
 	}
-	for _, t := range work.stale {
-		if t.cost > w.budget {
-			w.deferred = true
-			continue
-		}
-		// Stopping within a session loses its whole batch, so only a long one
-		// may be stopped, and it gets a batch of its own.
-		within := context.WithoutCancel(ctx)
-		if t.cost > batchBytes/4 {
-			if err := w.commit(); err != nil {
-				return err
-			}
-			within = ctx
-		}
-		if err := w.step(ctx, func() error { return w.update(within, t) }); err != nil {
-			return err
-		}
+	db, err := openForWriting(dir)
+	if isDamage(err) && !damaged {
+		return openWriter(dir, true)
 	}
-	return w.commit()
+	if err != nil {
+		return nil, err
+	}
+	tx, err := db.Begin()
+	if err != nil {
+		_ = db.Close()
+		return nil, err
+	}
+	return &writer{dir: dir, db: db, tx: tx}, nil
 }
 
-// settle merges what a build has written. Otherwise each search would look into every
-// segment, and one would have to merge them all once its own writes had filled their level.
-func (w *writer) settle(ctx context.Context) (err error) {
-	defer w.rollBack()
-	for merged := true; merged && err == nil; {
-		err = w.step(ctx, func() (err error) {
-			merged, err = w.terms.merge()
-			return err
-		})
-		if err == nil {
-			err = w.commit()
-		}
-	}
-	return err
+// close loses what was not saved.
+func (w *writer) close() {
+	_ = w.tx.Rollback()
+	_ = w.db.Close()
 }
 
-func (w *writer) rollBack() {
-	if w.tx != nil {
-		_ = w.tx.Rollback()
-	}
-}
-
-// step makes a change within a batch. An interruption keeps the steps before it.
-func (w *writer) step(ctx context.Context, change func() error) error {
-	if ctx.Err() != nil {
-		return errors.Join(ctx.Err(), w.commit())
-	}
-	for w.tx == nil {
-		if err := w.begin(); err != nil && (!w.patient || !sqlite.IsBusy(err) || ctx.Err() != nil) {
-			return err
-		}
-	}
-	if err := change(); err != nil || w.unsaved < batchBytes && !w.terms.isNearlyFull() {
+func (w *writer) save() error {
+	if err := w.tx.Commit(); err != nil {
 		return err
 	}
-	return w.commit()
-}
-
-func (w *writer) begin() (err error) {
-	if w.tx, err = catalog.Begin(w.db); err != nil {
-		return err
-	}
-	found, err := hasSchema(w.tx)
-	if err == nil && !found {
-		_, err = w.tx.Exec(schema)
-	}
-	if err == nil {
-		w.lastID, err = lastUsed(w.tx)
-	}
-	if err == nil {
-		w.addPassage, err = w.tx.Prepare("INSERT INTO passages VALUES (?,?)")
-	}
-	if err == nil {
-		err = w.terms.prepare(w.tx)
-	}
-	return err
-}
-
-func (w *writer) commit() error {
-	if w.tx == nil {
-		return nil
-	}
-	if err := w.terms.flush(); err != nil {
-		return err
-	}
-	tx := w.tx
-	w.tx, w.unsaved = nil, 0
-	return tx.Commit()
-}
-
-// resumePoint is where reading a grown session carries on.
-type resumePoint struct {
-	session.Checkpoint
-	at   mark
-	path string
-}
-
-// stored reads a session's entry afresh: another process may have written since the backlog was made.
-func (w *writer) stored(key sessionKey) (e entry, point resumePoint, err error) {
-	data, _, err := takeEntry(w.tx, key)
-	if data == "" {
-		return e, point, err
-	}
-	err = w.tx.QueryRow("SELECT path, turn, cursor, said, tools FROM checkpoints WHERE key = ?",
-		key).Scan(&point.path, &point.Turn, &point.Cursor, &point.at.said, &point.at.tools)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = packed.ErrDamaged
-	}
-	err = cmp.Or(err, e.unpack(data))
-	return e, point, err
-}
-
-func (w *writer) remove(key sessionKey) error {
-	e, _, err := w.stored(key)
+	tx, err := w.db.Begin()
 	if err != nil {
 		return err
 	}
-	w.unsaved += e.bytes / 10
-	_, err = w.tx.Exec("DELETE FROM checkpoints WHERE key = ?", key)
-	return errors.Join(err, putEntry(w.tx, key, nil), w.drop(e.runs))
+	w.tx = tx
+	w.unsaved = 0
+	return nil
 }
 
-func (w *writer) drop(stale []run) error {
-	for _, r := range stale {
-		_, err := w.tx.Exec("DELETE FROM passages WHERE id BETWEEN ? AND ?", r.id, r.id+int64(r.count)-1)
-		if err = errors.Join(err, w.terms.drop(r)); err != nil {
+// drop removes the entries that a test picks, and every passage file that has no entry,
+// such as one that a killed build left. It returns the other entries.
+func (w *writer) drop(unwanted entryTest) (map[fingerprint]entry, error) {
+	entries, err := readEntries(w.tx)
+	if err != nil {
+		return nil, err
+	}
+	var dropped []int64
+	for f, e := range entries {
+		if unwanted(f, e) {
+			dropped = append(dropped, e.id)
+			delete(entries, f)
+		}
+	}
+	// The text goes first, since that also works on a full disk.
+	if err := removeFilesExcept(passagesDir(w.dir), entries); err != nil || len(dropped) == 0 {
+		return entries, err
+	}
+	for _, id := range dropped {
+		_, err := w.tx.Exec(`DELETE FROM sessions WHERE id = ?1;
+			WITH RECURSIVE buckets(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM buckets LIMIT ?2)
+			DELETE FROM postings WHERE id IN (SELECT n << 32 | ?1 FROM buckets)`, id, buckets)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return entries, w.save()
+}
+
+func removeFilesExcept(dir string, entries map[fingerprint]entry) error {
+	kept := make(map[string]bool, len(entries))
+	for f := range entries {
+		kept[passageFileName(f)] = true
+	}
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		if !kept[file.Name()] {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, file.Name())))
+		}
+	}
+	return err
+}
+
+// add indexes a session. If it cannot be read, that is noted in its entry and returned as unreadable.
+func (w *writer) add(ctx context.Context, t Transcript) (unreadable, err error) {
+	s, unreadable := t.Provider.Read(*t.Ref)
+	if unreadable != nil {
+		return unreadable, w.insert(t, entry{unreadable: true}, nil)
+	}
+	all := passagesOf(s)
+	lists, err := w.writePassages(ctx, t, all)
+	unreadable = s.Close()
+	if err != nil {
+		return nil, err
+	}
+	err = w.insert(t, entry{outline: all.outline, unreadable: unreadable != nil}, lists)
+	w.unsaved += t.Size
+	if err == nil && w.unsaved >= batchBytes {
+		err = w.save()
+	}
+	return unreadable, err
+}
+
+// writePassages writes a session's passage file, and returns its terms.
+func (w *writer) writePassages(ctx context.Context, t Transcript, all *passages) (postingLists, error) {
+	file, err := newPassageFileWriter(w.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer file.discard()
+	lists := postingLists{}
+	pairs := newPairFilter(all.textBytes())
+	var payloads session.Reader
+	var analysis rank.Analysis
+	for number, p := range all.list {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		masker := redact.New()
+		stored := storedPassage{content: p.head(masker, &payloads)}
+		output, location := locateOutput(p.output(), t.Path, &payloads)
+		output = clean(output, masker)
+		w.analyzer.Analyze(searchable(stored.Text+output, masker), &analysis)
+		for _, key := range append(analysis.Keys, changeKeys(p.call)...) {
+			lists.add(key, number)
+		}
+		pairs.add(analysis.Pairs, number)
+		stored.Output = location
+		if location == nil {
+			stored.Text += output
+		}
+		if err := file.addPassage(stored); err != nil {
+			return nil, err
+		}
+	}
+	return lists, file.finish(pairs, t.fingerprint)
+}
+
+func (w *writer) insert(t Transcript, e entry, lists postingLists) error {
+	result, err := w.tx.Exec("INSERT INTO sessions VALUES (NULL,?,?,?,?,?,?,?,?,?)",
+		t.fingerprint, t.Source, e.unreadable, e.parent, e.first, e.last, e.said, e.tools, e.answered)
+	if err != nil {
+		return err
+	}
+	id, err := result.LastInsertId()
+	if err != nil {
+		return err
+	}
+	insert, err := w.tx.Prepare("INSERT INTO postings VALUES (?,?)")
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	for bucket, row := range lists.rows() {
+		if row == nil {
+			continue
+		}
+		if _, err := insert.Exec(postingsRow(bucket, id), row); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-var errTooLarge = errors.New("the session is beyond the budget")
-
-// read returns the turns from point on, or all of them and a zero point.
-func (w *writer) read(t staleTranscript, point resumePoint) (*session.Session, resumePoint, error) {
-	if tailer, ok := t.Provider.(provider.Tailer); ok && point.Turn > 0 && point.path == t.Path {
-		if tail, err := tailer.ReadTail(*t.Ref, point.Checkpoint); err == nil {
-			w.budget, w.unsaved = w.budget-t.cost, w.unsaved+t.cost
-			return tail, point, nil
-		}
+// changeKeys returns the keys of the files that a call changed. The call may be nil.
+func changeKeys(call *session.Call) []rank.Key {
+	if call == nil {
+		return nil
 	}
-	if t.Size > w.budget {
-		w.deferred = true
-		return nil, point, errTooLarge
-	}
-	w.budget, w.unsaved = w.budget-t.Size, w.unsaved+t.Size
-	whole, err := t.Provider.Read(*t.Ref)
-	return whole, resumePoint{}, err
-}
-
-func (w *writer) update(ctx context.Context, t staleTranscript) error {
-	e, point, err := w.stored(t.key)
-	if err != nil {
-		return err
-	}
-	var failure error
-	if e.stamp != t.stamp {
-		var s *session.Session
-		if s, point, failure = w.read(t, point); failure == nil {
-			err = w.replace(ctx, t.Transcript, &e, point, s)
-		}
-	}
-	if err != nil || w.done == nil {
-		return err
-	}
-	return w.done(t, failure)
-}
-
-// replace puts the passages of s in the place of those from point on, and closes s.
-func (w *writer) replace(ctx context.Context, t Transcript, e *entry, point resumePoint, s *session.Session) error {
-	if point.Turn == 0 {
-		e.outline = outline{parent: s.ParentID}
-	}
-	e.key, e.source = t.key, t.Source
-	w.payloads.Reset()
-	all := passagesOf(s)
-	err := w.drop(e.cut(point.at))
-	for sort, list := range [][]passage{all.said, all.tools} {
-		if len(list) > 0 {
-			e.runs = append(e.runs, run{w.lastID + 1, int32(len(list)), sort == 1})
-		}
-		for i := 0; i < len(list) && err == nil; i++ {
-			if err = ctx.Err(); err == nil {
-				err = w.add(list[i], t.Path)
-			}
-		}
-	}
-	e.outline, e.stamp, e.bytes = e.extended(point.at, s, all), t.stamp, t.Size
-	if s.Checkpoint.Turn != point.Turn {
-		point.at = point.at.plus(all.settled)
-	}
-	point.Checkpoint = s.Checkpoint
-	if s.Close() != nil { // it changed underfoot, so read it all again next time
-		e.stamp, point = 0, resumePoint{}
-	}
-	if e.resumable = point.Turn > 0; err != nil {
-		return err
-	}
-	_, err = w.tx.Exec("REPLACE INTO checkpoints VALUES (?,?,?,?,?,?)", e.key, t.Path, point.Turn, point.Cursor, point.at.said, point.at.tools)
-	return errors.Join(err, putEntry(w.tx, e.key, e.pack()))
-}
-
-// add writes a passage. Secrets are masked whatever the caller shows.
-func (w *writer) add(p passage, transcript string) error {
-	masker := redact.New()
-	c := p.describe()
-	c.Text, c.tool = masker.Text(uncoloured(p.head(masker, w.payloads.Text(p.input())))), masker.Text(c.tool)
-	output, place := locate(p.output(), transcript, &w.payloads)
-	output = masker.Text(uncoloured(output))
-	w.numbers = w.terms.AppendTerms(w.numbers[:0], c.Text, output)
-	if p.call != nil {
-		w.addChanges(p.call)
-	}
-	if place == "" {
-		c.Text += output
-	}
-	w.data = c.pack(w.data[:0], place)
-	w.lastID++
-	if _, err := w.addPassage.Exec(w.lastID, w.data); err != nil {
-		return err
-	}
-	return w.terms.add(w.lastID, w.numbers)
-}
-
-func (w *writer) addChanges(call *session.Call) {
+	var keys []rank.Key
 	// Taking the root as the project keeps every path; only the names matter here.
 	for _, change := range changes.Of(call, string(filepath.Separator)) {
-		w.numbers = append(w.numbers, w.terms.Number(changeTerm(filepath.Base(change.Path))))
+		keys = append(keys, changeKey(filepath.Base(change.Path)))
 		if change.From != "" {
-			w.numbers = append(w.numbers, w.terms.Number(changeTerm(filepath.Base(change.From))))
+			keys = append(keys, changeKey(filepath.Base(change.From)))
 		}
 	}
+	return keys
 }
 
-// changeTerm marks a call that changed a file of this name. No word has such a term.
-func changeTerm(name string) string { return "§" + strings.ToLower(name) }
+// changeKey marks a call that changed a file of this name. No word has a slash.
+func changeKey(name string) rank.Key { return rank.KeyOf(strings.ToLower(name) + "/") }
