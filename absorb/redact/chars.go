@@ -1,8 +1,11 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
-// A class is a set of ASCII characters.
+// A class is a set of bytes.
 type class uint16
 
 const (
@@ -14,8 +17,9 @@ const (
 	dot
 	base64Mark // + / =
 	blank
-	stop // ends any unquoted value: quotes, backslash, control and non-ASCII bytes
+	stop // ends any unquoted value: quotes, backslash and control bytes
 	symbol
+	nonASCII
 
 	letter    = lower | upper
 	alnum     = letter | digit
@@ -44,6 +48,8 @@ var classes = func() (table [256]class) {
 			table[i] = base64Mark
 		case c == ' ', c == '\t':
 			table[i] = blank
+		case c >= utf8.RuneSelf:
+			table[i] = nonASCII
 		case c < ' ', c > '~', c == '"', c == '\'', c == '`', c == '\\':
 			table[i] = stop
 		default:
@@ -89,26 +95,50 @@ func classesOf(s string) (seen class) {
 	return seen
 }
 
-// startsWord reports whether a word may start at i. Escapes (\n, %3D, \u003d and
-// a terminal's colour codes) end in a letter or digit, yet are not part of it.
-func startsWord(s string, i int) bool {
-	if !alnum.at(s, i-1) || byteAt(s, i-2) == '\\' || byteAt(s, i-3) == '%' {
-		return true
+func countOf(s string, c class) (count int) {
+	for i := range len(s) {
+		if c.at(s, i) {
+			count++
+		}
 	}
-	if byteAt(s, i-6) == '\\' && s[i-5] == 'u' {
-		return true
-	}
-	before := byteAt(s, digit.skipBack(s, i-1, 3)-1)
-	return s[i-1] == 'm' && (before == '[' || before == ';')
+	return count
 }
 
-// hasPrefixFold matches a lower-case prefix in any letter case.
+// isOneOf reports whether s has one of the given bytes at i.
+func isOneOf(s string, i int, bytes string) bool {
+	return 0 <= i && i < len(s) && strings.IndexByte(bytes, s[i]) >= 0
+}
+
+// indexFrom returns the index of the next c, or len(s).
+func indexFrom(s string, from int, c byte) int {
+	if offset := strings.IndexByte(s[from:], c); offset >= 0 {
+		return from + offset
+	}
+	return len(s)
+}
+
+// startsWord reports whether a word may start at i. An escape such as %3D ends in a
+// letter or digit, yet is not part of it.
+func startsWord(s string, i int) bool {
+	return !alnum.at(s, i-1) || byteAt(s, i-2) == '\\' || byteAt(s, i-3) == '%'
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(s) >= len(prefix) && s[0] == prefix[0] && s[:len(prefix)] == prefix {
+			return true
+		}
+	}
+	return false
+}
+
+// hasPrefixFold ignores the case of ASCII letters.
 func hasPrefixFold(s, prefix string) bool {
 	if len(s) < len(prefix) {
 		return false
 	}
 	for i := range len(prefix) {
-		if c := s[i]; c != prefix[i] && (classes[c] != upper || c|0x20 != prefix[i]) {
+		if c := s[i]; c != prefix[i] && (classes[c]&letter == 0 || c^0x20 != prefix[i]) {
 			return false
 		}
 	}
@@ -144,20 +174,17 @@ func equalsAny(s string, words ...string) bool {
 	return false
 }
 
+// maxBackslashes is how many precede a quote that was escaped three times.
+const maxBackslashes = 7
+
 // quoteAt returns the quote that starts at i, with the backslashes that escape it.
 func quoteAt(s string, i int) string {
 	end := i
-	for end < i+7 && byteAt(s, end) == '\\' {
+	for end < i+maxBackslashes && byteAt(s, end) == '\\' {
 		end++
 	}
 	if c := byteAt(s, end); c == '"' || c == '\'' || c == '`' {
 		return s[i : end+1]
 	}
 	return ""
-}
-
-// lineBefore returns the end of the line that leads up to i.
-func lineBefore(s string, i int) string {
-	line := s[max(0, i-lookahead):i]
-	return line[strings.LastIndexByte(line, '\n')+1:]
 }

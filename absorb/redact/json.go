@@ -3,6 +3,7 @@ package redact
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -22,13 +23,28 @@ func (m *Masker) JSON(s string) string {
 		return m.Text(s)
 	}
 	var out strings.Builder
-	var previous span
+	var named []span // values that an earlier string names, as a key or a flag does
 	copied := 0
-	for current := nextString(s, 0); current != none; previous, current = current, nextString(s, current.end) {
-		text := r.decode(s[current.start:current.end])
-		masked := m.Text(text)
-		if previous != none && masked == text {
-			masked = m.member(s[previous.start+1:previous.end-1], strings.TrimSpace(s[previous.end:current.start]), text)
+	anchor := -1
+	for current := nextString(s, 0); current != none; current = nextString(s, current.end) {
+		if anchor < current.start {
+			anchor = nextAnchor(s, current.start)
+		}
+		for len(named) > 0 && named[0].start <= current.start {
+			named = named[1:]
+		}
+		isNamed := len(named) > 0 && named[0].start < current.end
+		if !isNamed && anchor >= current.end && !mayHideAnchor(current.in(s)) {
+			continue
+		}
+		text := r.decode(current.in(s))
+		masked := text
+		if isNamed {
+			masked = m.namedString(current.in(s), text, named[0].start-current.start-1)
+		}
+		masked = m.Text(masked)
+		if len(text) <= longestName && mayNameString(s, current.end) {
+			named = joinOverlaps(append(named, valuesNamedBy(s, current, text)...))
 		}
 		if masked != text {
 			var encoder jx.Encoder
@@ -45,31 +61,44 @@ func (m *Masker) JSON(s string) string {
 	return out.String()
 }
 
-// member masks a whole string that the one before it names as a secret: its key,
-// or a flag in an argument list.
-func (m *Masker) member(name, between, value string) string {
-	if len(name) > longestName || between != ":" && (between != "," || !strings.HasPrefix(name, "--")) {
-		return value
-	}
-	if len(value) < shortestValue || !hasAnchor(name) {
-		return value
-	}
-	how := assigned
-	if between == "," {
-		how = literal
-	}
-	start := 0
-	if endsWithAny(name, "authorization") {
-		if start = afterScheme(value, 0); start > 0 {
-			how = literal
+// mayHideAnchor reports an escape that may spell part of an anchor or interrupt one.
+func mayHideAnchor(quoted string) bool {
+	for i := indexFrom(quoted, 0, '\\'); i < len(quoted); i = indexFrom(quoted, i+2, '\\') {
+		if c := quoted[i+1]; c == 'u' || c == '/' || c == '\\' {
+			return true
 		}
 	}
-	isCookie := endsWithAny(name, "cookie") && strings.Contains(value, "=")
-	if meaning := senseOf(name); !isCookie && (meaning == ordinary || !isSecretText(value[start:], meaning, how)) {
-		return value
+	return false
+}
+
+// mayNameString reports whether a string or an object follows the string that ends at i.
+func mayNameString(s string, i int) bool {
+	rest := strings.TrimLeft(s[i:], ":, \t\r\n")
+	return isOneOf(rest, 0, `"{`)
+}
+
+// valuesNamedBy returns the secrets that a string of the document labels in later ones.
+func valuesNamedBy(s string, key span, text string) []span {
+	shift := 0
+	if len(text) != key.end-key.start-2 { // it has escapes, which may spell the name
+		head := `"` + text + `"`
+		shift = key.end - len(head)
+		s = head + s[key.end:min(len(s), key.end+2*lookahead)]
+		key = span{0, len(head)}
 	}
-	m.count.Add(1)
-	return value[:start] + Mask
+	values := slices.DeleteFunc(secretsAnchoredIn(s, key), func(value span) bool { return value.start < key.end })
+	for i := range values {
+		values[i] = span{values[i].start + shift, values[i].end + shift}
+	}
+	return values
+}
+
+// namedString masks a string from offset on. What comes before is a scheme such as "Basic ".
+func (m *Masker) namedString(quoted, text string, offset int) string {
+	if offset >= len(text) || offset > 0 && !strings.HasPrefix(quoted[1:], text[:offset]) {
+		return text
+	}
+	return text[:offset] + m.placeholder(unescape(text[offset:], new([]byte)))
 }
 
 // nextString returns the next string of valid JSON, with its quotes.

@@ -1,208 +1,219 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A sense is what a name says about its value. The weaker it is, the more the
 // value itself must look like a secret.
 type sense int
 
 const (
-	ordinary   sense = iota
-	doubtful         // key, token_2: often no secret at all
-	credential       // token, secret, api_key
+	ordinary sense = iota
+	doubtful       // key, salt: often no secret at all
+	token          // made by a program
+	secret         // made by a program or chosen by a person
 	password
 )
 
-// A setting is how a value is tied to its name.
-type setting int
-
-const (
-	loose    setting = iota // by a space or a comma, as in prose
-	assigned                // by = or :, where it may be code
-	literal                 // by a flag or NAME=, where it is the value itself
-)
-
-var keywords = [...]string{"pass", "pwd", "secret", "token", "key", "auth", "credential", "sig"}
-
-func nameRules() (rules []rule) {
-	for _, keyword := range keywords {
-		rules = append(rules, rule{anchor: keyword, anyCase: true, find: namedValue})
-	}
-	return rules
+// A name is an identifier, a flag or a noun that may label a secret.
+type name struct {
+	span
+	text  string
+	sense sense
+	// isVague is set if an unknown word may change the sense: PASSWORD_BILLING, shadow_pass.
+	isVague bool
 }
 
 const longestName = 64
 
+// Every noun of the vocabulary holds one of these.
+var keywords = [...]string{"pass", "pwd", "secret", "token", "key", "auth", "cred"}
+
+// These are nouns only at the end of a word.
+const rareKeywords = "sig signature salt pepper psk mnemonic _pw _pat"
+
+// Nouns of other languages, which are not split into words. Latin ones match in any case.
+const (
+	foreignPasswords = `kennwort contraseña contrasena senha wachtwoord hasło haslo lösenord salasana şifre Şifre
+		parola heslo jelszó mot·de·passe mật·khẩu kata·sandi пароль Пароль ПАРОЛЬ κωδικός סיסמה المرور رمز·عبور
+		पासवर्ड รหัสผ่าน 密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 암호`
+	foreignTokens = `schlüssel clave chave clé jeton токен Токен ТОКЕН ключ Ключ КЛЮЧ секрет Секрет СЕКРЕТ
+		密钥 秘钥 密鑰 金鑰 令牌 トークン キー シークレット 토큰 시크릿`
+)
+
+func nameRules() []rule {
+	var rules []rule
+	for _, keyword := range keywords {
+		rules = append(rules, rule{anchor: keyword, anyCase: true, find: namedValue})
+	}
+	for keyword := range strings.FieldsSeq(rareKeywords) {
+		rules = append(rules, rule{anchor: keyword, anyCase: true, find: func(s string, at int) span {
+			if lower.at(s, at+len(keyword)) {
+				return none
+			}
+			return namedValue(s, at)
+		}})
+	}
+	for meaning, nouns := range []string{token: foreignTokens, password: foreignPasswords} {
+		for noun := range strings.FieldsSeq(nouns) {
+			rules = append(rules, foreignRule(strings.ReplaceAll(noun, "·", " "), sense(meaning)))
+		}
+	}
+	return rules
+}
+
 // namedValue finds the value of the name that has a keyword at the position.
 func namedValue(s string, at int) span {
-	nameEnd := urlSafe.skip(s, at, longestName)
-	start, how, found := afterName(s, nameEnd)
-	if !found {
+	const nameChars = urlSafe | dot
+	end := dot.skipBack(s, nameChars.skip(s, at, longestName), 3)
+	if !mayPrecedeValue(s, end) {
 		return none
 	}
-	nameStart := urlSafe.skipBack(s, at, longestName)
-	if byteAt(s, nameStart-1) == '\\' && nameStart < at {
-		nameStart++
-	}
-	name := s[nameStart:nameEnd]
-	isFlag := name[0] == '-'
-	if how == loose && !isFlag && quoteAt(s, start) == "" && alnum.skip(s, start, 20) == lower.skip(s, start, 20) && !(symbol|dash).at(s, lower.skip(s, start, 20)) {
-		return none // most prose ends here
-	}
-	meaning := senseOf(name)
-	if meaning == ordinary {
+	start := nameChars.skipBack(s, at, longestName)
+	n := name{span: span{start, end}, text: s[start:end]}
+	n.sense, n.isVague = senseOf(wordBefore(s, start, " "), n.text)
+	if n.sense == ordinary {
 		return none
 	}
-	isCapitals := classesOf(name)&lower == 0
-	isTight := s[nameEnd] == '=' && start == nameEnd+1
-	switch before := byteAt(s, nameStart-1); {
-	case name == "PASS" && s[nameEnd] == ':', // a test's result
-		before == '/' && s[nameEnd] == ':', // a file in a message
-		restates(s, start, name):
-		return none
-	case before == '$' || before == '/' && !isTight:
-		how = min(how, assigned)
-		if before == '/' || s[nameEnd] == ':' {
-			how = loose // a path, or the default in ${NAME:-value}
-		}
-	case s[nameEnd] == ':' && start == nameEnd+1 && letter.at(s, start), // a row of fields, or a scoped name
-		s[nameEnd] == ' ' && quoteAt(s, start) == "" && isStatement(s, nameStart, start):
-		how = loose
-	case isFlag && (isTight || how == loose && !isWordInSentence(s, start)),
-		isTight && (isCapitals || before == '?' || before == '&' || before == ';'),
-		isCapitals && meaning == password && quoteAt(s, start) == "'":
-		how = literal
-	}
-	if endsWithAny(name, "authorization") {
-		start = afterScheme(s, start)
-		if s[start-1] == ' ' && letter.at(s, start-2) && how != loose {
-			return valueAt(s, start, credential, literal)
-		}
-	}
-	return valueAt(s, start, meaning, how)
+	return valueOf(s, n)
 }
 
-// restates spots a value that only spells its name again, as an enumeration does.
-func restates(s string, start int, name string) bool {
-	start += len(quoteAt(s, start))
-	end := urlSafe.skip(s, start, longestName)
-	if (symbol|base64Mark).at(s, end) && strings.IndexByte(",;)", s[end]) < 0 {
+// mayPrecedeValue turns most names in code away before their words are read.
+func mayPrecedeValue(s string, i int) bool {
+	if isOneOf(s, i, "([") {
+		return quoteAt(s, i+1) != "" || byteAt(s, i+1) == ']' || byteAt(s, i+1) == '('
+	}
+	if byteAt(s, i) == ',' {
+		return byteAt(s, i+1) == 'P' // ParameterKey=NAME,ParameterValue=
+	}
+	if i == len(s) || isOneOf(s, i, ");./{}") {
 		return false
 	}
-	i, j := start, 0
-	for ; ; i, j = i+1, j+1 {
-		i, j = (underscore|dash).skip(s[:end], i, longestName), (underscore|dash).skip(name, j, longestName)
-		if i == end || j == len(name) {
-			return i == end && j == len(name)
+	// A short number, as in "input_tokens":12, is never a secret.
+	mark := blank.skip(s, i+len(quoteAt(s, i)), 32)
+	start := blank.skip(s, mark+1, 32)
+	end := digit.skip(s, start, shortestValue)
+	return !isOneOf(s, mark, ":=") || end == start || end-start == shortestValue || !isOneOf(s, end, ",}\n")
+}
+
+func foreignRule(noun string, meaning sense) rule {
+	return rule{anchor: noun, anyCase: true, find: func(s string, at int) span {
+		end := at + len(noun)
+		if byteAt(s, end) == '_' {
+			end = (word | nonASCII).skip(s, end, longestName)
 		}
-		if s[i]|0x20 != name[j]|0x20 {
-			return false
+		if letter.at(noun, len(noun)-1) && letter.at(s, end) {
+			return none
 		}
+		start := (word | nonASCII).skipBack(s, at, longestName)
+		return valueOf(s, name{span: span{start, end}, text: s[start:end], sense: meaning})
+	}}
+}
+
+// senseOf reads a name word by word. Only the word right before a noun qualifies it,
+// so a page token is no secret, but CLOUDFLARE_PAGES_TOKEN is.
+func senseOf(before, text string) (meaning sense, isVague bool) {
+	previous := roleOf(before) & (grantsAccess | isOpen | hasAccount)
+	for word := range wordsOf(text) {
+		current := roleOf(word)
+		if current == 0 {
+			current = gluedNoun(word)
+		}
+		switch {
+		case current&noun != 0:
+			meaning = nounSense(current, previous, meaning)
+			isVague = isOtherPass(word, previous)
+		case current&describes != 0:
+			meaning = ordinary
+		case current&variant == 0:
+			isVague = true
+		}
+		previous = current
 	}
-}
-
-// isStatement tells `self.password = word` from a line of an INI file.
-func isStatement(s string, nameStart, start int) bool {
-	line := lineBefore(s, nameStart)
-	return strings.HasSuffix(s[:start], " = ") && !printable.at(s, lower.skip(s, start, longestName)) &&
-		endsWithAny(line, "self.", "this.", ", ", "    ", "\t")
-}
-
-// isWordInSentence spots help text: "--password  Password for the user".
-func isWordInSentence(s string, start int) bool {
-	end := letter.skip(s, start, 20)
-	if classesOf(s[start:end]) == upper && !printable.at(s, end) {
-		return true
+	if meaning != ordinary && (equalsAny(text, "pageToken", "page_token") || endsWithAny(text, cursors[:]...)) {
+		return ordinary, false
 	}
-	return blank.at(s, start-2) || byteAt(s, end) == ' ' && letter.at(s, end+1) && end-start <= 6 ||
-		equalsAny(s[start:end], "option", "options", "flag", "flags", "argument", "parameter", "instead")
+	return meaning, isVague
 }
 
-func senseOf(name string) sense {
-	name = strings.TrimRight(name, "0123456789_")
+// isOtherPass reports a "pass" that may be a compiler's, a filter's or a test's.
+func isOtherPass(word string, previous role) bool {
+	if !endsWithAny(word, "pass") {
+		return false
+	}
+	return previous&hasAccount == 0 && !hasAccount.has(word[:len(word)-len("pass")])
+}
+
+// cursors mark a place in a list of results.
+var cursors = [...]string{
+	"nextPageToken", "next_page_token", "prevPageToken", "nextToken", "next_token",
+	"continuationToken", "continuation_token",
+}
+
+func nounSense(current, previous role, soFar sense) sense {
 	switch {
-	case endsWithAny(name, "password", "passwd", "passphrase", "_pass", "-pass", "_pwd", "dbpass", "sshpass", "requirepass"):
-		if containsAny(name, "first", "second", "-no-") {
-			return doubtful
-		}
+	case previous&isAbout != 0 && previous&variant == 0:
+		return doubtful
+	case current&passwordNoun != 0:
 		return password
-	case containsAny(name, "public", "pubkey", "publishable", "page", "cache", "idempot", "author_", "design", "assign"):
+	case current&secretNoun != 0:
+		return secret
+	case current&tokenNoun != 0:
+		return token
+	case previous&isOpen != 0:
 		return ordinary
-	case endsWithAny(name, "secret", "token", "authorization", "_auth", "credential", "credentials", "secret_key_base"),
-		endsWithAny(name, "key") && endsWithAny(strings.TrimRight(name[:len(name)-3], "_-"),
-			"api", "secret", "access", "private", "account", "signing", "encryption", "master", "auth", "license", "subscription", "app", "client", "role", "admin"),
-		strings.HasSuffix(name, "_KEY"), equalsAny(name, "pwd", "pass"):
-		return credential
-	case endsWithAny(name, "key", "auth", "key-data"), equalsAny(name, "sig", "x-amz-signature"):
-		return doubtful
-	case endsWithAny(name, "id", "name", "file", "path", "url", "uri", "hash", "type", "arn"):
-		return ordinary
-	case containsAny(name, "password", "secret", "token", "api_key", "apikey"):
-		return doubtful
+	case soFar == secret:
+		return secret
+	case previous&grantsAccess != 0:
+		return token
 	}
-	return ordinary
+	return doubtful
 }
 
-// afterName passes what ties a name to its value.
-func afterName(s string, i int) (start int, how setting, found bool) {
-	quote := quoteAt(s, i)
-	i += len(quote)
-	if quote != "" && byteAt(s, i) == ']' {
-		i++
-	}
-	if strings.HasPrefix(s[i:], "**") {
-		i += 2
-	}
-	mark := blank.skip(s, i, 32)
-	rest := s[mark:]
+// gluedNoun finds the noun in a word such as PGPASSWORD or apikey.
+func gluedNoun(word string) role {
 	switch {
-	case rest == "", strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"):
-		return 0, 0, false
-	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "?="):
-		return blank.skip(s, mark+2, 32), assigned, true
-	case strings.HasPrefix(rest, ":**"):
-		return blank.skip(s, mark+3, 32), assigned, true
-	case rest[0] == ':':
-		return afterType(s, blank.skip(s, mark+1, 32)), assigned, true
-	case rest[0] == '=':
-		if mark == i && quote == "" {
-			return mark + 1, assigned, true // in NAME= command, the value is empty
-		}
-		return blank.skip(s, mark+1, 32), assigned, true
-	case rest[0] == '>' && mark == i:
-		end := printable.skip(s, mark, lookahead)
-		return mark + 1, assigned, strings.Contains(s[mark:end], "</")
-	case rest[0] == ',' && quote != "":
-		start = blank.skip(s, mark+1, 2)
-		return start, loose, quoteAt(s, start) != ""
-	case rest[0] == '\n':
-		start = blank.skip(s, mark+1, 32) // Kubernetes: name, then value
-		if strings.HasPrefix(s[start:], "value: ") {
-			return start + len("value: "), assigned, true
-		}
-		return 0, 0, false
-	case quote != "" && strings.HasPrefix(rest, "value="): // XML: key="NAME" value="…"
-		return mark + len("value="), assigned, true
-	case mark > i && strings.HasPrefix(rest, "is "):
-		return mark + len("is "), loose, true
+	case endsWithAny(word, "bypass", "askpass", "oldpwd"):
+		return 0
+	case endsWithAny(word, "password", "passwd", "passwort", "pass", "pwd"):
+		return passwordNoun
+	case endsWithAny(word, "secret", "secretkey"):
+		return secretNoun
+	case endsWithAny(word, "token"), endsWithAny(word, "key") && grantsAccess.has(word[:len(word)-len("key")]):
+		return tokenNoun
 	}
-	return mark, loose, mark > i && quote == ""
+	return 0
 }
 
-// afterType passes the annotation in `name: type = value`.
-func afterType(s string, i int) int {
-	if end := letter.skip(s, i+1, 12); end <= len(s) && strings.HasPrefix(s[end:], " = ") {
-		return end + len(" = ")
+func (n name) isFlag() bool { return n.text[0] == '-' }
+
+// isCapitals reports the spelling of an environment variable or a constant.
+func (n name) isCapitals() bool { return classesOf(n.text)&letter == upper }
+
+// restates spots a value that only spells its name again, as a label or an
+// enumeration does: "Password", or "auth/RESET_PASSWORD".
+func (n name) restates(value string) bool {
+	value = value[strings.LastIndexAny(value, "/.:")+1:]
+	if len(value) > longestName || !(letter | underscore | dash | blank | nonASCII).covers(value) {
+		return false
 	}
-	return i
+	fold := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if strings.ContainsRune("_-. ", r) {
+				return -1
+			}
+			return r
+		}, strings.ToLower(s))
+	}
+	return len(value) > 2 && (hasKeyword(value) || !printable.covers(value)) &&
+		strings.Contains(fold(n.text), fold(value))
 }
 
-// afterScheme passes the first word of an Authorization header.
-func afterScheme(s string, i int) int {
-	start := i + len(quoteAt(s, i))
-	end := letter.skip(s, start, 10)
-	if byteAt(s, end) == ' ' && equalsAny(s[start:end], "bearer", "basic", "token", "bot", "apikey", "key", "negotiate") {
-		return end + 1
-	}
-	return i
+// isForeignNoun reports the word for a password in another language.
+func isForeignNoun(s string) bool {
+	return slices.Contains(strings.Fields(foreignPasswords+" passwort"), strings.ToLower(s))
 }
+
+func hasKeyword(s string) bool { return containsAny(s, keywords[:]...) || containsAny(s, "pw", "hash") }

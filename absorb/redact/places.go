@@ -1,7 +1,7 @@
 package redact
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 )
 
@@ -9,16 +9,18 @@ import (
 func placeRules() []rule {
 	return []rule{
 		{anchor: "://", find: urlPassword},
-		{anchor: `:\/\/`, find: urlPassword},
+		{anchor: "@tcp(", find: dataSourcePassword},
+		{anchor: ":5432:", find: pgpassPassword},
 		{anchor: "bearer ", anyCase: true, find: bearerToken},
-		{anchor: "cookie", anyCase: true, find: cookies},
+		{anchor: "cookie", anyCase: true, find: cookieHeader},
+		{anchor: " -b ", find: func(s string, at int) span { return cookies(s, at+len(" -b ")) }},
 		{anchor: "identified by ", anyCase: true, find: sqlPassword},
-		{anchor: " -u", find: userAndPassword},
-		{anchor: " --user", find: userAndPassword},
-		{anchor: " -p", find: shortFlag("mysql", "mariadb", "sshpass", " login", "mongo")},
-		{anchor: " -P", find: shortFlag("sqlcmd")},
-		{anchor: " -a ", find: shortFlag("redis-cli")},
-		{anchor: " pass:", find: opensslPassword},
+		secondArgument("auth=("),
+		secondArgument("auth("),
+		secondArgument("login("),
+		secondArgument("credential("),
+		secondArgument("credentials("),
+		webhook("/IncomingWebhook/"),
 		webhook("hooks.slack.com/services/"),
 		webhook("discord.com/api/webhooks/"),
 		webhook("discordapp.com/api/webhooks/"),
@@ -27,111 +29,119 @@ func placeRules() []rule {
 
 func urlPassword(s string, at int) span {
 	start := at + len("://")
-	if s[at+1] == '\\' {
-		start += 2
-	}
-	rest := s[start:printable.skip(s, start, 2*lookahead)]
+	rest := s[start:(printable|nonASCII).skip(s, start, 2*lookahead)]
 	rest, _, _ = strings.Cut(rest, "://")
 	authority, _, _ := strings.Cut(rest, "/")
 	end := strings.LastIndexByte(authority, '@')
 	user, afterUser, hasPassword := strings.Cut(authority, ":")
-	if end < 0 && hasPassword && !digit.covers(afterUser) && !strings.ContainsAny(authority, "[${") {
+	isPort := digit.at(afterUser, 0) && !alnum.at(afterUser, digit.skip(afterUser, 0, 5))
+	if end < 0 && hasPassword && !isPort && afterUser != "" && !strings.ContainsAny(authority, "[${") {
 		end = strings.IndexByte(rest, '@') // a password with a bare slash
 	}
 	switch {
 	case end < 0:
 		return none
 	case !hasPassword || len(user) > end:
-		if token := rest[:end]; len(token) >= 20 && urlSafe.covers(token) && isRandom(token) {
+		if len(rest[:end]) >= 20 && isGenerated(rest[:end]) {
 			return span{start, start + end}
 		}
 		return none
-	case isPlaceholder(rest[len(user)+1 : end]):
+	case isPlaceholder(rest[len(user)+1 : end]), rest[len(user)+1:end] == user, hasAnyPrefix(rest[end:], "@sha256:"):
 		return none
 	}
 	return span{start + len(user) + 1, start + end}
 }
 
+// dataSourcePassword finds the password in user:PASSWORD@tcp(host)/database.
+func dataSourcePassword(s string, at int) span {
+	_, value, _ := strings.Cut(s[printable.skipBack(s, at, lookahead):at], ":")
+	if isPlaceholder(value) || strings.HasPrefix(value, "//") {
+		return none
+	}
+	return span{at - len(value), at}
+}
+
+// pgpassPassword finds the password in host:5432:database:user:PASSWORD.
+func pgpassPassword(s string, at int) span {
+	fields := strings.SplitN(s[at:printable.skip(s, at, lookahead)], ":", 5)
+	if len(fields) < 5 || digit.at(fields[2], 0) {
+		return none
+	}
+	return passwordAt(s, at+len(strings.Join(fields[:4], ":"))+1)
+}
+
 func bearerToken(s string, at int) span {
 	start := at + len("bearer ")
 	const tokenChars = urlSafe | dot | base64Mark
-	token := s[start:tokenChars.skip(s, start, lookahead)]
-	if len(token) < 12 || !isRandom(token) || isPlaceholder(token) {
+	value := s[start:tokenChars.skip(s, start, lookahead)]
+	if !isGenerated(value) || isPlaceholder(value) {
 		return none
 	}
-	return bareValue(s, start, len(s))
+	return span{start, bareEnd(s, start, len(s))}
 }
 
-// cookies finds the whole value of a Cookie or Set-Cookie header.
-func cookies(s string, at int) span {
-	colon := at + len("cookie")
-	colon += len(quoteAt(s, colon))
-	if byteAt(s, colon) != ':' {
+// cookieHeader finds the secrets in a Cookie or Set-Cookie header, or after --cookie.
+func cookieHeader(s string, at int) span {
+	mark := at + len("cookie")
+	mark += len(quoteAt(s, mark))
+	if !isOneOf(s, mark, ":= ") {
 		return none
 	}
-	start := blank.skip(s, colon+1, 2)
-	start += len(quoteAt(s, start))
-	equals := (urlSafe | dot).skip(s, start, 64)
-	if equals == start || byteAt(s, equals) != '=' || !printable.at(s, equals+1) || isReference(s[equals+1:]) {
-		return none
-	}
-	return span{start, (printable | blank).skip(s, start, len(s))}
+	return cookies(s, mark+1)
 }
+
+// cookies spans the values in a list of cookies from the first secret to the last.
+// Settings such as theme=dark are no secrets.
+func cookies(s string, i int) span {
+	i = blank.skip(s, i, 2)
+	i += len(quoteAt(s, i))
+	secrets := none
+	for range mostCookies {
+		equals := (urlSafe | dot).skip(s, i, longestName)
+		if equals == i || byteAt(s, equals) != '=' {
+			break
+		}
+		value, _, _ := strings.Cut(s[equals+1:printable.skip(s, equals+1, lookahead)], ";")
+		end := equals + 1 + len(value)
+		isSession := containsAny(s[i:equals], "sess", "sid", "auth", "token") && isPasswordLike(value)
+		if (isSession || len(value) >= 16 && isRandom(value)) && !isPlaceholder(value) {
+			for printable.at(s, end) && s[end] != ';' {
+				end++
+			}
+			secrets = span{cmp.Or(secrets.start, equals+1), end}
+		}
+		if byteAt(s, end) != ';' {
+			break
+		}
+		i = blank.skip(s, end+1, 1)
+	}
+	return secrets
+}
+
+const mostCookies = 64
 
 func sqlPassword(s string, at int) span {
 	start := at + len("identified by ")
-	if quoteAt(s, start) == "" {
+	if !isOneOf(s, start, `'\`) && s[at] != 'I' {
 		return none
 	}
-	return valueAt(s, start, password, literal)
+	return passwordAt(s, start)
 }
 
-// opensslPassword finds the password in -passin pass:PASSWORD.
-func opensslPassword(s string, at int) span {
-	if !endsWithAny(s[:at], "-pass", "-passin", "-passout", "-password") {
-		return none
-	}
-	return valueAt(s, at+len(" pass:"), password, literal)
-}
-
-// userAndPassword finds the password in curl's -u USER:PASSWORD.
-func userAndPassword(s string, at int) span {
-	start := at + len(" -u")
-	if s[at+2] == '-' {
-		start = at + len(" --user=")
-	}
-	if start >= len(s) {
-		return none
-	}
-	start = blank.skip(s, start, 2)
-	start += len(quoteAt(s, start))
-	user, _, found := strings.Cut(s[start:printable.skip(s, start, 80)], ":")
-	command := s[max(0, at-2*lookahead):at] // it may go on over several lines
-	if !found || strings.Contains(user, "/") || strings.LastIndex(command, "curl") <= strings.LastIndex(command, "docker ") {
-		return none
-	}
-	return valueAt(s, start+len(user)+1, password, literal)
-}
-
-// shortFlag finds the value of a one-letter flag that is a password only to the
-// given programs.
-func shortFlag(programs ...string) func(string, int) span {
-	return func(s string, at int) span {
-		command := lineBefore(s, at+1)
-		if !slices.ContainsFunc(programs, func(program string) bool { return strings.Contains(command, program) }) {
+// secondArgument finds the password in a call such as login("user", "PASSWORD").
+func secondArgument(call string) rule {
+	return rule{anchor: call, anyCase: true, find: func(s string, at int) span {
+		start := at + len(call)
+		quote := quoteAt(s, start)
+		if quote == "" {
 			return none
 		}
-		command = command[strings.LastIndexAny(command, "|&;")+1:]
-		if !containsAny(command, programs...) || containsAny(command, "mkdir", " run ", " ssh ", " scp ") {
+		comma := quotedEnd(s, start+len(quote), quote, lookahead) + len(quote)
+		if byteAt(s, comma) != ',' {
 			return none
 		}
-		start := at + len(" -p")
-		// After MySQL's bare -p comes the database; it asks for the password.
-		if !containsAny(command, "mysql", "mariadb") {
-			start = blank.skip(s, start, 1)
-		}
-		return valueAt(s, start, password, literal)
-	}
+		return quotedValue(s, blank.skip(s, comma+1, 1), name{text: "password", sense: password}, mentioned)
+	}}
 }
 
 func webhook(address string) rule {

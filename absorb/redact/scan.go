@@ -1,6 +1,9 @@
 package redact
 
 import (
+	"cmp"
+	"encoding/binary"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -10,12 +13,26 @@ type span struct{ start, end int }
 
 var none span
 
+func (p span) in(s string) string { return s[p.start:p.end] }
+
 // A rule finds the secret that belongs to an occurrence of its anchor. Before it
 // declines, it reads a bounded distance, which keeps the scan linear.
 type rule struct {
 	anchor  string // three bytes or more
 	anyCase bool
 	find    func(s string, at int) span
+	// trigger is where in the anchor the three bytes start that the scan looks for.
+	trigger int
+}
+
+func (r *rule) startsAt(s string, i int) bool {
+	if i < 0 || s[i]|0x20 != r.anchor[0]|0x20 {
+		return false
+	}
+	if r.anyCase {
+		return hasPrefixFold(s[i:], r.anchor)
+	}
+	return strings.HasPrefix(s[i:], r.anchor)
 }
 
 // lookahead is how much of a candidate is read to judge it.
@@ -27,7 +44,7 @@ type triggers struct {
 	rules [][]rule
 }
 
-const slotBits = 14
+const slotBits = 15
 
 // slot hashes the low three bytes of window, ignoring letter case.
 func slot(window uint32) uint32 {
@@ -35,10 +52,12 @@ func slot(window uint32) uint32 {
 }
 
 var loadTriggers = sync.OnceValue(func() *triggers {
-	t := &triggers{rules: make([][]rule, 1, 128)}
-	for _, rules := range [][]rule{shapeRules(), placeRules(), nameRules()} {
+	t := &triggers{rules: make([][]rule, 1, 256)}
+	for _, rules := range [][]rule{shapeRules(), placeRules(), commandRules(), nameRules()} {
 		for _, r := range rules {
-			index := &t.slots[slot(uint32(r.anchor[0])<<16|uint32(r.anchor[1])<<8|uint32(r.anchor[2]))]
+			r.trigger = rarestPart(r.anchor)
+			part := r.anchor[r.trigger:]
+			index := &t.slots[slot(uint32(part[0])<<16|uint32(part[1])<<8|uint32(part[2]))]
 			if *index == 0 {
 				*index = uint8(len(t.rules))
 				t.rules = append(t.rules, nil)
@@ -49,19 +68,40 @@ var loadTriggers = sync.OnceValue(func() *triggers {
 	return t
 })
 
+// rarestPart returns where the three bytes of an anchor start that text holds least often.
+func rarestPart(anchor string) (start int) {
+	const commonFirst = " etaoinrsclu.dp(mf_gh/b-yvwkxq"
+	best := -1
+	for i := range len(anchor) - 2 {
+		rarity := 0
+		for _, c := range []byte(anchor[i : i+3]) {
+			if classes[c] == upper {
+				c |= 0x20
+			}
+			rarity += indexFrom(commonFirst, 0, c)
+		}
+		if rarity > best {
+			best = rarity
+			start = i
+		}
+	}
+	return start
+}
+
 // next returns the first position at or after from where a rule may start.
 func (t *triggers) next(s string, from int) (int, []rule) {
-	if from+2 >= len(s) {
-		return 0, nil
-	}
 	slots := &t.slots
-	// Most text has no anchor, so pass it four places at a time.
-	for ; from+8 <= len(s); from += 4 {
-		b := s[from : from+8]
-		x := uint64(b[0])<<56 | uint64(b[1])<<48 | uint64(b[2])<<40 | uint64(b[3])<<32 | uint64(b[4])<<24 | uint64(b[5])<<16 | uint64(b[6])<<8 | uint64(b[7])
-		if slots[slot(uint32(x>>40))]|slots[slot(uint32(x>>32))]|slots[slot(uint32(x>>24))]|slots[slot(uint32(x>>16))] != 0 {
+	// Most text has no anchor, so pass it six places at a time.
+	for ; from+8 <= len(s); from += 6 {
+		x := binary.BigEndian.Uint64([]byte(s[from : from+8]))
+		first := slots[slot(uint32(x>>40))] | slots[slot(uint32(x>>32))] | slots[slot(uint32(x>>24))]
+		second := slots[slot(uint32(x>>16))] | slots[slot(uint32(x>>8))] | slots[slot(uint32(x))]
+		if first|second != 0 {
 			break
 		}
+	}
+	if from+2 >= len(s) {
+		return 0, nil
 	}
 	window := uint32(s[from])<<8 | uint32(s[from+1])
 	for i, c := range []byte(s[from+2:]) {
@@ -73,42 +113,63 @@ func (t *triggers) next(s string, from int) (int, []rule) {
 	return 0, nil
 }
 
-// hasAnchor reports whether any rule may start in s.
-func hasAnchor(s string) bool {
-	_, rules := loadTriggers().next(s, 0)
-	return rules != nil
+// nextAnchor returns the position of the next anchor's trigger, or len(s).
+func nextAnchor(s string, from int) int {
+	t := loadTriggers()
+	for at, rules := t.next(s, from); rules != nil; at, rules = t.next(s, at+1) {
+		for i := range rules {
+			if rules[i].startsAt(s, at-rules[i].trigger) {
+				return at
+			}
+		}
+	}
+	return len(s)
 }
 
 // longestPrefix is the most of a key that the one before it can run into.
 const longestPrefix = 24
 
-// firstSecret joins keys that overlap, or masking the first would take away the
-// prefix by which the second is known.
-func firstSecret(s string) span {
-	secret := secretFrom(s, 0, len(s), 0)
-	for secret != none {
-		next := secretFrom(s, max(secret.start+1, secret.end-longestPrefix), secret.end, secret.end)
-		if next == none || next.start >= secret.end {
-			break
-		}
-		secret.end = next.end
-	}
-	return secret
-}
+// findSecrets returns the secrets in s, in order and apart.
+func findSecrets(s string) []span { return secretsAnchoredIn(s, span{0, len(s)}) }
 
-// secretFrom returns the first secret whose anchor starts in s[from:to], and
-// that ends after beyond.
-func secretFrom(s string, from, to, beyond int) span {
-	t, window := loadTriggers(), s[:min(len(s), to+2)]
-	for at, rules := t.next(window, from); rules != nil; at, rules = t.next(window, at+1) {
+// secretsAnchoredIn returns the secrets of the anchors in one part of s.
+func secretsAnchoredIn(s string, part span) []span {
+	var found []span
+	var last span
+	t := loadTriggers()
+	window := s[:part.end]
+	for at, rules := t.next(window, part.start); rules != nil; at, rules = t.next(window, at+1) {
+		if last.start < at && at < last.end-longestPrefix {
+			at = last.end - longestPrefix - 1 // a long secret is read once
+			continue
+		}
 		for i := range rules {
 			r := &rules[i]
-			if r.anyCase && hasPrefixFold(s[at:], r.anchor) || strings.HasPrefix(s[at:], r.anchor) {
-				if secret := r.find(s, at); secret.end > max(secret.start, beyond) {
-					return secret
+			if start := at - r.trigger; r.startsAt(s, start) {
+				if value := r.find(s, start); value.end > value.start {
+					found = append(found, value)
+					if value.end > last.end {
+						last = value
+					}
 				}
 			}
 		}
 	}
-	return none
+	return joinOverlaps(found)
+}
+
+func joinOverlaps(spans []span) []span {
+	if len(spans) < 2 {
+		return spans
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	joined := spans[:0]
+	for _, next := range spans {
+		if last := len(joined) - 1; last >= 0 && next.start < joined[last].end {
+			joined[last].end = max(joined[last].end, next.end)
+		} else {
+			joined = append(joined, next)
+		}
+	}
+	return joined
 }

@@ -25,6 +25,7 @@ var shapes = [...]shape{
 	{"dckr_pat_ sb_secret_ glsa_ pcsk_ lsv2_ figd_ tskey- PMAK- sq0atp- sq0csp-", urlSafe, 22},
 	{"hvs. hvb. dp.pt. dp.st.", urlSafe | dot, 24}, // Vault, Doppler
 	{"sntrys_ sntryu_ ATATT", urlSafe | base64Mark, 40},
+	{"LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJ LS0tLS1CRUdJTiBFQyBQUklW", base64, 16}, // a PEM key in base64
 	{"AGE-SECRET-KEY-1", upper | digit, 50},
 }
 
@@ -89,102 +90,4 @@ func telegramToken(s string, at int) span {
 		return none
 	}
 	return shape{body: urlSafe, shortest: 33}.match(s, at+1, at+1)
-}
-
-// privateKey finds the body of a PEM or PGP key. Either marker is enough, since
-// tool output is often the head or the tail of a file.
-func privateKey(s string, at int) span {
-	end := (upper | blank).skip(s, at, 20)
-	start := (upper | digit | blank).skipBack(s, at, 30)
-	if !strings.HasPrefix(s[end:], "----") {
-		return none
-	}
-	switch marker := strings.TrimSpace(s[start:at]); {
-	case strings.HasPrefix(marker, "BEGIN"):
-		return keyAfter(s, dash.skip(s, end, 5))
-	case strings.HasPrefix(marker, "END"):
-		return keyBefore(s, dash.skipBack(s, start, 5))
-	}
-	return none
-}
-
-// Lines of a key are long runs of base64. What lies between them varies: escaped
-// newlines, line numbers, a diff's signs, quotes.
-const (
-	shortestKeyLine = 40
-	widestKeyGap    = 32
-)
-
-// isKeyLine tells such a run from a hash, which has no capitals.
-func isKeyLine(s string) bool { return len(s) >= shortestKeyLine && classesOf(s)&upper != 0 }
-
-func keyAfter(s string, from int) span {
-	body := none
-	reach := from + lookahead // room for headers such as DEK-Info
-	for i := from; i < min(reach, len(s)) && !strings.HasPrefix(s[i:], Mask); {
-		if strings.HasPrefix(s[i:], "-----") {
-			if body != none && strings.HasPrefix(s[i:], "-----END") {
-				body.end = i
-			}
-			break
-		}
-		if s[i] == '\\' && lower.at(s, i+1) {
-			i += 2
-			continue
-		}
-		end := base64.skip(s, i, len(s))
-		if line := s[i:end]; isKeyLine(line) || len(line) >= 8 && isKeyFragment(line) {
-			if body == none {
-				body.start = i
-			}
-			body.end, reach = end, end+widestKeyGap
-		}
-		i = max(end, i+1)
-	}
-	body.end = body.start + len(trimLineBreak(s[body.start:body.end]))
-	return body
-}
-
-// isKeyFragment tells a short piece of base64 from a word or a path.
-func isKeyFragment(s string) bool {
-	capitals := 0
-	for i := range len(s) {
-		if upper.at(s, i) {
-			capitals++
-		}
-	}
-	return classesOf(s)&lower != 0 && capitals*4 > len(s) && !strings.Contains(strings.TrimRight(s, "="), "=")
-}
-
-func keyBefore(s string, end int) span {
-	end = len(trimLineBreak(s[:end]))
-	start := end
-	// The last line may be short, so the first gap has room for it too.
-	for i, reach := end, end-shortestKeyLine-widestKeyGap; i > max(reach, 0); {
-		if strings.HasSuffix(s[:i], "-----") || strings.HasSuffix(s[:i], Mask) {
-			break
-		}
-		lineStart := base64.skipBack(s, i, len(s))
-		if isKeyLine(s[lineStart:i]) {
-			start, reach = lineStart, lineStart-widestKeyGap
-		}
-		i = min(lineStart, i-1)
-	}
-	if start < end && byteAt(s, start-1) == '\\' {
-		start++
-	}
-	return span{start, end}
-}
-
-func trimLineBreak(s string) string {
-	for {
-		trimmed := strings.TrimRight(s, " \t\r\n")
-		if strings.HasSuffix(trimmed, `\n`) || strings.HasSuffix(trimmed, `\r`) {
-			trimmed = strings.TrimRight(trimmed[:len(trimmed)-1], `\`)
-		}
-		if trimmed == s {
-			return s
-		}
-		s = trimmed
-	}
 }

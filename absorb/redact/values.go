@@ -2,26 +2,103 @@ package redact
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
 // valueAt returns the value that starts at the position, if it is a secret.
-func valueAt(s string, start int, meaning sense, how setting) span {
-	if quote := quoteAt(s, start); quote != "" {
-		start += len(quote)
-		value := s[start:quotedEnd(s, start, quote, lookahead)]
-		// Such a quote closes a string, as in print("Password: " + name).
-		if value == "" || strings.IndexByte(" ,;:)]}", value[0]) >= 0 || !isSecretText(value, meaning, how) {
-			return none
-		}
-		return span{start, quotedEnd(s, start, quote, len(s))}
-	}
-	head := bareValue(s, start, lookahead)
-	value := s[start:head.end]
-	if !isSecretText(value, meaning, how) || isCode(value, s[head.end:], meaning, how) {
+func valueAt(s string, start int, n name, how syntax) span {
+	if start >= len(s) {
 		return none
 	}
-	return bareValue(s, start, len(s))
+	if quote := afterStringPrefix(s, start); quoteAt(s, quote) != "" {
+		return quotedValue(s, quote, n, how)
+	}
+	if strings.HasPrefix(s[start:], "**") && alnum.at(s, start+2) { // Markdown
+		start += 2
+	}
+	if phrase := phraseAt(s, start, n, how); phrase != none {
+		return phrase
+	}
+	head := span{start, bareEnd(s, start, lookahead)}
+	if head.end-start < shortestValue {
+		return none
+	}
+	if how == assigned {
+		if value := wrappedValue(s, head, n); value != none {
+			return value
+		}
+	}
+	isUnspacedName := strings.ContainsFunc(n.text, isUnspaced)
+	if i := strings.IndexFunc(head.in(s), isUnspaced); i >= 0 && (how == mentioned || i > 0 && isUnspacedName) {
+		head.end = start + i // the sentence goes on
+	}
+	if !n.accepts(head.in(s), how) || isCode(s, n, head, how) {
+		return none
+	}
+	if head.end-start >= lookahead-longestWord {
+		head.end = bareEnd(s, start, len(s))
+	}
+	return head
+}
+
+// afterStringPrefix passes the b of b"…", and its like.
+func afterStringPrefix(s string, i int) int {
+	if isOneOf(s, i, "bruNLE@$") && quoteAt(s, i+1) != "" {
+		return i + 1
+	}
+	return i
+}
+
+// quotedValue returns the text of the string at i, if it is a secret.
+func quotedValue(s string, i int, n name, how syntax) span {
+	quote := quoteAt(s, i)
+	if quote == "" {
+		return none
+	}
+	start := i + len(quote)
+	if strings.HasPrefix(s[start:], quote+quote) { // triple quotes
+		start += 2 * len(quote)
+	}
+	value := s[start:quotedEnd(s, start, quote, lookahead)]
+	// Such a quote closes a string, as in print("Password: " + name).
+	if isOneOf(value, 0, " ,;:)]}+.>") && !isGenerated(value) {
+		return none
+	}
+	if quote == "`" && classesOf(value)&blank != 0 { // a command
+		return none
+	}
+	if quote == "'" && strings.HasPrefix(value, "$") && lower.covers(value[1:]) && !hasKeyword(value) {
+		value = value[1:] // single quotes expand no variable
+	}
+	if !n.accepts(value, how) {
+		return none
+	}
+	return span{start, quotedEnd(s, start, quote, len(s))}
+}
+
+// wrappedValue finds the string in a conversion such as []byte("…").
+func wrappedValue(s string, head span, n name) span {
+	if !strings.HasSuffix(head.in(s), "(") {
+		return none
+	}
+	return quotedValue(s, head.end, n, mentioned)
+}
+
+// phraseAt finds a password of several words that fills the rest of its line.
+func phraseAt(s string, start int, n name, how syntax) span {
+	if n.sense != password || how == mentioned || n.isVague || byteAt(s, lower.skip(s, start, longestWord)) != ' ' {
+		return none
+	}
+	line := lineAfter(s, start)
+	words := strings.Count(line, " ") + 1
+	// After NAME= a command may follow, so only an app password's four groups count.
+	isGrouped := words == 4 && len(line) == 19 && line[4] == ' ' && line[9] == ' ' && line[14] == ' '
+	isListed := words >= 4 && (how == assigned && byteAt(s, n.end) == ':' || containsAny(n.text, "mnemonic", "phrase"))
+	if !isGrouped && !isListed || !(lower | blank).covers(line) || isSentence(line) || !startsLine(s, n.start) {
+		return none
+	}
+	return span{start, start + len(line)}
 }
 
 // quotedEnd finds the closing quote, or else the end of the line.
@@ -37,145 +114,78 @@ func quotedEnd(s string, i int, quote string, limit int) int {
 	return min(i, len(s))
 }
 
-// bareValue reads an unquoted value. Punctuation belongs to it unless it trails
-// or starts the next field, because passwords hold punctuation too.
-func bareValue(s string, start, limit int) span {
+// bareEnd finds the end of an unquoted value. Punctuation belongs to it unless it
+// trails or starts the next field, because passwords hold punctuation too.
+func bareEnd(s string, start, limit int) int {
 	i := start
-	for end := min(len(s), start+limit); i < end && printable.at(s, i); i++ {
-		if c := s[i]; c == '&' || c == ';' || c == ',' {
-			next := urlSafe.skip(s, i+1, 32)
-			if byteAt(s, next) == '=' || byteAt(s, next) == ':' || byteAt(s, i+1) == '&' {
+	for end := min(len(s), start+limit); i < end; {
+		size := 1
+		if nonASCII.at(s, i) {
+			var r rune
+			r, size = utf8.DecodeRuneInString(s[i:])
+			if unicode.IsSpace(r) || unicode.IsPunct(r) && !strings.ContainsRune("§¡¿", r) || r == '│' {
 				break
 			}
-		} else if c == '<' && byteAt(s, i+1) == '/' {
+		} else if endsBareValue(s, i) {
 			break
 		}
+		i += size
 	}
-	return span{start, start + len(strings.TrimRight(s[start:i], ".,;:)]}"))}
+	return start + len(strings.TrimRight(strings.TrimSuffix(s[start:i], "**"), ".,;:)]}"))
 }
 
-const shortestValue = 3
+func endsBareValue(s string, i int) bool {
+	switch s[i] {
+	case '&', ';', ',':
+		next := urlSafe.skip(s, i+1, 32)
+		return next > i+1 && isOneOf(s, next, "=:") || s[i] == '&' && byteAt(s, i+1) == '&' ||
+			s[i] == ';' && byteAt(s, next) == ' ' && isOneOf(s, letter.skip(s, next+1, 12), "=")
+	case '<':
+		return byteAt(s, i+1) == '/'
+	case '\'', '\\':
+		return !alnum.at(s, i-1) || !alnum.at(s, i+1)
+	}
+	return !printable.at(s, i)
+}
 
-// isSecretText judges a value by how it looks, for a name of the given sense.
-func isSecretText(value string, meaning sense, how setting) bool {
-	if len(value) < shortestValue {
+const shortestValue = 4
+
+// mayNameHash reports a value under a doubtful name that is more often an id, a
+// checksum or a public signature than a secret.
+func (n name) mayNameHash(value string, how syntax) bool {
+	if endsWithAny(n.text, "sig", "signature") {
+		return how != literal // in a URL, it grants access
+	}
+	if classesOf(value)&letter == letter {
 		return false
+	}
+	isBare := equalsAny(n.text, "key") && how != literal
+	return isBare || !endsWithAny(n.text, "key", "salt", "_pat", "auth", "pepper") && !n.isCapitals()
+}
+
+// accepts judges a value by how it looks, for this name and syntax.
+func (n name) accepts(value string, how syntax) bool {
+	if utf8.RuneCountInString(value) < shortestValue {
+		return false
+	}
+	if n.isVague && (len(value) < 8 || how != literal && n.text != "pass") {
+		how = mentioned
 	}
 	seen := classesOf(value)
 	var likely bool
 	switch {
-	case meaning == password && how == loose:
-		likely = len(value) >= 6 && seen&blank == 0 && seen&letter != 0 && seen&digit != 0 && !isPath(value) && !isPhrase(value+"00")
-	case meaning == password:
-		likely = len(value) > shortestValue && (seen&alnum != 0 || how == literal && value[0] >= utf8.RuneSelf) && (seen&blank == 0 || !isSentence(value))
-	case seen&blank != 0:
-	case meaning == doubtful || how == loose:
-		likely = len(value) >= 20 && seen&alnum == alnum && (urlSafe | base64Mark | dot | symbol).covers(value) && isRandom(value) && !isPath(value) && !strings.ContainsAny(value, "([{:<")
-	case how == literal:
-		likely = len(value) >= 6 && seen&letter != 0 || len(value) >= 16
+	case n.sense == doubtful:
+		likely = len(value) >= 16 && isGenerated(value) && !n.mayNameHash(value, how)
+	case n.sense == token && how == mentioned:
+		likely = len(value) >= 16 && isGenerated(value)
+	case n.sense == token && how == assigned:
+		likely = isGenerated(value) || len(value) >= 8 && seen&dot == 0 && countOf(value, digit) > 1 && isPasswordLike(value)
+	case n.sense == token:
+		likely = seen&blank == 0 && (len(value) >= 6 && !digit.covers(value) || len(value) >= 12)
+	case how == mentioned:
+		likely = isPasswordLike(value) && !(n.isVague && digit.covers(value))
 	default:
-		likely = len(value) >= 8 && seen&letter != 0 && seen&digit != 0 || len(value) >= 16 && letter.covers(value)
+		likely = seen&(alnum|nonASCII) != 0 && (how == literal || !isLabel(value))
 	}
-	return likely && !isPlaceholder(value) && !isLocation(value) && !isConstant(value)
-}
-
-// isConstant reports a number or a character as source code spells it.
-func isConstant(s string) bool {
-	s = strings.TrimPrefix(s, "-")
-	return strings.HasPrefix(s, "0x") && len(s) <= 18 || strings.HasPrefix(s, `\u`) && len(s) <= 12
-}
-
-// isCode reports an unquoted value that is an expression, a type or a word of
-// prose, given the text that follows it.
-func isCode(value, after string, meaning sense, how setting) bool {
-	expression := strings.TrimLeft(value, "*&!@:")
-	end := (word | dot).skip(expression, 0, len(expression))
-	name := expression[:end]
-	if how == loose && expression != value && end == len(expression) && !isRandom(name) || value[0] == ':' && how != literal {
-		return true // a pointer's type, or a symbol
-	}
-	if end < len(expression) {
-		opens := strings.IndexByte("([<{", expression[end]) >= 0 || strings.HasPrefix(expression[end:], "?.") ||
-			strings.HasPrefix(expression[end:], "::") || strings.HasPrefix(expression[end:], "->") || strings.HasPrefix(expression[end:], "!(")
-		return opens && !isRandom(name) && (how != literal || strings.Contains(name, ".") || !printable.at(expression, end+1) || strings.HasPrefix(after, ")"))
-	}
-	isDotted := strings.Contains(name, ".")
-	switch {
-	case how == literal:
-		return isDotted && containsAny(name, keywords[:]...)
-	case isRandom(name):
-		return false
-	case isDotted:
-		return meaning != password || classesOf(name)&digit == 0 || containsAny(name, keywords[:]...)
-	case classesOf(name)&digit != 0:
-		return meaning != password && classesOf(name)&underscore != 0 && containsAny(name, keywords[:]...)
-	}
-	// A lone plain word at the end of a line is how YAML and INI give a password.
-	endsLine := after == "" || strings.IndexByte("\r\n\\\"'", after[0]) >= 0
-	return meaning != password || !lower.covers(value) || !endsLine
-}
-
-// isRandom reports text that changes between letters, capitals and digits more
-// often than names do.
-func isRandom(s string) bool {
-	changes := 0
-	for i := 1; i < len(s); i++ {
-		a, b := classes[s[i-1]], classes[s[i]]
-		if a != b && a&alnum != 0 && b&alnum != 0 && (a != upper || b != lower) {
-			changes++
-		}
-	}
-	return changes >= 3 && changes*5 >= len(s)
-}
-
-func isSentence(s string) bool {
-	return classesOf(s)&stop != 0 || containsAny(s, "pass", " the ", " is ", " must ", "enter ", " + ") || strings.HasSuffix(s, ".")
-}
-
-func isPath(s string) bool {
-	return strings.ContainsAny(s, "/.") && !isRandom(s)
-}
-
-// isLocation reports where a secret is kept, as opposed to the secret.
-func isLocation(s string) bool {
-	return strings.Contains(s, "://") || strings.HasPrefix(s, "~/") || strings.HasPrefix(s, "./") || strings.HasPrefix(s, "../") ||
-		s[0] == '/' && !isRandom(s) || endsWithAny(s, ".pem", ".json", ".key", ".txt")
-}
-
-// isReference reports a variable, a template field or a mask at the start of s.
-func isReference(s string) bool {
-	if s == "" {
-		return true
-	}
-	switch s[0] {
-	case '$':
-		name := s[1:word.skip(s, 1, longestName)]
-		return !digit.at(name, 0) && !isRandom(name) || len(s) == 2
-	case '%':
-		return !digit.at(s, 1) && (len(s) <= 3 || s[1] == '(' || s[1] == 's' && !alnum.at(s, 2) || strings.HasSuffix(s, "%"))
-	case '#', '\\':
-		return byteAt(s, 1) == '{' || byteAt(s, 1) == '$'
-	case '<', '{', '[', '(':
-		return true
-	case '-':
-		return byteAt(s, 1) == '-' || !isRandom(s)
-	}
-	return false
-}
-
-// isFiller reports what documentation puts in the place of a key.
-func isFiller(s string) bool {
-	return containsAny(s, "xxxxx", "your_", "your-", "yourapi", "yourpass", "placeholder", "redacted", "_here", "-here", "***", "...", "…")
-}
-
-func isPlaceholder(s string) bool {
-	if isReference(s) || isFiller(s) || strings.Contains(s, "${") || strings.Contains(s, "{{") {
-		return true
-	}
-	if (upper | underscore).covers(s) && (strings.Contains(s, "_") || containsAny(s, keywords[:]...)) {
-		return true // the name of a variable
-	}
-	return equalsAny(s, "password", "passwd", "pass", "pwd", "secret", "token", "changeme", "example", "xxx", "xxxx", "todo", "value",
-		"true", "false", "null", "none", "undefined", "empty", "required", "optional", "hidden", "prompt", "stdin", "text", "input",
-		"string", "bytes", "bool", "boolean", "number", "varchar", "unknown", "include", "same-origin", "current-password", "new-password")
+	return likely && !isPlaceholder(value) && !isLocation(value) && !n.restates(value)
 }

@@ -1,0 +1,48 @@
+package redact
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+const (
+	keyBytes = 32
+	tagBytes = 4
+)
+
+// Keyed returns a Masker whose placeholders tell secrets apart, as in
+// [REDACTED:1f3a9c0e]. The tag is a keyed hash, so no guess can be checked against
+// it without keyFile. That file is read, or made, when the first secret is met.
+func Keyed(keyFile string) *Masker {
+	return &Masker{key: sync.OnceValue(func() []byte { return loadKey(keyFile) })}
+}
+
+// loadKey cannot fail: a key that was not saved only makes the next run's tags differ.
+func loadKey(path string) []byte {
+	key, err := os.ReadFile(path)
+	if err == nil && len(key) == keyBytes {
+		return key
+	}
+	key = make([]byte, keyBytes)
+	_, _ = rand.Read(key)
+	if os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = os.WriteFile(path, key, 0o600)
+	}
+	return key
+}
+
+// placeholder counts a secret and returns what stands in for it.
+func (m *Masker) placeholder(secret string) string {
+	m.count.Add(1)
+	if m.key == nil {
+		return Mask
+	}
+	hash := hmac.New(sha256.New, m.key())
+	hash.Write([]byte(secret))
+	return fmt.Sprintf("%s:%x]", maskPrefix, hash.Sum(nil)[:tagBytes])
+}
