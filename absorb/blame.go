@@ -66,7 +66,7 @@ func (l *Library) Blame(ctx context.Context, path string) ([]Blamed, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder. Name a file in it", l.Env.Tilde(path))
 	}
-	x, file := l.index(""), newLineage(ctx, l.Env, path)
+	x, file := l.index(l.Catalog.Scan("")), newLineage(ctx, l.Env, path)
 	var edits []Blamed
 	for name := range file.baseNames() {
 		found, err := l.editsNamed(ctx, x, name)

@@ -7,16 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"session-absorb/absorb/digest"
 	"session-absorb/absorb/session"
-	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
 )
-
-// maxOverlapRead is the largest transcript of the caller's that is read only to
-// see whether it changed the same files.
-const maxOverlapRead = 16 << 20
 
 // Digest is the present state of a session.
 type Digest struct {
@@ -28,7 +24,7 @@ type Digest struct {
 // Markdown renders the digest within its budget.
 func (d Digest) Markdown() string { return d.Digest.Markdown(d.label) }
 
-// DigestOptions adjust Digests.
+// DigestOptions adjust Absorb.
 type DigestOptions struct {
 	// Budget is in characters, for all the digests together. Zero is the default.
 	Budget int
@@ -36,29 +32,46 @@ type DigestOptions struct {
 	New bool
 }
 
-// Digests digests sessions for the caller, says where two of them or the caller
-// changed the same file, and remembers how far the caller has read. Of several
+// Absorb digests sessions for the caller, and saves how far the caller has now read
+// them. It says where two of them, or the caller, changed the same file. Of several
 // sessions, one that cannot be read, has nothing new or is past the budget is left
 // out with a warning.
-func (l *Library) Digests(ctx context.Context, entries []Entry, options DigestOptions) ([]Digest, error) {
+func (l *Library) Absorb(ctx context.Context, entries []Entry, options DigestOptions) ([]Digest, error) {
 	budget := cmp.Or(options.Budget, digest.DefaultBudget)
 	if budget < digest.MinBudget {
-		return nil, fmt.Errorf("a budget of %d characters is too small for a digest. Give at least %d", budget, digest.MinBudget)
+		return nil, fmt.Errorf("a budget of %d characters is too small for a digest. Give at least %d",
+			budget, digest.MinBudget)
 	}
 	// A line break stands between two digests.
 	if room := (budget + 1) / (digest.MinBudget + 1); len(entries) > room {
-		l.Warnf("%s left out, from %s on: raise --budget for them", termtext.Count(len(entries)-room, "session"), entries[room].Name())
+		l.Warnf("%s left out, from %s on: raise --budget for them",
+			termtext.Count(len(entries)-room, "session"), entries[room].Name())
 		entries = entries[:room]
 	}
+	options.Budget = (budget+1)/len(entries) - 1
+	caller, _ := l.Catalog.Caller()
+	hasOthers := len(entries) > 1 || caller.ID != ""
+
 	var digests []Digest
+	var edits []Edits
 	var failures []error
 	for _, e := range entries {
-		d, err := l.absorb(ctx, e, (budget+1)/len(entries)-1, options.New)
+		s, err := l.ReadTurns(e)
 		if err != nil {
 			failures = append(failures, err)
 			continue
 		}
+		d, err := l.digestAndMarkRead(ctx, e, s, options)
+		own := Edits{Session: e}
+		if err == nil && hasOthers {
+			own = l.editsIn(e, s)
+		}
+		if err = cmp.Or(err, s.Close()); err != nil {
+			failures = append(failures, err)
+			continue
+		}
 		digests = append(digests, d)
+		edits = append(edits, own)
 	}
 	if len(digests) == 0 {
 		return nil, errors.Join(failures...)
@@ -66,37 +79,31 @@ func (l *Library) Digests(ctx context.Context, entries []Entry, options DigestOp
 	for _, err := range failures {
 		l.warn(err)
 	}
-	l.noteOverlaps(digests)
+	others := l.withCallersEdits(edits)
+	for i, d := range digests {
+		d.noteSharedFiles(edits[i].SharedWith(others, time.Time{}))
+	}
 	return digests, nil
 }
 
-func (l *Library) absorb(ctx context.Context, e Entry, budget int, onlyNew bool) (Digest, error) {
-	s, err := l.ReadTurns(e)
-	if err != nil {
-		return Digest{}, err
-	}
-	defer s.Close()
-	data, storeErr := l.store()
-	options := digest.Options{Budget: budget}
-	if onlyNew {
-		if storeErr != nil {
-			return Digest{}, storeErr
-		}
-		mark, found, err := data.Mark(l.viewer(), e.Key)
-		if err != nil {
+func (l *Library) digestAndMarkRead(
+	ctx context.Context, e Entry, s *session.Session, options DigestOptions,
+) (Digest, error) {
+	seen := 0
+	if options.New {
+		var err error
+		if seen, err = l.turnsRead(e, s.Turns); err != nil {
 			return Digest{}, err
 		}
-		if found {
-			if options.After = absorbedUpTo(s.Turns, mark); options.After == len(s.Turns) {
-				return Digest{}, NotFound("nothing new in %s since you last absorbed it. Leave out --new for the whole digest", e.Name())
-			}
-		}
 	}
-	d := l.digest(ctx, e, s, options)
-	if storeErr == nil {
-		l.warn(data.SetMark(l.viewer(), e.Key, markOf(&s.Turns[len(s.Turns)-1])))
+	if seen == len(s.Turns) {
+		return Digest{}, NotFound("nothing new in %s since you last absorbed it. Leave out --new for the whole digest",
+			e.Name())
 	}
-	return d, s.Close()
+	d := l.digest(ctx, e, s, digest.Options{Budget: options.Budget, After: seen})
+	l.warn(l.markRead(e, s.Turns))
+	l.warn(l.Catalog.RecordAbsorbed(e.Key))
+	return d, nil
 }
 
 // DigestOf digests a session that has been read, and leaves no trace of that.
@@ -115,81 +122,56 @@ func (l *Library) digest(ctx context.Context, e Entry, s *session.Session, optio
 }
 
 func (l *Library) label(e Entry) digest.Label {
-	label := digest.Label{Title: e.Title, Glyph: l.CLI(e.Source).Glyph, Folder: l.Folder(e.Cwd), Branch: l.Line(e.Branch, 80), Now: l.Env.Now()}
+	label := digest.Label{
+		Title:  e.Title,
+		Glyph:  l.CLI(e.Source).Glyph,
+		Folder: l.Folder(e.Cwd),
+		Branch: l.Line(e.Branch, 80),
+		Now:    l.Env.Now(),
+	}
 	if e.Path != "" {
-		label.Name = termtext.Line(e.Name(), maxTitle)
+		label.Name = e.Name()
 	}
 	if e.Origin != nil {
-		label.Origin = termtext.Line(e.Origin.Name(), maxTitle)
+		label.Origin = e.Origin.Name()
 	}
 	return label
 }
 
-func markOf(turn *session.Turn) store.Mark {
-	mark := store.Mark{TurnID: turn.ID, Time: turn.Time.UnixMilli(), Progress: len(turn.Text) + len(turn.Calls)}
-	for _, call := range turn.Calls {
-		if call.Status != session.Unanswered {
-			mark.Progress++
-		}
+// withCallersEdits adds the caller's edits to those of the digested sessions, if they have any to compare.
+func (l *Library) withCallersEdits(edits []Edits) []Edits {
+	hasFiles := slices.ContainsFunc(edits, func(own Edits) bool { return len(own.byFile) > 0 })
+	hasCaller := slices.ContainsFunc(edits, func(own Edits) bool { return own.Session.IsCurrent })
+	if !hasFiles || hasCaller {
+		return edits
 	}
-	return mark
-}
-
-// absorbedUpTo returns how many of the turns the caller has seen whole.
-func absorbedUpTo(turns []session.Turn, mark store.Mark) int {
-	for i := range slices.Backward(turns) {
-		if turns[i].ID == mark.TurnID {
-			if markOf(&turns[i]) == mark {
-				return i + 1
-			}
-			return i
-		}
+	self, err := l.Catalog.Self()
+	if err != nil { // there is no caller, or it has no transcript yet
+		return edits
 	}
-	// The turn was rewound. With nothing after the rewind, repeat the last turn.
-	later := slices.IndexFunc(turns, func(turn session.Turn) bool { return turn.Time.UnixMilli() >= mark.Time })
-	if later < 0 {
-		return len(turns) - 1
-	}
-	return later
-}
-
-func (l *Library) noteOverlaps(digests []Digest) {
-	others := slices.Clone(digests)
-	caller, _ := l.Caller()
-	if caller.ID != "" && slices.ContainsFunc(digests, func(d Digest) bool { return len(d.Files) > 0 }) &&
-		!slices.ContainsFunc(digests, func(d Digest) bool { return d.Session.Key == caller }) {
-		if own, found := l.ownChanges(caller); found {
-			others = append(others, own)
-		}
-	}
-	for _, d := range digests {
-		for _, other := range others {
-			// A fork or a transfer holds a copy of the very same edits.
-			if a, b := d.Session, other.Session; a.Key != b.Key && !a.copies(b) && !b.copies(a) {
-				name := b.Name()
-				if b.IsCurrent {
-					name = strings.TrimSpace(b.Alias + " (this session)")
-				}
-				d.NoteOverlap(name, other.Digest)
-			}
-		}
-	}
-}
-
-func (e Entry) copies(other Entry) bool {
-	return e.ParentID == other.ID || e.Origin != nil && e.Origin.Key == other.Key
-}
-
-// ownChanges digests the caller, which may have no transcript yet.
-func (l *Library) ownChanges(caller session.Key) (Digest, bool) {
-	e, err := l.Entry(caller)
-	if err != nil || e.Ref.Size > maxOverlapRead {
-		return Digest{}, false
-	}
-	s, err := l.Read(e)
+	own, err := l.ReadEdits(self)
 	if err != nil {
-		return Digest{}, false
+		l.Warnf("cannot tell whether this session changed the same files: %v", err)
+		return edits
 	}
-	defer s.Close()
-	return Digest{Session: e, Digest: digest.Build(s, digest.Options{Budget: digest.MinBudget, Masker: l.Masker})}, true
+	if len(own.byFile) > 0 {
+		own.Session = l.Catalog.AssignAlias(self)
+	}
+	return append(slices.Clip(edits), own)
+}
+
+func (d Digest) noteSharedFiles(shared []SharedFile) {
+	names := map[string][]string{}
+	for _, file := range shared {
+		for _, other := range file.With {
+			name := other.Name()
+			if other.IsCurrent {
+				name = strings.TrimSpace(other.Alias + " (this session)")
+			}
+			names[file.Path] = append(names[file.Path], name)
+		}
+	}
+	for i := range d.Files {
+		d.Files[i].AlsoBy = names[d.Files[i].Path]
+	}
 }

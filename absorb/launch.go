@@ -1,22 +1,41 @@
 package absorb
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/launch"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // ResumePlan says how to carry a session on in its own CLI and folder.
 func (l *Library) ResumePlan(e Entry) (launch.Plan, error) {
-	return l.plan(e.Source, e.Cwd, e.Name(), func(cli provider.Launcher) []string { return cli.Resume(e.Header) })
+	resume := func(cli provider.Launcher) []string { return cli.Resume(e.Header) }
+	return l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name()}, "resume a session", resume)
+}
+
+// CanFork reports whether a session's CLI has a fork of its own.
+func (l *Library) CanFork(e Entry) bool {
+	p, _ := l.providers.Named(e.Source)
+	launcher, ok := p.(provider.Launcher)
+	return ok && launcher.Fork(e.Header, "") != nil
 }
 
 // ForkPlan says how to open the CLI's own fork of a session. The prompt may be empty.
 func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
-	plan, err := l.plan(e.Source, e.Cwd, e.Name()+" fork", func(cli provider.Launcher) []string { return cli.Fork(e.Header, prompt) })
+	fork := func(cli provider.Launcher) []string {
+		if argv := cli.Fork(e.Header, prompt); argv != nil {
+			return argv
+		}
+		return cli.Fork(e.Header, "")
+	}
+	plan, err := l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name() + " fork"}, "fork a session", fork)
 	if err == nil && !strings.Contains(strings.Join(plan.Argv, " "), prompt) {
 		l.Warnf("%s cannot open a fork with a question on this system. Type it in the new session", l.CLI(e.Source).Name)
 	}
@@ -25,35 +44,99 @@ func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
 
 // StartPlan says how to open a new session of a CLI in dir.
 func (l *Library) StartPlan(source session.Source, dir, prompt string) (launch.Plan, error) {
-	return l.plan(source, dir, string(source), func(cli provider.Launcher) []string { return cli.Start(prompt) })
+	start := func(cli provider.Launcher) []string { return cli.Start(prompt) }
+	return l.plan(source, launch.Plan{Dir: dir, Title: string(source)}, "start on a prompt", start)
 }
 
-func (l *Library) plan(source session.Source, dir, title string, argv func(provider.Launcher) []string) (launch.Plan, error) {
+// plan completes a plan that has its folder and title. what names the task, for an error.
+func (l *Library) plan(
+	source session.Source, plan launch.Plan, what string, argv func(provider.Launcher) []string,
+) (launch.Plan, error) {
 	p, err := l.installed(source)
 	if err != nil {
 		return launch.Plan{}, err
 	}
-	launcher, ok := p.(provider.Launcher)
-	if !ok {
-		return launch.Plan{}, fmt.Errorf("%s cannot be opened from here. Start it yourself", p.CLI().Name)
+	if launcher, ok := p.(provider.Launcher); ok {
+		plan.Argv = argv(launcher)
 	}
-	if err := RequireFolder(dir); err != nil {
-		return launch.Plan{}, fmt.Errorf(`%w, so the session cannot be opened there. Move it to one that exists with "sa transfer --target-cwd"`, err)
+	if plan.Argv == nil {
+		return launch.Plan{}, fmt.Errorf("%s cannot be made to %s from here. Open it yourself", p.CLI().Name, what)
 	}
-	return launch.Plan{Argv: argv(launcher), Dir: dir, Title: title, Unset: l.SessionVars()}, nil
+	if err := host.RequireFolder(plan.Dir); err != nil {
+		return launch.Plan{}, fmt.Errorf(`%w, so the session cannot be opened there. `+
+			`Move it to one that exists with "sa transfer --target-cwd"`, err)
+	}
+	plan.Unset = l.SessionVars()
+	return plan, nil
 }
 
 // installed returns a CLI that can be run. A dry run only warns if it cannot.
 func (l *Library) installed(source session.Source) (provider.Provider, error) {
-	p, err := l.Provider(source)
+	p, err := l.providers.Named(source)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := l.Env.LookPath(p.CLI().Program); err != nil {
-		if !l.DryRun() {
-			return nil, fmt.Errorf("%w. Install %s, or choose another CLI", err, p.CLI().Name)
-		}
-		l.warn(err)
+	_, err = l.Env.LookPath(p.CLI().Program)
+	if err != nil && !l.DryRun() {
+		return nil, fmt.Errorf("%w. Install %s, or choose another CLI", err, p.CLI().Name)
 	}
+	l.warn(err)
 	return p, nil
+}
+
+// SessionVars are the variables that would tie a child to the caller's session.
+func (l *Library) SessionVars() []string { return l.providers.SessionVars() }
+
+// DetachedEnv is the environment for a child that belongs to no session.
+func (l *Library) DetachedEnv() host.Env { return l.Env.Without(l.SessionVars()...) }
+
+// detachedProvider returns a provider whose children belong to no session, or nil.
+func (l *Library) detachedProvider(source session.Source) provider.Provider {
+	p, _ := provider.Registry(all.Providers(l.DetachedEnv())).Named(source)
+	return p
+}
+
+// Opening is what became of a plan.
+type Opening struct {
+	Opened  bool     `json:"opened"`
+	Where   string   `json:"where,omitempty"`
+	Command string   `json:"command"`
+	Argv    []string `json:"argv"`
+	Dir     string   `json:"dir"`
+
+	whyNot string
+}
+
+// String says so in whole lines.
+func (o Opening) String() string {
+	if o.Opened {
+		return "Opened in " + o.Where + ".\n"
+	}
+	return fmt.Sprintf("Nothing was opened: %s. To open it yourself, run:\n%s\n", o.whyNot, o.Command)
+}
+
+// OpenBeside runs a plan in a new terminal. Having no terminal is not an error. With
+// an error too, the Opening has the command to run by hand.
+func (l *Library) OpenBeside(ctx context.Context, plan launch.Plan) (Opening, error) {
+	// Mask before quoting, which can make a secret unrecognisable.
+	shown := launch.Plan{Dir: plan.Dir}
+	for _, word := range plan.Argv {
+		shown.Argv = append(shown.Argv, l.Clean(word))
+	}
+	opening := Opening{Command: termtext.Clean(shown.CommandLine()), Argv: shown.Argv, Dir: plan.Dir}
+	if l.DryRun() {
+		opening.whyNot = "this is a dry run"
+		return opening, nil
+	}
+	where, err := plan.InNewTerminal(ctx, l.Env)
+	if err == nil {
+		opening.Opened = true
+		opening.Where = where
+		return opening, nil
+	}
+	opening.whyNot = l.Clean(err.Error())
+	if errors.Is(err, launch.ErrNoTerminal) {
+		return opening, nil
+	}
+	return opening, errors.New("the launch failed. Run the command above yourself, or set " + launch.Variable)
 }

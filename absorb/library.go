@@ -1,19 +1,16 @@
-// Package absorb finds the sessions of every coding-agent CLI on this machine
-// and moves context between them. The commands, hooks, MCP server, picker and
-// dashboard are thin faces over it.
+// Package absorb moves context between the sessions of every coding-agent CLI on this
+// machine. The commands, hooks, MCP server, picker and dashboard are thin faces over it.
 //
-// Open a Library, choose a session with List, Find or Here, and then Digest, Ask
-// or Transfer it. What a Library returns is masked and safe to print, except a
-// session from Read, which is the transcript as it stands. It never alters a
-// transcript, and all that only reads works with a read-only home folder.
+// Open a Library, and choose a session with its Catalog. Then Absorb, Answer, Show or
+// Transfer it; Search, Blame and Status look at many. What a Library returns is masked
+// and safe to print, except a session from Read, which is the transcript as it stands.
+// It never alters a transcript, and all that only reads works with a read-only home folder.
 package absorb
 
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
-	"sync/atomic"
 
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/host"
@@ -24,6 +21,18 @@ import (
 	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
 )
+
+// maxFolder is the most characters of a path that are shown.
+const maxFolder = 1024
+
+// Entry is a session as the user knows it.
+type Entry = catalog.Entry
+
+// ErrNotFound is matched by every error that only says that nothing was found.
+var ErrNotFound = catalog.ErrNotFound
+
+// NotFound returns an error that matches ErrNotFound.
+func NotFound(format string, args ...any) error { return catalog.NotFound(format, args...) }
 
 // Options are the settings that hold for every call.
 type Options struct {
@@ -41,17 +50,13 @@ type Options struct {
 // Library is every session on the machine. It is safe for concurrent use.
 type Library struct {
 	Env host.Env
+	// Catalog finds sessions, and knows their names, projects and threads.
+	Catalog *catalog.Catalog
 	// Masker is nil when masking is off.
 	Masker *redact.Masker
 
 	options   Options
-	providers []provider.Provider
-	store     func() (*store.Store, error)
-	headers   catalog.Headers
-	caller    func() (session.Key, error)
-
-	// openStore is set once the store has been needed, and until Close.
-	openStore atomic.Pointer[store.Store]
+	providers provider.Registry
 
 	mu     sync.Mutex
 	warned map[string]bool
@@ -59,61 +64,44 @@ type Library struct {
 
 // Open returns a Library. It does no I/O: each file is opened when first needed.
 func Open(env host.Env, options Options) *Library {
-	l := &Library{Env: env, options: options, providers: all.Providers(env), headers: catalog.HeadersIn(env.CacheDir()), warned: map[string]bool{}}
+	l := &Library{Env: env, options: options, providers: all.Providers(env), warned: map[string]bool{}}
 	if !options.NoRedact {
 		l.Masker = redact.New()
 	}
-	l.store = sync.OnceValues(func() (*store.Store, error) {
-		open := store.Open
-		if options.DryRun {
-			open = store.OpenReadOnly
-		}
-		opened, err := open(env.DataDir())
-		if err == nil {
-			l.openStore.Store(opened)
-		}
-		return opened, err
+	l.Catalog = catalog.New(catalog.Options{
+		Env:       env,
+		Providers: l.providers,
+		ReadOnly:  options.DryRun,
+		NoRedact:  options.NoRedact,
+		Self:      options.Self,
+		Caller:    options.Caller,
+		Warn:      l.warn,
 	})
-	l.caller = sync.OnceValues(l.detectCaller)
 	return l
 }
 
-// Close closes the store, if it was opened. No other file stays open.
-func (l *Library) Close() {
-	if opened := l.openStore.Swap(nil); opened != nil {
-		opened.Close()
-	}
-}
-
-// Store returns the user's aliases and handoffs.
-func (l *Library) Store() (*store.Store, error) { return l.store() }
+// Close closes the files that are still open.
+func (l *Library) Close() { l.Catalog.Close() }
 
 // DryRun reports whether nothing is to be written.
 func (l *Library) DryRun() bool { return l.options.DryRun }
 
-// Providers returns the CLIs, in the order in which they are shown.
-func (l *Library) Providers() []provider.Provider { return l.providers }
+// CLIs describes the CLIs, in the order in which they are shown.
+func (l *Library) CLIs() []provider.CLI { return l.providers.CLIs() }
 
-// Provider returns the CLI with a name, as people type it: "Claude", "claude-code".
-func (l *Library) Provider(source session.Source) (provider.Provider, error) {
-	typed := strings.ReplaceAll(strings.TrimSpace(string(source)), "-", " ")
-	var known []string
-	for _, p := range l.providers {
-		cli := p.CLI()
-		if strings.EqualFold(typed, string(cli.Source)) || strings.EqualFold(typed, cli.Name) {
-			return p, nil
-		}
-		known = append(known, string(cli.Source))
-	}
-	return nil, fmt.Errorf("unknown CLI %q. Use one of: %s", source, strings.Join(known, ", "))
-}
+// TransferTargets describes the CLIs that a session can be transferred to.
+func (l *Library) TransferTargets() []provider.CLI { return l.providers.Importers().CLIs() }
 
 // CLI describes a source, also one that this release does not know.
-func (l *Library) CLI(source session.Source) provider.CLI {
-	if p, err := l.Provider(source); err == nil {
-		return p.CLI()
+func (l *Library) CLI(source session.Source) provider.CLI { return l.providers.CLI(source) }
+
+// CLINamed returns the CLI with a name, as people type it: "Claude", "claude-code".
+func (l *Library) CLINamed(typed string) (provider.CLI, error) {
+	p, err := l.providers.Named(session.Source(typed))
+	if err != nil {
+		return provider.CLI{}, err
 	}
-	return provider.CLI{Source: source, Name: "another CLI", Emoji: "⚪", Glyph: "·?", Color: 245}
+	return p.CLI(), nil
 }
 
 // Clean makes a transcript's or a user's text fit to print.
@@ -121,6 +109,9 @@ func (l *Library) Clean(text string) string { return l.Masker.Text(termtext.Clea
 
 // Line is Clean for text that must fit one line of at most limit characters.
 func (l *Library) Line(text string, limit int) string { return termtext.Line(l.Clean(text), limit) }
+
+// Folder returns a path as it is shown.
+func (l *Library) Folder(path string) string { return l.Line(l.Env.Tilde(path), maxFolder) }
 
 // Warnf reports a fault that does not stop the work.
 func (l *Library) Warnf(format string, args ...any) {
@@ -142,14 +133,3 @@ func (l *Library) warn(err error) {
 		l.Warnf("%v", err)
 	}
 }
-
-// ErrNotFound is matched by every error that only says that nothing was found.
-var ErrNotFound = errors.New("nothing found")
-
-// NotFound returns an error that matches ErrNotFound.
-func NotFound(format string, args ...any) error { return notFound(fmt.Sprintf(format, args...)) }
-
-type notFound string
-
-func (n notFound) Error() string      { return string(n) }
-func (notFound) Is(target error) bool { return target == ErrNotFound }

@@ -3,7 +3,6 @@ package absorb
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -50,13 +49,14 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 		return nil, fmt.Errorf("cannot show %d hits. Give a limit from 1 to %d", options.Limit, MaxHits)
 	}
 	if options.Source != "" {
-		p, err := l.Provider(options.Source)
+		p, err := l.providers.Named(options.Source)
 		if err != nil {
 			return nil, err
 		}
 		options.Source = p.CLI().Source
 	}
-	x := l.index(options.Source)
+	scans := l.Catalog.Scan(options.Source)
+	x := l.index(scans)
 	x.Background = func() bool {
 		started := l.buildInBackground()
 		if started && options.Building != nil {
@@ -64,9 +64,9 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 		}
 		return started
 	}
-	caller, _ := l.Caller() // a doubt about it is no reason to fail
-	found, err := x.Search(ctx, l.narrow(x.Transcripts, options), index.Request{Query: query, Limit: cmp.Or(options.Limit, DefaultHits),
-		Excerpt: searchExcerpt, Since: options.Since, Caller: caller, Origins: l.origins(), Masker: l.Masker})
+	caller, _ := l.Catalog.Caller() // a doubt about it is no reason to fail
+	found, err := x.Search(ctx, l.narrow(x.Transcripts, scans, options), index.Request{Query: query, Limit: cmp.Or(options.Limit, DefaultHits),
+		Excerpt: searchExcerpt, Since: options.Since, Caller: caller, Origins: l.Catalog.Origins(), Masker: l.Masker})
 	if err != nil {
 		return nil, err
 	}
@@ -82,72 +82,48 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 	return hits, nil
 }
 
-// origins tells which session each transferred one is a copy of.
-func (l *Library) origins() map[session.Key]session.Key {
-	origins := map[session.Key]session.Key{}
-	if data, err := l.store(); err == nil {
-		records, err := data.Transferred()
-		l.warn(err)
-		for _, record := range records {
-			origins[record.Key] = record.Origin
-		}
-	}
-	return origins
-}
-
-func (l *Library) narrow(all []index.Transcript, options SearchOptions) []index.Transcript {
+// narrow keeps the transcripts of a project, if one was named.
+func (l *Library) narrow(all []index.Transcript, scans []catalog.Scan, options SearchOptions) []index.Transcript {
 	if options.Cwd == "" {
 		return all
 	}
-	wanted := slices.Clone(all)
-	refs := make([]provider.Ref, len(wanted))
-	for i, t := range wanted {
-		refs[i] = *t.Ref
+	project := l.Catalog.Project(options.Cwd)
+	held := map[session.Key]bool{}
+	for _, h := range l.Catalog.Headers(scans) {
+		if project.Holds(h.Header.Cwd) {
+			held[h.Ref.Key] = true
+		}
 	}
-	project, held := l.Project(options.Cwd), map[session.Key]bool{}
-	for _, e := range l.Headers(refs) {
-		held[e.Ref.Key] = project.Holds(e.Cwd)
-	}
-	return slices.DeleteFunc(wanted, func(t index.Transcript) bool { return !held[t.Key] })
+	return slices.DeleteFunc(slices.Clone(all), func(t index.Transcript) bool { return !held[t.Key] })
 }
 
-// entriesOf readies a few sessions to be shown.
+// entriesOf readies a few sessions to be shown, and saves aliases for them.
 func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[session.Key]Entry {
 	byKey := make(map[session.Key]Entry, len(keys))
 	for _, key := range keys {
 		byKey[key] = Entry{Header: session.Header{Key: key}}
 	}
-	var entries []Entry
+	var refs []provider.Ref
 	for _, t := range all {
-		if e, wanted := byKey[t.Key]; wanted && !t.Superseded {
-			e.Ref = *t.Ref
-			l.warn(l.readHeader(&e)) // in the cache, each may lie in another week's file
-			entries = append(entries, e)
+		if _, wanted := byKey[t.Key]; wanted && !t.Superseded {
+			refs = append(refs, *t.Ref)
 		}
 	}
-	l.describe(entries)
-	l.introduce(entries)
-	for _, e := range entries {
+	for _, e := range l.Catalog.AssignAliases(l.Catalog.EntriesAt(refs)) {
 		byKey[e.Key] = e
 	}
 	return byKey
 }
 
-// index lists the sessions of one CLI, or of all, for searching.
-func (l *Library) index(source session.Source) index.Index {
+// index readies scanned sessions for searching.
+func (l *Library) index(scans []catalog.Scan) index.Index {
 	x := index.Index{Dir: l.Env.CacheDir(), Now: l.Env.Now(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
 	x.Background = l.buildInBackground
-	scans := l.scan(source, func(p provider.Provider) ([]provider.Ref, error) {
-		if scanner, ok := p.(provider.CopyScanner); ok {
-			return scanner.ScanWithCopies()
-		}
-		return p.Scan()
-	})
-	x.Transcripts = make([]index.Transcript, 0, countRefs(scans))
 	for _, scan := range scans {
-		x.Listed[scan.provider.CLI().Source] = scan.isWhole || len(scan.refs) > 0
-		for i := range scan.refs {
-			x.Transcripts = append(x.Transcripts, index.NewTranscript(&scan.refs[i], scan.provider))
+		x.Listed[scan.Provider.CLI().Source] = scan.Complete || len(scan.Refs) > 0
+		x.Transcripts = slices.Grow(x.Transcripts, len(scan.Refs))
+		for i := range scan.Refs {
+			x.Transcripts = append(x.Transcripts, index.NewTranscript(&scan.Refs[i], scan.Provider))
 		}
 	}
 	return x
@@ -161,13 +137,15 @@ func (l *Library) buildInBackground() bool {
 // UpdateIndex brings the search index up to date, carrying on from any build
 // that was interrupted.
 func (l *Library) UpdateIndex(ctx context.Context, options index.BuildOptions) (index.Progress, error) {
-	return l.index("").Build(ctx, options)
+	scans := l.Catalog.Scan("")
+	l.Catalog.Headers(scans) // drops the titles of deleted transcripts
+	return l.index(scans).Build(ctx, options)
 }
 
 // RebuildIndex empties the catalog and indexes every session again. report,
 // which may be nil, is told how far that has come.
 func (l *Library) RebuildIndex(ctx context.Context, report func(index.Progress)) (index.Progress, error) {
-	unemptied := errors.Join(l.headers.Empty(), catalog.ForgetPlaces(l.Env.CacheDir()))
+	unemptied := l.Catalog.EmptyCache()
 	progress, err := l.UpdateIndex(ctx, index.BuildOptions{Fresh: true, Report: report})
 	return progress, cmp.Or(err, unemptied)
 }

@@ -132,7 +132,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 		return Transferred{}, err
 	}
 	done := Transferred{Key: session.Key{Source: options.To, ID: imported.ID}, Cwd: options.Cwd, Path: imported.Path,
-		From: Origin{e.Key, e.Alias}, DryRun: l.DryRun(), Report: report}
+		From: Origin{Key: e.Key, Alias: e.Alias}, DryRun: l.DryRun(), Report: report}
 	if options.To != Markdown {
 		err = l.adopt(&done, fitted.Title, imported.NeedsRename)
 	}
@@ -166,9 +166,7 @@ func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) 
 // stands even if the store cannot be written.
 func (l *Library) adopt(done *Transferred, title string, needsRename bool) (err error) {
 	if !done.DryRun {
-		record := l.newRecord(done.Key, done.Cwd)
-		record.Origin = done.From.Key
-		if done.Alias, err = l.assign(record); err != nil {
+		if done.Alias, err = l.Catalog.RegisterCopy(done.Key, done.Cwd, done.From.Key); err != nil {
 			l.Warnf("the new session has no alias: %v", err)
 		}
 		if needsRename {

@@ -1,121 +1,160 @@
 package catalog
 
 import (
-	"maps"
-	"os"
-	"path/filepath"
+	"runtime"
 	"slices"
-	"strconv"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
-// Headers caches the headers of sessions, in a file for each week in which their
-// transcripts were last modified. A list reads one or two of those, in less time
-// than a database takes to open.
-type Headers struct{ dir string }
+// clockSkew is how far ahead of this machine's clock a message's time may be.
+const clockSkew = 5 * time.Minute
 
-// HeadersIn returns the headers that are cached in dir.
-func HeadersIn(dir string) Headers { return Headers{filepath.Join(dir, "headers")} }
+// Scan is what one CLI has on disk.
+type Scan struct {
+	Provider provider.Provider
+	// Refs include the superseded copies of a session.
+	Refs []provider.Ref
+	// Complete is false if some of the store could not be listed.
+	Complete bool
+}
 
-// Read is a header, and the state of the file that it was read from.
-type Read struct {
+// Cached is a transcript's header, masked. Unlike an Entry, it holds nothing from
+// outside the transcript.
+type Cached struct {
 	Ref    provider.Ref
-	Header *session.Header
+	Header session.Header
 }
 
-// Recall calls found with each cached header that is still true of one of refs.
-// The headers lack StopDetail.
-func (c Headers) Recall(refs []provider.Ref, found func(index int, h *session.Header)) {
-	wanted, weeks := make(map[session.Key]int, len(refs)), map[week]bool{}
-	for i := range refs {
-		wanted[refs[i].Key], weeks[weekOf(refs[i].ModTime)] = i, true
+// Scan lists the transcripts of one CLI, or of all for "".
+func (c *Catalog) Scan(source session.Source) []Scan {
+	var scans []Scan
+	for _, p := range c.providers {
+		if source != "" && source != p.CLI().Source {
+			continue
+		}
+		list := p.Scan
+		if scanner, ok := p.(provider.CopyScanner); ok {
+			list = scanner.ScanWithCopies
+		}
+		refs, err := list()
+		c.warn(err)
+		scans = append(scans, Scan{Provider: p, Refs: refs, Complete: err == nil})
 	}
-	var h session.Header
-	for w := range weeks {
-		for r := range rowsIn(c.file(w)) {
-			if i, ok := wanted[r.key]; ok && r.isOf(&refs[i]) && r.unpack(&h) == nil {
-				found(i, &h)
-			}
+	return scans
+}
+
+// Headers returns the header of every scanned transcript, and leaves exactly those in
+// the cache. One that cannot be read is left out with a warning.
+func (c *Catalog) Headers(scans []Scan) []*Cached {
+	var all []*Cached
+	for _, scan := range scans {
+		headers := c.headersOf(scan)
+		for i := range headers {
+			all = append(all, &headers[i])
 		}
 	}
+	return all
 }
 
-// Save caches headers in the place of their sessions' earlier ones, if it can.
-func (c Headers) Save(reads []Read) {
-	fresh, weeks := make(map[session.Key]bool, len(reads)), map[week][]byte{}
-	// A session with no row in those weeks may have one in any other since it began.
-	began := make(map[session.Key]week, len(reads))
-	for _, read := range reads {
-		w := weekOf(read.Ref.ModTime)
-		fresh[read.Ref.Key], weeks[w] = true, newRow(&read.Ref, read.Header).pack(weeks[w])
-		began[read.Ref.Key] = weekOf(read.Header.CreatedAt)
+func (c *Catalog) headersOf(scan Scan) []Cached {
+	if c.masker == nil {
+		return c.readHeaders(scan.Provider, scan.Refs)
 	}
-	keep := func(r row) bool {
-		delete(began, r.key)
-		return !fresh[r.key]
+	file := c.cacheOf(scan.Provider.CLI())
+	cached, isCurrent := file.load()
+	headers, uncached := dropChanged(cached, scan.Refs)
+	fresh := c.readHeaders(scan.Provider, uncached)
+	isCurrent = isCurrent && len(headers) == len(cached) && len(fresh) == 0
+	headers = append(headers, fresh...)
+	if !isCurrent {
+		c.removeStrayFiles()
+		_ = file.save(headers) // without the cache, the next command is only slower
 	}
-	for w, rows := range weeks {
-		rewrite(c.file(w), rows, keep)
-	}
-	if len(began) == 0 {
-		return
-	}
-	earliest := slices.Min(slices.Collect(maps.Values(began)))
-	for _, w := range c.weeks() {
-		if w >= earliest && weeks[w] == nil {
-			rewrite(c.file(w), nil, keep)
-		}
-	}
+	return headers
 }
 
-// Keep forgets every header that is not true of one of refs.
-func (c Headers) Keep(refs []*provider.Ref) {
-	current := make(map[session.Key]*provider.Ref, len(refs))
+// dropChanged keeps the headers whose Ref is among refs, and also returns the refs that have none.
+func dropChanged(cached []Cached, refs []provider.Ref) (kept []Cached, uncached []provider.Ref) {
+	wanted := make(map[provider.Ref]bool, len(refs))
 	for _, ref := range refs {
-		current[ref.Key] = ref
+		wanted[comparableRef(ref)] = true
 	}
-	for _, w := range c.weeks() {
-		rewrite(c.file(w), nil, func(r row) bool { return current[r.key] != nil && r.isOf(current[r.key]) })
+	kept = slices.DeleteFunc(cached, func(h Cached) bool { return !wanted[h.Ref] })
+	if len(kept) == len(wanted) {
+		return kept, nil
 	}
+	for i := range kept {
+		delete(wanted, kept[i].Ref)
+	}
+	for ref := range wanted {
+		uncached = append(uncached, ref)
+	}
+	return kept, uncached
 }
 
-// Empty forgets every header.
-func (c Headers) Empty() error { return os.RemoveAll(c.dir) }
-
-type week int64
-
-func weekOf(t time.Time) week { return week(t.Unix() / (7 * 24 * 60 * 60)) }
-
-func (c Headers) file(w week) string { return filepath.Join(c.dir, strconv.FormatInt(int64(w), 10)) }
-
-// weeks lists those that have a file.
-func (c Headers) weeks() (weeks []week) {
-	files, _ := os.ReadDir(c.dir)
-	for _, file := range files {
-		if number, err := strconv.ParseInt(file.Name(), 10, 64); err == nil {
-			weeks = append(weeks, week(number))
-		}
-	}
-	return weeks
+// comparableRef drops the time zone, which would make equal times differ under ==.
+func comparableRef(ref provider.Ref) provider.Ref {
+	ref.ModTime = ref.ModTime.UTC()
+	return ref
 }
 
-// rewrite leaves a file with the added rows and those that it keeps. Processes that do
-// so at once may lose rows, whose transcripts are then read again.
-func rewrite(file string, added []byte, keep func(row) bool) {
-	rows, isChanged := added, len(added) > 0
-	for r := range rowsIn(file) {
-		if keep(r) {
-			rows = r.pack(rows)
-		} else {
-			isChanged = true
+func (c *Catalog) readHeaders(p provider.Provider, refs []provider.Ref) []Cached {
+	headers := make([]Cached, len(refs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, ref := range refs {
+		group.Go(func() error {
+			header, err := c.readHeader(p, ref)
+			c.warn(err)
+			headers[i] = header
+			return nil
+		})
+	}
+	_ = group.Wait()
+	return slices.DeleteFunc(headers, func(h Cached) bool { return h.Ref.ID == "" })
+}
+
+// readHeader reads a transcript's header, without the cache.
+func (c *Catalog) readHeader(p provider.Provider, ref provider.Ref) (Cached, error) {
+	h, err := p.Header(ref)
+	if err != nil {
+		return Cached{}, err
+	}
+	h.Title = c.line(h.Title, MaxTitle)
+	h.Branch = c.line(h.Branch, MaxTitle)
+	h.Model = c.line(h.Model, MaxTitle)
+	h.StopDetail = c.line(h.StopDetail, MaxTitle)
+	return Cached{Ref: comparableRef(ref), Header: h}, nil
+}
+
+// locate reads one session's header without a scan.
+func (c *Catalog) locate(key session.Key) (*Cached, error) {
+	p, err := c.providers.Named(key.Source)
+	if err != nil {
+		return nil, err
+	}
+	ref, found := p.Locate(key.ID)
+	if !found {
+		return nil, NotFound(`%s has no transcript of session %s: it was deleted, or nothing has been said `+
+			`in it yet. Run "sa list" to see the sessions`, p.CLI().Name, key.ID)
+	}
+	header, err := c.readHeader(p, ref)
+	return &header, err
+}
+
+// lastActive is the time of the last message. If a wrong clock put that in the
+// future, it is the latest time of the session's that can be true.
+func (h *Cached) lastActive(now time.Time) time.Time {
+	latest := now.Add(clockSkew)
+	for _, at := range [...]time.Time{h.Header.UpdatedAt, h.Ref.ModTime, h.Header.CreatedAt} {
+		if !at.After(latest) {
+			return at
 		}
 	}
-	if len(rows) == 0 {
-		_ = os.Remove(file)
-	} else if isChanged {
-		_ = writeCached(file, rows)
-	}
+	return time.Time{}
 }

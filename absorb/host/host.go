@@ -4,6 +4,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -104,6 +105,9 @@ func (e Env) DataDir() string {
 func (e Env) CacheDir() string {
 	return filepath.Join(e.Folder("XDG_CACHE_HOME", ".cache"), "session-absorb")
 }
+
+// TempDir is the folder for temporary files.
+func (e Env) TempDir() string { return cmp.Or(e.Get("TMPDIR"), os.TempDir()) }
 
 // Abs resolves a path as the user typed it, against Dir and with a leading ~.
 func (e Env) Abs(path string) string {

@@ -131,7 +131,11 @@ func (a *app) sessionOrSelf(c *cli.Context) (absorb.Entry, error) {
 	if err != nil {
 		return absorb.Entry{}, err
 	}
-	return a.lib.SelfOrHere(a.path(c, "cwd"), source)
+	e, err := a.lib.Catalog.SelfOrHere(a.path(c, "cwd"), source)
+	if err != nil {
+		return e, err
+	}
+	return a.lib.Catalog.AssignAlias(e), nil
 }
 
 // noMore refuses arguments that a command would otherwise ignore.

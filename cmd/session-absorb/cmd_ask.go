@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -12,7 +10,6 @@ import (
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 	"session-absorb/handoff"
-	"session-absorb/rank"
 )
 
 const askExcerpts = 6
@@ -40,35 +37,20 @@ func (a *app) ask(c *cli.Context, e absorb.Entry, words []string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := rank.Parse(text, a.env.Now()); errors.Is(err, rank.ErrEmpty) {
-		return fmt.Errorf(`there is no question. Add one, as in "sa ask %s what failed"`, e.Name())
-	} else if err != nil {
-		return err
-	}
 	live, err := oneOf(c, "live", "never", "auto", "always")
 	if err != nil {
 		return err
 	}
-	if live == "auto" || live == "always" {
-		ctx, stop := interruptible(c)
-		defer stop()
-		answer, err := a.lib.AskLive(ctx, e, text, c.Duration("timeout"))
-		if err == nil {
-			return a.printAnswer(e, answer)
-		}
-		if live == "always" || ctx.Err() != nil {
-			return fmt.Errorf("no live answer: %w. Use --live never for excerpts", err)
-		}
-		a.say("No live answer, so these are excerpts: %v", err)
-	}
-	s, err := a.lib.ReadTurns(e)
+	ctx, stop := interruptible(c)
+	defer stop()
+	answer, err := a.lib.Answer(ctx, e, absorb.Question{Text: text, Excerpts: c.Int("limit"), Live: absorb.Live(live), Timeout: c.Duration("timeout")})
 	if err != nil {
 		return err
 	}
-	hits, err := a.lib.Ask(e, s, text, cmp.Or(c.Int("limit"), askExcerpts))
-	if err = cmp.Or(err, s.Close()); err != nil {
-		return err
+	if answer.Live != "" {
+		return a.printAnswer(e, answer.Live)
 	}
+	hits := answer.Excerpts
 	if len(hits) == 0 {
 		return a.nothing(`nothing found in %s about that. Try other words, or "sa search" for all sessions`, e.Name())
 	}

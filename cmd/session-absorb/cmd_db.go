@@ -23,7 +23,7 @@ func (a *app) dbCommand() *cli.Command {
 					return err
 				}
 			}
-			census, err := a.lib.Census(c.Int("limit"))
+			census, err := a.lib.Stats(c.Int("limit"))
 			if err != nil {
 				return err
 			}

@@ -23,7 +23,7 @@ func (a *app) initCommand() *cli.Command {
 		Action: func(c *cli.Context) error {
 			e, err := a.sessionToName(c)
 			if err == nil {
-				e, err = a.lib.Name(e, c.String("code"), c.String("title"))
+				e, err = a.lib.Rename(e, c.String("code"), c.String("title"))
 			}
 			if err != nil {
 				return err
@@ -58,6 +58,6 @@ func (a *app) sessionToName(c *cli.Context) (absorb.Entry, error) {
 	case 1:
 		return matches[0], nil
 	default:
-		return absorb.Entry{}, a.lib.Ambiguous(query, matches)
+		return absorb.Entry{}, a.lib.Catalog.Ambiguous(query, matches)
 	}
 }

@@ -23,7 +23,7 @@ func (a *app) pickCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			e, err := a.lib.Pick(number, int64(c.Int("snapshot")))
+			e, err := a.lib.Catalog.Pick(number, int64(c.Int("snapshot")))
 			if err != nil {
 				return err
 			}

@@ -94,7 +94,11 @@ func (a *app) newestOf(c *cli.Context, from string) (absorb.Entry, error) {
 	if c.Bool("latest") && !c.IsSet("cwd") {
 		return a.lib.Find("latest", source)
 	}
-	return a.lib.Newest(cmp.Or(a.path(c, "cwd"), a.env.Dir), source)
+	e, err := a.lib.Catalog.Newest(cmp.Or(a.path(c, "cwd"), a.env.Dir), source)
+	if err != nil {
+		return e, err
+	}
+	return a.lib.Catalog.AssignAlias(e), nil
 }
 
 func (a *app) transferFile(c *cli.Context, options absorb.TransferOptions) error {

@@ -41,7 +41,7 @@ func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 		},
 		`"pending":["the rest"`: func(w *world, first *talk) { w.handOff(first.path(), "the rest") },
 		`"name":"MINE"`: func(w *world, first *talk) {
-			_, err := w.other.Name(w.entry(first.path()), "MINE", "")
+			_, err := w.other.Rename(w.entry(first.path()), "MINE", "")
 			w.check(err)
 		},
 	} {

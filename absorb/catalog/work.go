@@ -1,0 +1,55 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"session-absorb/absorb/session"
+)
+
+// surelyWorkSize is a transcript's size that no amount of absorbing alone reaches.
+const surelyWorkSize = 1 << 20
+
+// hasWork reports that a session did more than look at others, as with /absorb or /inbox.
+func (c *Catalog) hasWork(h *Cached) bool {
+	titleIsRequest := !h.Header.Named && h.Header.Title != "" && !isChatCommand(h.Header.Title)
+	return titleIsRequest || h.Ref.Size > surelyWorkSize || c.hasWorkSince(h, time.Time{})
+}
+
+// hasWorkSince reads the transcript for a request or an edit. One that cannot be read
+// counts as having some, so that it is not hidden.
+func (c *Catalog) hasWorkSince(h *Cached, since time.Time) bool {
+	p, err := c.providers.Named(h.Ref.Source)
+	if err != nil {
+		return true
+	}
+	s, err := p.Read(h.Ref)
+	if err != nil {
+		return true
+	}
+	defer s.Close()
+	return slices.ContainsFunc(s.Turns, func(turn session.Turn) bool { return !turn.Time.Before(since) && isWork(turn) })
+}
+
+func isWork(turn session.Turn) bool {
+	if turn.IsPrompt() {
+		return !isChatCommand(turn.Text)
+	}
+	return slices.ContainsFunc(turn.Calls, func(call session.Call) bool {
+		isOurs := strings.HasPrefix(call.Subject, "sa ") || strings.Contains(call.Subject, "session-absorb")
+		return call.Kind == session.EditTool || call.Kind == session.CommandTool && !isOurs
+	})
+}
+
+// isChatCommand reports a prompt that calls one of our skills, also under a plugin's name.
+func isChatCommand(prompt string) bool {
+	for word := range strings.FieldsSeq(prompt) {
+		if word[0] != '/' && word[0] != '$' {
+			return false
+		}
+		skill := word[strings.LastIndexAny(word, "/$:")+1:]
+		return slices.Contains([]string{"absorb", "handoff", "inbox", "ack"}, strings.ToLower(skill))
+	}
+	return false
+}
