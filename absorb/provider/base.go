@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -48,12 +49,18 @@ func (b *Base) CLI() CLI { return *b.cli }
 
 // Scan implements Provider.
 func (b *Base) Scan() ([]Ref, error) {
-	refs, err := b.ScanWithCopies()
+	refs, err := b.cli.Store.Find(b, "")
 	return slices.DeleteFunc(refs, func(ref Ref) bool { return ref.Superseded }), err
 }
 
 // ScanWithCopies implements CopyScanner.
-func (b *Base) ScanWithCopies() ([]Ref, error) { return b.cli.Store.Find(b, "") }
+func (b *Base) ScanWithCopies() ([]Ref, error) {
+	refs, err := b.cli.Store.Find(b, "")
+	if store, ok := b.cli.Store.(contentStamper); ok {
+		err = errors.Join(err, store.stampContent(b, refs))
+	}
+	return refs, err
+}
 
 // Locate implements Provider.
 func (b *Base) Locate(id string) (Ref, bool) {
@@ -71,19 +78,29 @@ func (b *Base) Locate(id string) (Ref, bool) {
 
 // Header implements Provider.
 func (b *Base) Header(ref Ref) (session.Header, error) {
-	s, err := b.read(ref, true)
-	if err != nil {
-		return session.Header{}, err
+	if b.cli.HeaderFromEnds {
+		return b.headerFromEnds(ref)
 	}
-	return s.Header, s.Close()
+	h, _, err := b.headerIn(ref, Window{})
+	return h, err
+}
+
+// headerIn reads a header from a window, and reports whether that left anything out.
+func (b *Base) headerIn(ref Ref, window Window) (h session.Header, partial bool, err error) {
+	r := b.NewReader(ref)
+	r.HeaderOnly = true
+	r.Window = window
+	s, err := b.read(r)
+	if err != nil {
+		return session.Header{}, false, err
+	}
+	return s.Header, r.Partial, s.Close()
 }
 
 // Read implements Provider.
-func (b *Base) Read(ref Ref) (*session.Session, error) { return b.read(ref, false) }
+func (b *Base) Read(ref Ref) (*session.Session, error) { return b.read(b.NewReader(ref)) }
 
-func (b *Base) read(ref Ref, headerOnly bool) (*session.Session, error) {
-	r := b.NewReader(ref)
-	r.HeaderOnly = headerOnly
+func (b *Base) read(r *Reader) (*session.Session, error) {
 	if err := b.cli.Store.Fill(r); err != nil {
 		_ = r.Close()
 		return nil, err
@@ -98,7 +115,7 @@ func (b *Base) Files(ref Ref) []string {
 	if stores, ok := store.(Stores); ok {
 		store = stores[ref.Store]
 	}
-	if files, ok := store.(Files); ok {
+	if files, ok := store.(interface{ FilesOf(Ref) []string }); ok {
 		return files.FilesOf(ref)
 	}
 	return nil

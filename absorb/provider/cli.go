@@ -26,6 +26,9 @@ type CLI struct {
 	StoreVars []string
 	Store     Store
 	Tools     Tools
+	// HeaderFromEnds has a list read only the first and last messages of a large session.
+	// The read function must then make sense of any run of records.
+	HeaderFromEnds bool
 
 	// Resume and Fork are the program's arguments for that, with ID or Path in them.
 	// They are nil if the CLI cannot do it.

@@ -55,10 +55,13 @@ type Provider interface {
 	Caller() (id string, inside bool)
 }
 
-// CopyScanner also finds the transcripts that Scan passes over.
+// CopyScanner scans for a search, which needs more than a list does.
 type CopyScanner interface {
 	// ScanWithCopies is Scan, with a Superseded Ref for each further transcript of an
 	// id. Such a copy may hold turns that the current one lacks, and Read takes its Ref.
+	//
+	// In a database, Scan's stamps follow only what a header is made from. These follow every
+	// row of a session, which takes longer.
 	ScanWithCopies() ([]Ref, error)
 }
 

@@ -27,10 +27,14 @@ type Reader struct {
 	Ref  Ref
 	// HeaderOnly is set when nothing but the header will be used.
 	HeaderOnly bool
+	// Window is the part of the session that is wanted. Records keeps to it by itself.
+	Window Window
+	// Partial is set by whoever leaves out a part of the session because of the Window.
+	Partial bool
 	// Database holds the session, in a SQLite store.
 	Database *Database
 
-	root  *Reader         // the session's own Reader, if this one is a branch
+	root  *Reader         // the session's own Reader, if this one is a Child
 	taken map[string]bool // the subagents that were read
 	err   error
 }
@@ -87,7 +91,7 @@ func (r *Reader) Records(path string) iter.Seq[Value] {
 			return
 		}
 		damaged := 0
-		for line := range file.Lines(0, file.Size()) {
+		for line := range r.linesInWindow(file) {
 			record, whole := parseLine(file, line)
 			if !whole && line.Offset+int64(len(line.Data)) < file.Size() {
 				damaged++
@@ -174,35 +178,35 @@ func (r *Reader) NewCall(id, name string, input Value) session.Call {
 	return call
 }
 
-// Branch returns a Reader for turns that are not the session's own: a subagent's, or those
+// Child returns a Reader for turns that are not the session's own: a subagent's, or those
 // that were rewound. Its files and warnings go to the session.
-func (r *Reader) Branch() *Reader {
-	branch := *r
-	branch.Builder = new(session.Builder)
-	branch.Key = r.Key
-	branch.Path = r.Path
-	branch.Cwd = r.Cwd
-	return &branch
+func (r *Reader) Child() *Reader {
+	child := *r
+	child.Builder = new(session.Builder)
+	child.Key = r.Key
+	child.Path = r.Path
+	child.Cwd = r.Cwd
+	return &child
 }
 
-// Subagent gives a call the turns that read puts in a Branch. It does nothing for a header,
+// ReadSubagent gives a call the turns that read puts in a Child. It does nothing for a header,
 // or for an id that was read before: a resumed subagent belongs to its first call.
-func (r *Reader) Subagent(call *session.Call, id string, read func(branch *Reader)) {
+func (r *Reader) ReadSubagent(call *session.Call, id string, read func(child *Reader)) {
 	if call == nil || r.HeaderOnly || !IsName(id) || r.taken[id] || id == r.root.ID {
 		return
 	}
 	r.taken[id] = true
-	branch := r.Branch()
-	branch.ID = id
-	read(branch)
-	if turns := branch.Finish().Turns; len(turns) > 0 {
+	child := r.Child()
+	child.ID = id
+	read(child)
+	if turns := child.Finish().Turns; len(turns) > 0 {
 		call.EditDetail().Subagent = turns
 	}
 }
 
-// Rewind records the turns of a Branch as abandoned here, with the changes that they left on disk.
-func (r *Reader) Rewind(branch *Reader) {
-	abandoned := branch.Finish()
+// Rewind records the turns of a Child as abandoned here, with the changes that they left on disk.
+func (r *Reader) Rewind(child *Reader) {
+	abandoned := child.Finish()
 	if len(abandoned.Turns) == 0 {
 		return
 	}

@@ -1,6 +1,9 @@
 package provider
 
-import "errors"
+import (
+	"errors"
+	"iter"
+)
 
 // A Store finds and opens a CLI's sessions. Files and SQLite are the usual ones.
 type Store interface {
@@ -37,3 +40,36 @@ func (stores Stores) Find(b *Base, id string) ([]Ref, error) {
 
 // Fill implements Store.
 func (stores Stores) Fill(r *Reader) error { return stores[r.Ref.Store].Fill(r) }
+
+// A contentStamper is a Store whose stamps from Find cover only what a header is made from.
+type contentStamper interface {
+	// stampContent extends the stamps of the store's own refs to all that Read looks at.
+	stampContent(b *Base, refs []Ref) error
+}
+
+// stampContent relies on Find, which lists each store's sessions together.
+func (stores Stores) stampContent(b *Base, refs []Ref) error {
+	var errs []error
+	for run := range runsOf(refs, func(ref Ref) int { return ref.Store }) {
+		if store, ok := stores[run[0].Store].(contentStamper); ok {
+			errs = append(errs, store.stampContent(b, run))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// runsOf yields each stretch of refs that have the same key.
+func runsOf[K comparable](refs []Ref, key func(Ref) K) iter.Seq[[]Ref] {
+	return func(yield func([]Ref) bool) {
+		for start := 0; start < len(refs); {
+			end := start + 1
+			for end < len(refs) && key(refs[end]) == key(refs[start]) {
+				end++
+			}
+			if !yield(refs[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}

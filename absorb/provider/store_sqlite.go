@@ -15,14 +15,15 @@ import (
 type SQLite struct {
 	// Paths lists the databases. They need not exist. Of two with one session, the first wins.
 	Paths func(b *Base) []string
-	// Table is one without which a database holds no sessions of this Store.
-	Table string
-	// List selects each session's id, and when it last changed, in milliseconds. It is
-	// given as ?1 the one id that is wanted, or "" for all.
+	// Tables must all exist, and the table Without must not, for a database to hold
+	// sessions of this Store.
+	Tables  []string
+	Without string
+	// List selects three columns for each session: its id, when it last changed (in milliseconds),
+	// and a text that changes when its header does. ?1 is the one id that is wanted, or "".
 	List string
-	// Content selects, as one column, everything that Read looks at for the session ?1.
-	// It makes the session's stamp.
-	Content []string
+	// Content selects, in one column, all else that Read looks at for the session ?1.
+	Content string
 	// Read reads the session r.ID from r.Database.
 	Read func(r *Reader) error
 }
@@ -59,41 +60,59 @@ func (s SQLite) Find(b *Base, id string) ([]Ref, error) {
 }
 
 func (s SQLite) list(b *Base, path, id string) ([]Ref, error) {
+	if id != "" {
+		return s.query(b, path, id)
+	}
+	// The query visits the last message of every session, so its answer is kept.
+	var kept struct {
+		Database uint64
+		Refs     []Ref
+	}
+	memo := b.memoFor(path, s.List)
+	stamp := databaseStamp(path)
+	if memo.load(&kept) && kept.Database == stamp && stamp != unsettled {
+		return kept.Refs, nil
+	}
+	refs, err := s.query(b, path, "")
+	if err == nil && stamp != unsettled {
+		kept.Database = stamp
+		kept.Refs = refs
+		memo.save(kept)
+	}
+	return refs, err
+}
+
+func (s SQLite) query(b *Base, path, id string) ([]Ref, error) {
 	db, err := b.OpenDatabase(path)
 	if err != nil {
 		return nil, err
 	}
-	if found, err := db.HasTable(s.Table); !found {
+	if applies, err := s.appliesTo(db); !applies {
 		return nil, err
 	}
 	var refs []Ref
 	var name sql.NullString
 	var changed sql.NullInt64
-	err = db.Each(s.List, []any{id}, []any{&name, &changed}, func() {
+	var mark sql.RawBytes
+	err = db.Each(s.List, []any{id}, []any{&name, &changed, &mark}, func() {
 		if IsName(name.String) {
-			key := session.Key{Source: b.cli.Source, ID: name.String}
-			refs = append(refs, Ref{Key: key, Path: path, ModTime: time.UnixMilli(changed.Int64)})
+			refs = append(refs, Ref{
+				Key:     session.Key{Source: b.cli.Source, ID: name.String},
+				Path:    path,
+				ModTime: time.UnixMilli(changed.Int64),
+				Stamp:   MixStamps(uint64(changed.Int64), xxhash.Sum64(mark)),
+			})
 		}
 	})
-	for i := range refs {
-		err = errors.Join(err, s.stamp(db, &refs[i]))
-	}
 	return refs, err
 }
 
-// stamp sets a session's stamp and size from its content.
-func (s SQLite) stamp(db *Database, ref *Ref) error {
-	hash := xxhash.New()
-	var data sql.RawBytes
-	for _, query := range s.Content {
-		err := db.Each(query, []any{ref.ID}, []any{&data}, func() {
-			_, _ = hash.Write(data) // a hash takes everything
-			ref.Size += int64(len(data))
-		})
-		if err != nil {
-			return err
+func (s SQLite) appliesTo(db *Database) (bool, error) {
+	for _, table := range s.Tables {
+		if found, err := db.HasTable(table); !found {
+			return false, err
 		}
 	}
-	ref.Stamp = hash.Sum64()
-	return nil
+	excluded, err := db.HasTable(s.Without)
+	return err == nil && !excluded, err
 }

@@ -1,13 +1,9 @@
 package gemini
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
@@ -16,38 +12,20 @@ import (
 
 const shellTool = "run_shell_command"
 
-// edge is how much of each end of a result tells how the call went.
-const edge = 400
-
-func kindOf(tool string) session.Kind {
-	switch tool {
-	case "replace", "write_file":
-		return session.EditTool
-	case "read_file", "read_many_files":
-		return session.ReadTool
-	case shellTool:
-		return session.CommandTool
-	case "write_todos":
-		return session.TasksTool
-	case "invoke_agent", "delegate_to_agent", "codebase_investigator":
-		return session.SubagentTool
-	case "ask_user":
-		return session.QuestionTool
-	}
-	return session.OtherTool
+var tools = provider.Tools{
+	{Name: "replace", Kind: session.EditTool, Subject: "file_path", Old: "old_string", New: "new_string"},
+	{Name: "write_file", Kind: session.EditTool, Subject: "file_path", New: "content"},
+	{Name: "read_file read_many_files", Kind: session.ReadTool, Subject: "file_path absolute_path path"},
+	{Name: shellTool, Kind: session.CommandTool, Subject: "command", Dir: "dir_path directory"},
+	{Name: "write_todos", Kind: session.TasksTool, Tasks: "todos", TaskText: "description"},
+	{Name: "invoke_agent delegate_to_agent codebase_investigator", Kind: session.SubagentTool, Subject: "prompt objective"},
+	{Name: "ask_user", Kind: session.QuestionTool},
+	{Name: "list_directory", Kind: session.OtherTool, Subject: "dir_path path"},
 }
 
-// newCall describes a call. Its paths are made absolute once the folder is known.
-func (p *parser) newCall(tool toolCall) session.Call {
-	call := session.Call{ID: tool.id, Name: tool.name, Kind: kindOf(tool.name), Status: session.Unanswered, Input: session.Inline("{}")}
-	if tool.agentID != "" {
-		call.Kind = session.SubagentTool
-	}
-	if bytes.HasPrefix(tool.args, []byte("{")) {
-		call.Input = p.inputs.Payload(p.line, tool.args)
-		p.describe(&call, tool.args)
-	}
-	switch tool.status {
+func newCall(r *provider.Reader, tool provider.Value) session.Call {
+	call := r.NewCall(tool.Get("id").Text(), tool.Get("name").Text(), tool.Get("args"))
+	switch tool.Get("status").Text() {
 	case "success":
 		call.Status = session.Succeeded
 	case "error":
@@ -56,104 +34,109 @@ func (p *parser) newCall(tool toolCall) session.Call {
 		call.Status = session.Aborted
 	}
 	// After a resume, each of several parallel calls holds the results of all.
-	for _, r := range tool.results {
-		if r.id == tool.id || len(tool.results) == 1 {
-			p.answer(&call, r)
+	results := resultsOf(tool)
+	for _, own := range results {
+		if len(results) == 1 || own.id() == call.ID {
+			answer(&call, own)
 			break
 		}
 	}
 	return call
 }
 
-func (p *parser) describe(call *session.Call, args []byte) {
-	var subject, dir string
-	p.args.ResetBytes(args)
-	_ = p.args.ObjBytes(func(d *jx.Decoder, key []byte) (err error) { // it parsed as part of its line
-		switch string(key) {
-		case "command", "file_path", "absolute_path", "pattern", "query", "prompt", "objective", "name":
-			subject, err = p.strings.Read(d)
-			call.Subject = cmp.Or(call.Subject, subject)
-		case "dir_path", "directory", "path":
-			dir, err = p.strings.Read(d)
-		default:
-			return d.Skip()
-		}
-		return err
-	})
-	switch {
-	case call.Subject == "":
-		call.Subject = dir
-	case call.Kind == session.CommandTool && dir != "":
-		call.EditDetail().Dir = dir
+// answer gives a call its result, and corrects its status by what that says.
+func answer(call *session.Call, r result) {
+	value, failed := responseValue(r.Get("response"))
+	call.Output = value.PayloadOf(toolOutput)
+	if images := slices.Concat(parseContent(r.Get("parts")).images, r.images); len(images) > 0 {
+		call.EditDetail().Images = images
 	}
-	if call.Kind == session.EditTool && call.Subject != "" {
-		call.Changes = []session.Change{{Path: call.Subject, Operation: session.Modified}}
-	}
-}
-
-// answer gives a call its result. It looks only at the ends of the stored JSON.
-func (p *parser) answer(call *session.Call, r result) {
-	call.Output = p.toolText.Payload(p.line, r.value)
-	if len(r.images) > 0 {
-		call.EditDetail().Images = r.images
-	}
-	if r.failed && call.Status != session.Aborted {
+	if failed && call.Status != session.Aborted {
 		call.Status = session.Failed
 	} else if call.Status == session.Unanswered {
 		call.Status = session.Succeeded
 	}
-	start := string(bytes.TrimPrefix(r.value[:min(len(r.value), edge)], []byte(`"`)))
-	switch {
-	case call.Status != session.Succeeded && isRefusal(start), call.Kind == session.QuestionTool && strings.HasPrefix(start, "User dismissed"):
+
+	switch text := unwrap(value.Text()); {
+	case call.Status != session.Succeeded && isRefusal(text):
 		call.Status = session.Refused
-	case call.Name == "exit_plan_mode" && strings.HasPrefix(start, "Plan rejected."):
+	case call.Kind == session.QuestionTool:
+		addChoices(call, text)
+	case call.Name == "exit_plan_mode" && strings.HasPrefix(text, "Plan rejected."):
 		call.Status = session.Refused
-		if _, feedback, ok := strings.Cut(toolOutput(r.value), "User feedback: "); ok {
-			call.EditDetail().Feedback, _, _ = strings.Cut(feedback, "\n\nThe plan is stored at")
+		if _, rest, ok := strings.Cut(text, "User feedback: "); ok {
+			call.EditDetail().Feedback, _, _ = strings.Cut(rest, "\n\nThe plan is stored at")
 		}
-	case r.failed && strings.HasPrefix(start, "[Operation Cancelled]"):
+	case failed && strings.HasPrefix(text, "[Operation Cancelled]"):
 		call.Status = session.Aborted
 	case call.Kind == session.CommandTool:
-		call.Output = p.shellText.Payload(p.line, r.value)
-		judgeCommand(call, start, r.value)
-	case len(call.Changes) > 0 && (strings.HasPrefix(start, "Successfully created") || strings.HasPrefix(start, "Created new file")):
+		call.Output = value.PayloadOf(shellOutput)
+		judgeCommand(call, text)
+	case len(call.Changes) > 0 && provider.HasAnyPrefix(text, "Successfully created", "Created new file"):
 		call.Changes[0].Operation = session.Added
 	}
 }
 
-func isRefusal(result string) bool {
-	return strings.Contains(result, "User denied execution") || strings.Contains(result, "User did not allow tool call") ||
-		strings.HasPrefix(result, "Tool execution") && strings.Contains(result, "denied by policy")
+// responseValue returns a response's error, its output, or else its first field.
+func responseValue(response provider.Value) (value provider.Value, failed bool) {
+	for key, field := range response.Fields() {
+		if key == "error" && field.Exists() {
+			return field, true
+		}
+		if key == "output" || !value.Exists() {
+			value = field
+		}
+	}
+	return value, false
+}
+
+func isRefusal(text string) bool {
+	const lead = 400 // beyond it, the words are the tool's own output
+	text = text[:min(len(text), lead)]
+	return strings.Contains(text, "User denied execution") ||
+		strings.Contains(text, "User did not allow tool call") ||
+		strings.HasPrefix(text, "Tool execution") && strings.Contains(text, "denied by policy")
+}
+
+func addChoices(call *session.Call, output string) {
+	if strings.HasPrefix(output, "User dismissed") {
+		call.Status = session.Refused
+		return
+	}
+	answers := provider.ParseValue(output).Get("answers")
+	questions := slices.Collect(provider.ParseValue(call.Input.Text()).Get("questions").Items())
+	for i, question := range questions {
+		choice := session.Choice{Question: question.Get("question").Text(), Answer: answers.Get(strconv.Itoa(i)).Text()}
+		if choice.Answer != "" {
+			call.EditDetail().Choices = append(call.Details().Choices, choice)
+		}
+	}
 }
 
 // judgeCommand corrects the status of a command, which is "success" whenever
 // the shell could be started.
-func judgeCommand(call *session.Call, start string, value []byte) {
-	const wrapperEnd = `\n</untrusted_context>`
-	value, wrapped := bytes.CutSuffix(value, []byte(wrapperEnd+`"`))
-	if !wrapped { // a hook's words may follow
-		value, _, _ = bytes.Cut(value, []byte(wrapperEnd))
-	}
-	end := strings.ReplaceAll(string(bytes.TrimSuffix(value[max(len(value)-edge, 0):], []byte(`"`))), `\n`, "\n")
-	_, exit, signalled := cutTrailer(end)
-	start = strings.TrimPrefix(start, `<untrusted_context>\n`)
-	switch call.Exit = exit; {
-	case strings.HasPrefix(start, "Command was cancelled by user"):
+func judgeCommand(call *session.Call, text string) {
+	_, exit, signalled := cutTrailer(text)
+	call.Exit = exit
+	switch {
+	case strings.HasPrefix(text, "Command was cancelled by user"):
 		call.Status = session.Aborted
-	case exit != 0, signalled, strings.HasPrefix(start, "Command was automatically cancelled"):
+	case exit != 0, signalled, strings.HasPrefix(text, "Command was automatically cancelled"):
 		call.Status = session.Failed
 	}
 }
 
 // cutTrailer removes the lines with which the CLI ends a command's output.
 func cutTrailer(text string) (output string, exit int, signalled bool) {
-	for _, label := range [...]string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: ", "Error: (none)"} {
+	labels := [...]string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: ", "Error: (none)"}
+	for _, label := range labels {
 		start := strings.LastIndexByte(text, '\n')
 		value, ok := strings.CutPrefix(text[start+1:], label)
 		if start < 0 || !ok {
 			continue
 		}
-		switch text = text[:start]; label {
+		text = text[:start]
+		switch label {
 		case "Signal: ":
 			signalled = value != "(none)" && value != "0"
 		case "Exit Code: ":
@@ -163,16 +146,19 @@ func cutTrailer(text string) (output string, exit int, signalled bool) {
 	return text, exit, signalled
 }
 
-func toolOutput(raw []byte) string {
-	text := jsonl.Text(raw)
+// unwrap removes what a hook added to a result, and the tags around untrusted text.
+func unwrap(text string) string {
 	if strings.HasSuffix(text, hookEnd) {
 		text, _, _ = strings.Cut(text, "\n\n"+hookStart)
 	}
-	if inner, wrapped := strings.CutSuffix(text, "\n</untrusted_context>"); wrapped && strings.HasPrefix(text, "<untrusted_context") {
+	inner, wrapped := strings.CutSuffix(text, "\n</untrusted_context>")
+	if wrapped && strings.HasPrefix(text, "<untrusted_context") {
 		_, text, _ = strings.Cut(inner, "\n")
 	}
 	return text
 }
+
+func toolOutput(raw []byte) string { return unwrap(jsonl.Text(raw)) }
 
 func shellOutput(raw []byte) string {
 	text, _, _ := cutTrailer(toolOutput(raw))
@@ -185,31 +171,4 @@ func shellOutput(raw []byte) string {
 		return ""
 	}
 	return text
-}
-
-// addDetail loads the task list or the answers of a call that succeeded.
-func addDetail(call *session.Call) {
-	if call.Status != session.Succeeded || call.Kind != session.TasksTool && call.Kind != session.QuestionTool {
-		return
-	}
-	var input struct {
-		Todos     []struct{ Description, Status string }
-		Questions []struct{ Question string }
-	}
-	var output struct{ Answers map[int]string }
-	// A field of an unexpected type is left empty, and the rest still counts.
-	_ = json.Unmarshal([]byte(call.Input.Text()), &input)
-	detail := call.EditDetail()
-	detail.Tasks, detail.Choices = nil, nil
-	for _, todo := range input.Todos {
-		detail.Tasks = provider.AppendTask(detail.Tasks, todo.Description, todo.Status)
-	}
-	if len(input.Questions) > 0 {
-		_ = json.Unmarshal([]byte(call.Output.Text()), &output)
-	}
-	for i, question := range input.Questions {
-		if answer := output.Answers[i]; answer != "" {
-			detail.Choices = append(detail.Choices, session.Choice{Question: question.Question, Answer: answer})
-		}
-	}
 }

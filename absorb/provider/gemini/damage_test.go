@@ -38,7 +38,7 @@ func TestRewindsNestWithoutLimit(t *testing.T) {
 
 func TestALineStillBeingWrittenIsNoDamage(t *testing.T) {
 	p := chat(t)
-	write(t, p.env.Home, testFile, opening(testID), user("u", "one"), model("g", "1")[:60])
+	write(t, p.Env.Home, testFile, opening(testID), user("u", "one"), model("g", "1")[:60])
 	s := read(t, p)
 	wantOutline(t, s, "user: one")
 	providertest.Equal(t, "warnings", s.Warnings, nil)
@@ -64,7 +64,7 @@ func TestDocuments(t *testing.T) {
 	write(t, home, strings.TrimSuffix(testFile, "l"), whole)
 	ref, _ := p.Locate(testID)
 	header, err := p.Header(ref)
-	providertest.Equal(t, "header", []any{header.Title, header.HasPrompt, string(header.Stop), err}, []any{"Named", true, "", nil})
+	providertest.Equal(t, "header", []any{header.Title, header.HasPrompt, string(header.Stop), err}, []any{"Named", true, "answered", nil})
 	providertest.Equal(t, "turns", len(providertest.Read(t, p, testID).Turns), 401)
 
 	write(t, home, strings.TrimSuffix(testFile, "l"), whole[:1700])
@@ -79,13 +79,13 @@ func TestSubagentsCannotLoopOrEscape(t *testing.T) {
 	}
 	p := chat(t, spawn("1", "child"), spawn("2", "../../outside"), spawn("3", "gone"))
 	chats := filepath.Dir(testFile)
-	write(t, p.env.Home, chats+"/"+testID+"/child.jsonl", spawn("1", "child"))
-	write(t, p.env.Home, chats+"/child/child.jsonl", spawn("1", "child"))
-	write(t, p.env.Home, chats+"/../outside.jsonl", user("u", "secret"))
+	write(t, p.Env.Home, chats+"/"+testID+"/child.jsonl", spawn("1", "child"))
+	write(t, p.Env.Home, chats+"/child/child.jsonl", spawn("1", "child"))
+	write(t, p.Env.Home, chats+"/../outside.jsonl", user("u", "secret"))
 	calls := providertest.Calls(read(t, p).Turns)
 	ref, _ := p.Locate(testID)
-	in := func(name string) string { return filepath.Join(p.env.Home, chats, name) }
-	providertest.Equal(t, "files", p.Files(ref), []string{ref.Path, in(testID + "/child.jsonl"), in("child/child.jsonl")})
+	in := func(name string) string { return filepath.Join(p.Env.Home, chats, name) }
+	providertest.Equal(t, "files", p.Files(ref), []string{ref.Path, in(testID + "/child.jsonl")})
 	child := calls[0].Details().Subagent
 	providertest.Equal(t, "turns", []int{len(child), len(child[0].Calls[0].Details().Subagent), len(calls[1].Details().Subagent)}, []int{1, 0, 0})
 }

@@ -6,13 +6,11 @@
 package gemini
 
 import (
-	"path/filepath"
 	"runtime"
 	"sync"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/running"
 	"session-absorb/absorb/session"
 )
 
@@ -21,62 +19,54 @@ const Source session.Source = "gemini"
 
 const program = "gemini"
 
+var cli = provider.CLI{
+	Source: Source, Name: "Gemini CLI", Program: program, Revision: 1,
+	Emoji: "🔵", Glyph: "✦G", Color: 69, SkillPrefix: "/",
+
+	Home:           provider.Dir{Var: "GEMINI_CLI_HOME", Below: ".gemini"},
+	Tools:          tools,
+	HeaderFromEnds: true,
+
+	Resume: []string{"--resume", provider.ID},
+	Fork:   []string{"--session-file", provider.Path},
+	// Joined to its flag, a prompt that starts with a dash is not an option.
+	FirstPrompt: []string{"--prompt-interactive=" + provider.PromptText},
+
+	IDVar:     "GEMINI_SESSION_ID", // only a hook is told
+	InsideVar: "GEMINI_CLI",
+	SessionVars: []string{
+		"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NO_RELAUNCH",
+		"GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR", "GEMINI_CWD",
+	},
+}
+
 // Provider is Gemini CLI.
 type Provider struct {
-	env  host.Env
-	root string // the .gemini folder
-	// knownFolders maps a project's hash to its path, for the older layout.
-	knownFolders func() map[string]string
+	*provider.Base
+
+	mu sync.Mutex
+	// folders maps a project's hash to its path, for the older layout. Each scan resets it.
+	folders map[string]string
 }
 
 // New returns the provider for the store that env points to.
 func New(env host.Env) *Provider {
-	p := &Provider{env: env, root: filepath.Join(env.Folder("GEMINI_CLI_HOME"), ".gemini")}
-	p.knownFolders = sync.OnceValue(p.hashKnownFolders)
+	p := new(Provider)
+	own := cli
+	own.Store = newStore(p)
+	p.Base = provider.New(&own, env)
 	return p
 }
-
-// CLI implements provider.Provider.
-func (*Provider) CLI() provider.CLI {
-	return provider.CLI{
-		Source: Source, Name: "Gemini CLI", Program: program,
-		Emoji: "🔵", Glyph: "✦G", Color: 69, SkillPrefix: "/",
-		SessionVars: []string{"GEMINI_CLI", "GEMINI_CLI_IN_SHELL", "GEMINI_CLI_NO_RELAUNCH", "GEMINI_SESSION_ID", "GEMINI_PROJECT_DIR", "GEMINI_CWD"},
-	}
-}
-
-// Caller implements provider.Provider. Only a hook is told the session's id.
-func (p *Provider) Caller() (id string, inside bool) {
-	id = p.env.Get("GEMINI_SESSION_ID")
-	return id, id != "" || p.env.Get("GEMINI_CLI") != ""
-}
-
-// Annotate implements provider.Annotator.
-func (p *Provider) Annotate(headers []*session.Header) error {
-	running.Mark(headers, program, p.env.Now())
-	return nil
-}
-
-// Start implements provider.Launcher.
-func (*Provider) Start(prompt string) []string {
-	if prompt == "" {
-		return []string{program}
-	}
-	// Joined to its flag, a prompt that starts with a dash is not an option.
-	return []string{program, "--prompt-interactive=" + prompt}
-}
-
-// Resume implements provider.Launcher.
-func (*Provider) Resume(h session.Header) []string { return []string{program, "--resume", h.ID} }
 
 // Fork implements provider.Launcher.
 //
 // The interface sends a first prompt before it has loaded the history, and then
 // loses the reply. So the prompt is answered headless, and that fork is resumed.
 // Windows has no shell that takes arguments safely, and opens without the prompt.
-func (*Provider) Fork(h session.Header, prompt string) []string {
+func (p *Provider) Fork(h session.Header, prompt string) []string {
 	if prompt == "" || runtime.GOOS == "windows" {
-		return []string{program, "--session-file", h.Path}
+		return p.Base.Fork(h, "")
 	}
-	return []string{"sh", "-c", `"$0" --session-file "$1" --prompt="$2" && exec "$0" --resume latest`, program, h.Path, prompt}
+	const script = `"$0" --session-file "$1" --prompt="$2" && exec "$0" --resume latest`
+	return []string{"sh", "-c", script, program, h.Path, prompt}
 }

@@ -29,13 +29,13 @@ func (*Provider) Accepts(string) provider.Accepts {
 
 // Import implements provider.Importer.
 func (p *Provider) Import(ctx context.Context, s *session.Session, scratch string) (_ provider.Imported, err error) {
-	id, now, cwd := uuid.NewString(), p.env.Now().UTC(), host.Real(s.Cwd)
+	id, now, cwd := uuid.NewString(), p.Env.Now().UTC(), host.Real(s.Cwd)
 	if err := ctx.Err(); err != nil {
 		return provider.Imported{}, err
 	}
 	chats := scratch
 	if chats == "" {
-		provider.RemoveAbandoned(p.root, "tmp/*/chats")
+		provider.RemoveAbandoned(p.Home, "tmp/*/chats")
 		chats, err = p.chatsFolder(cwd)
 	}
 	path := filepath.Join(chats, filePrefix+now.Format("2006-01-02T15-04")+"-"+id[:shortID]+".jsonl")

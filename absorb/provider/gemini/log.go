@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -18,8 +18,7 @@ import (
 // rewind withdraws anything.
 type log struct {
 	metadata
-	file       *jsonl.File
-	parser     *parser
+	reader     *provider.Reader
 	forkedFrom string // the path of a transcript
 	entries    []*entry
 	places     map[string]int           // of entries, by id
@@ -35,38 +34,32 @@ type log struct {
 	cancelled bool
 	// dangling is set once a record refers to a message that was not read.
 	dangling bool
-	damaged  int
 	unnamed  int // messages without an id
 }
 
-func newLog(file *jsonl.File) *log {
-	return &log{file: file, parser: newParser(file), rewindAt: -1,
-		places: map[string]int{}, calls: map[string]*session.Call{}, copies: map[string]string{}}
-}
-
-// replay applies the lines between two offsets, or until done says so.
-func (l *log) replay(from, to int64, done func() bool) {
-	var r record
-	for line := range l.file.Lines(from, to) {
-		r = record{}
-		if l.parser.parse(line, &r, len(l.calls) > 0) == nil {
-			l.apply(&r, line.Offset)
-		} else if line.Offset+int64(len(line.Data)) < l.file.Size() { // else the CLI is still writing it
-			l.damaged++
-		}
-		if done != nil && done() {
-			break
-		}
+func newLog(r *provider.Reader) *log {
+	return &log{
+		reader:   r,
+		places:   map[string]int{},
+		calls:    map[string]*session.Call{},
+		copies:   map[string]string{},
+		rewindAt: -1,
 	}
-	l.settleRewind(false)
 }
 
-func (l *log) apply(r *record, offset int64) {
+func (m *metadata) merge(later metadata) {
+	m.sessionID = cmp.Or(m.sessionID, later.sessionID)
+	m.projectHash = cmp.Or(m.projectHash, later.projectHash)
+	m.started = cmp.Or(m.started, later.started)
+	m.kind = cmp.Or(later.kind, m.kind)
+	m.summary = cmp.Or(later.summary, m.summary)
+	m.lastUpdated = cmp.Or(later.lastUpdated, m.lastUpdated)
+}
+
+func (l *log) apply(r *record) {
 	// The CLI's own rollback stamps the session at once; the user's rewind does not.
-	l.settleRewind(r.set && !r.replaces && !r.lastUpdated.IsZero())
-	l.sessionID, l.projectHash = cmp.Or(l.sessionID, r.sessionID), cmp.Or(l.projectHash, r.projectHash)
-	l.kind, l.summary = cmp.Or(r.kind, l.kind), cmp.Or(r.summary, l.summary)
-	l.started, l.lastUpdated = cmp.Or(l.started, r.started), cmp.Or(r.lastUpdated, l.lastUpdated)
+	l.finishRewind(r.set && !r.replaces && !r.lastUpdated.IsZero())
+	l.merge(r.metadata)
 	switch {
 	case r.rewindTo != "":
 		l.rewindAt, _ = l.place(r.rewindTo) // as in the CLI, an unknown id rewinds everything
@@ -75,10 +68,10 @@ func (l *log) apply(r *record, offset int64) {
 	case r.replaces:
 		l.replaceAll(r.messages)
 	case r.author != "" && !r.set:
-		l.put(&r.message, offset)
+		l.put(&r.message)
 	default:
 		for i := range r.messages {
-			l.put(&r.messages[i], 0)
+			l.put(&r.messages[i])
 		}
 	}
 }
@@ -90,7 +83,7 @@ func (l *log) place(id string) (int, bool) {
 }
 
 // put adds a message, or replaces the one with its id.
-func (l *log) put(m *message, offset int64) {
+func (l *log) put(m *message) {
 	if l.copies[m.id] != "" {
 		return
 	}
@@ -98,7 +91,7 @@ func (l *log) put(m *message, offset int64) {
 		l.unnamed++
 		m.id = fmt.Sprint("message-", l.unnamed)
 	}
-	e := l.parser.newEntry(m)
+	e := newEntry(l.reader, m)
 	l.answer(m.content.results)
 	for i := range e.turn.Calls {
 		if call := &e.turn.Calls[i]; call.Output.Size() == 0 {
@@ -108,11 +101,9 @@ func (l *log) put(m *message, offset int64) {
 		}
 	}
 	if place, ok := l.places[m.id]; ok {
-		e.offset = l.entries[place].offset
 		*l.entries[place] = *e
 		return
 	}
-	e.offset = offset
 	l.observe(m, e)
 	l.places[m.id] = len(l.entries)
 	l.entries = append(l.entries, e)
@@ -120,14 +111,15 @@ func (l *log) put(m *message, offset int64) {
 
 // observe notes what a new message says about those around it.
 func (l *log) observe(m *message, e *entry) {
-	text := first(m.content.texts)
+	text := m.firstText()
 	l.cancelled = m.author == "info" && (l.cancelled || text == cancelNotice)
 	switch {
 	case e.turn.Role == session.Summary:
 		l.snapshot = e
 	case text == snapshotThanks && m.isSynthetic() && len(l.entries) > 0:
 		// A model may put other text before its snapshot, or leave out the tags.
-		if l.snapshot = l.entries[len(l.entries)-1]; l.snapshot.turn.Role == session.User {
+		l.snapshot = l.entries[len(l.entries)-1]
+		if l.snapshot.turn.Role == session.User {
 			l.snapshot.summarize(l.snapshot.turn.Text)
 		} else if l.snapshot.turn.Role != session.Summary {
 			l.snapshot = nil
@@ -144,9 +136,9 @@ func (l *log) observe(m *message, e *entry) {
 // result comes first, because the CLI later shortens the other.
 func (l *log) answer(results []result) {
 	for _, r := range results {
-		if call := l.calls[r.id]; call != nil {
-			l.parser.answer(call, r)
-			delete(l.calls, r.id)
+		if call := l.calls[r.id()]; call != nil {
+			answer(call, r)
+			delete(l.calls, call.ID)
 		}
 	}
 }
@@ -168,8 +160,11 @@ func (l *log) patch(r *record) {
 		return
 	}
 	l.cancelled = false
-	if l.snapshot != nil && (l.dangling || len(places) == 0 || slices.Min(places) < l.places[l.snapshot.turn.ID]) && l.closeCompaction() {
-		return
+	if l.snapshot != nil {
+		removesOriginals := l.dangling || len(places) == 0 || slices.Min(places) < l.places[l.snapshot.turn.ID]
+		if removesOriginals && l.closeCompaction() {
+			return
+		}
 	}
 	for _, place := range places {
 		l.entries[place].forgotten = true
@@ -182,17 +177,19 @@ func (l *log) update(m *message) {
 		return
 	}
 	for _, tool := range m.calls {
-		l.answer(tool.results)
+		l.answer(resultsOf(tool))
 	}
 	e := l.entries[place]
 	if !e.isTurn() || e.expanded || e.turn.Role == session.Summary {
 		return
 	}
-	if m.author = "user"; e.turn.Role == session.Assistant {
+	m.author = "user"
+	if e.turn.Role == session.Assistant {
 		m.author = "gemini"
 	}
-	m.calls, m.content.calls = nil, nil
-	if changed := l.parser.newEntry(m).turn; changed.Role == e.turn.Role && changed.Text != "" {
+	m.calls = nil
+	m.content.calls = nil
+	if changed := newEntry(l.reader, m).turn; changed.Role == e.turn.Role && changed.Text != "" {
 		e.turn.Text = changed.Text
 	}
 }
@@ -200,23 +197,28 @@ func (l *log) update(m *message) {
 // replaceAll applies a list of the whole history, which some releases write
 // instead of a patch.
 func (l *log) replaceAll(messages []message) {
-	kept, compacts := 0, l.snapshot != nil
+	kept := 0
+	compacts := l.snapshot != nil
 	for i := range messages {
 		if place, ok := l.place(messages[i].id); ok {
 			kept = max(kept, place+1)
-		} else if l.parser.newEntry(&messages[i]).turn.Role == session.Summary {
+		} else if newEntry(l.reader, &messages[i]).turn.Role == session.Summary {
 			compacts = true
 		}
 	}
 	if !compacts {
 		l.rewindAt = kept
-		l.settleRewind(true)
+		l.finishRewind(true)
 	}
 	keeps := 0
 	for i := range messages {
-		if place, known := l.places[messages[i].id]; !known {
-			l.put(&messages[i], 0)
-		} else if l.update(&messages[i]); l.snapshot != nil && place < l.places[l.snapshot.turn.ID] && l.entries[place].isTurn() {
+		place, known := l.places[messages[i].id]
+		if !known {
+			l.put(&messages[i])
+			continue
+		}
+		l.update(&messages[i])
+		if l.snapshot != nil && place < l.places[l.snapshot.turn.ID] && l.entries[place].isTurn() {
 			keeps++
 		}
 	}
@@ -228,9 +230,11 @@ func (l *log) replaceAll(messages []message) {
 // closeCompaction drops the copies that follow a snapshot, and counts the turns
 // that they stand for. In a fork there are no originals, so the copies stay.
 func (l *log) closeCompaction() bool {
-	summary, place := l.snapshot, l.places[l.snapshot.turn.ID]
+	summary := l.snapshot
+	place := l.places[summary.turn.ID]
 	l.snapshot = nil
-	original, passed := place, 0
+	original := place
+	passed := 0
 	for original > 0 && !l.entries[original-1].isTurn() {
 		original--
 	}
@@ -245,8 +249,10 @@ func (l *log) closeCompaction() bool {
 			if !e.isTurn() {
 				continue
 			}
-			if passed++; !e.forgotten && e.turn.Role == copied.turn.Role {
-				l.copies[copied.turn.ID], summary.turn.Keeps = e.turn.ID, passed
+			passed++
+			if !e.forgotten && e.turn.Role == copied.turn.Role {
+				l.copies[copied.turn.ID] = e.turn.ID
+				summary.turn.Keeps = passed
 				break
 			}
 		}
@@ -254,14 +260,17 @@ func (l *log) closeCompaction() bool {
 	return true
 }
 
-// settleRewind carries out a rewind, unless it was the CLI taking back a request
+// finishRewind carries out a rewind, unless it was the CLI taking back a request
 // that was cancelled or got no reply.
-func (l *log) settleRewind(stamped bool) {
-	place, cancelled := l.rewindAt, l.cancelled
+func (l *log) finishRewind(stamped bool) {
+	place := l.rewindAt
+	cancelled := l.cancelled
 	if place < 0 {
 		return
 	}
-	l.rewindAt, l.cancelled, l.snapshot = -1, false, nil
+	l.rewindAt = -1
+	l.cancelled = false
+	l.snapshot = nil
 	unanswered := true
 	for i := len(l.entries) - 1; i >= place && unanswered && !l.entries[i].forgotten; i-- {
 		unanswered = l.entries[i].turn.Role != session.Assistant || !l.entries[i].isTurn()
@@ -278,14 +287,15 @@ func (l *log) settleRewind(stamped bool) {
 	turns := 0
 	for i, e := range dropped {
 		if e.turn.Role == session.Summary && turns > 0 && turns <= e.turn.Keeps {
-			summary, dropped = e, slices.Delete(dropped, i, i+1)
+			summary = e
+			dropped = slices.Delete(dropped, i, i+1)
 			summary.turn.Keeps -= turns
 			break
 		} else if e.isTurn() {
 			turns++
 		}
 	}
-	l.entries = append(l.entries, &entry{rarities: &rarities{rewound: dropped}})
+	l.entries = append(l.entries, &entry{rewound: dropped})
 	if summary != nil {
 		l.places[summary.turn.ID] = len(l.entries)
 		l.entries = append(l.entries, summary)

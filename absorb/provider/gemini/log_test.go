@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -62,8 +61,6 @@ func TestReplay(t *testing.T) {
 			}
 			providertest.Equal(t, "turns", strings.Join(words, " "), test.want)
 			providertest.Equal(t, "rewound turns", rewound, test.rewound)
-			ref, _ := p.Locate(testID)
-			providertest.Grow(t, p, ref)
 		})
 	}
 }
@@ -162,12 +159,12 @@ func TestHeaderOfALargeSession(t *testing.T) {
 	providertest.Equal(t, "title", read(t, chat(t, append(records, `{"$set":{"summary":"Named"}}`)...)).Title, "Named")
 }
 
-func TestReadTailNoticesARewrite(t *testing.T) {
-	p := chat(t, user("u1", "one"), model("g1", "1"), user("u2", "two"))
-	checkpoint := read(t, p).Checkpoint
-	write(t, p.env.Home, testFile, opening(testID), user("u1", "one"), model("g1", "1"), user("u9", "ten"))
-	ref, _ := p.Locate(testID)
-	if _, err := p.ReadTail(ref, checkpoint); !errors.Is(err, provider.ErrRewritten) {
-		t.Errorf("ReadTail = %v, want ErrRewritten", err)
+func TestAFirstPromptWithALargeImageIsListed(t *testing.T) {
+	image := `{"inlineData":{"mimeType":"image/png","data":"` + strings.Repeat("A", 4300<<10) + `"}}`
+	records := []string{msg("u", "user", `"content":[{"text":"What is this?"},`+image+`]`)}
+	for i := range 100 {
+		records = append(records, user(fmt.Sprint("u", i), "More."), model(fmt.Sprint("g", i), strings.Repeat("y", 1000)))
 	}
+	s := read(t, chat(t, records...))
+	providertest.Equal(t, "header", []any{s.Title, s.HasPrompt}, []any{"What is this?", true})
 }

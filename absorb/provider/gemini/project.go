@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -37,30 +38,17 @@ func smallFile(path string) string {
 // registry maps each project's path to the name of its folder.
 func (p *Provider) registry() map[string]string {
 	var file struct{ Projects map[string]string }
-	_ = provider.ReadSettings(filepath.Join(p.root, "projects.json"), &file) // markers serve without it
+	_ = provider.ReadSettings(filepath.Join(p.Home, "projects.json"), &file) // markers serve without it
 	return file.Projects
 }
 
-// cwd works out where a session ran. A transcript holds only the hash of that
-// path, so without a marker every folder that might be the one is hashed.
-func (p *Provider) cwd(l *log) string {
-	folder := projectFolder(l.file.Path())
+// cwd works out where the sessions in a project's folder ran. A transcript holds only the
+// hash of that path, so without a marker every folder that might be the one is hashed.
+func (p *Provider) cwd(folder, hash string, entries []*entry) string {
 	if path := smallFile(filepath.Join(folder, marker)); path != "" {
 		return filepath.Clean(path)
 	}
-	if path, ok := p.knownFolders()[l.projectHash]; ok {
-		return path
-	}
-	hashes, clues := map[string]string{}, 0
-	for _, e := range l.entries {
-		for _, call := range e.turn.Calls {
-			if clues < maxClues && filepath.IsAbs(call.Subject) {
-				hashWithParents(hashes, call.Subject)
-				clues++
-			}
-		}
-	}
-	if path, ok := hashes[l.projectHash]; ok {
+	if path := cmp.Or(p.knownFolders()[hash], foldersNamedIn(entries)[hash]); path != "" {
 		return path
 	}
 	for path, name := range p.registry() {
@@ -71,20 +59,50 @@ func (p *Provider) cwd(l *log) string {
 	return ""
 }
 
-func (p *Provider) hashKnownFolders() map[string]string {
-	var trusted map[string]string
-	_ = provider.ReadSettings(filepath.Join(p.root, "trustedFolders.json"), &trusted)
-	paths := []string{p.env.Home, p.env.Dir}
-	paths = slices.AppendSeq(slices.AppendSeq(paths, maps.Keys(trusted)), maps.Keys(p.registry()))
-	folders, _ := p.projectFolders() // Scan reports this
-	for _, folder := range folders {
-		paths = append(paths, smallFile(filepath.Join(folder, marker)))
-	}
+// foldersNamedIn maps the hash of each folder around the first files that calls name to its path.
+func foldersNamedIn(entries []*entry) map[string]string {
 	hashes := map[string]string{}
-	for _, path := range paths {
-		hashWithParents(hashes, path)
+	clues := 0
+	for _, e := range entries {
+		for _, call := range e.turn.Calls {
+			if clues < maxClues && filepath.IsAbs(call.Subject) {
+				hashWithParents(hashes, call.Subject)
+				clues++
+			}
+		}
 	}
 	return hashes
+}
+
+// knownFolders does the same for the folders that the CLI knows, and the working folder.
+func (p *Provider) knownFolders() map[string]string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.folders != nil {
+		return p.folders
+	}
+	var trusted map[string]string
+	_ = provider.ReadSettings(filepath.Join(p.Home, "trustedFolders.json"), &trusted) // it is only a clue
+	paths := []string{p.Env.Home, p.Env.Dir}
+	paths = slices.AppendSeq(paths, maps.Keys(trusted))
+	paths = slices.AppendSeq(paths, maps.Keys(p.registry()))
+	for _, root := range roots(p.Base) {
+		projects, _ := list(filepath.Join(root, "tmp")) // Scan reports this
+		for _, project := range projects {
+			paths = append(paths, smallFile(filepath.Join(root, "tmp", project.Name(), marker)))
+		}
+	}
+	p.folders = map[string]string{}
+	for _, path := range paths {
+		hashWithParents(p.folders, path)
+	}
+	return p.folders
+}
+
+func (p *Provider) forgetFolders() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.folders = nil
 }
 
 func hashWithParents(hashes map[string]string, path string) {
@@ -106,7 +124,7 @@ func (p *Provider) chatsFolder(cwd string) (string, error) {
 	}
 	// The CLI copies an old folder's sessions only into an empty new one. Until
 	// it has, a chat in the new folder would hide them all, so ours joins them.
-	old := filepath.Join(p.root, "tmp", hashOf(cwd))
+	old := filepath.Join(p.Home, "tmp", hashOf(cwd))
 	if entries, _ := list(folder); len(entries) == 1 && provider.Exists(old) {
 		folder = old
 	}
@@ -119,7 +137,8 @@ func (p *Provider) claim(cwd string) (string, error) {
 	if runtime.GOOS == "windows" {
 		cwd = strings.ToLower(cwd)
 	}
-	tmp, registry := filepath.Join(p.root, "tmp"), p.registry()
+	tmp := filepath.Join(p.Home, "tmp")
+	registry := p.registry()
 	if name := registry[cwd]; filepath.IsLocal(name) {
 		if owned, err := mark(filepath.Join(tmp, name), cwd); owned || err != nil {
 			return filepath.Join(tmp, name), err
@@ -135,8 +154,12 @@ func (p *Provider) claim(cwd string) (string, error) {
 		}
 	}
 	registered := slices.Collect(maps.Values(registry))
-	for name, n := slug(cwd), 1; ; name, n = slug(cwd)+"-"+strconv.Itoa(n), n+1 {
-		historyOwner := smallFile(filepath.Join(p.root, "history", name, marker))
+	for n := 0; ; n++ {
+		name := slug(cwd)
+		if n > 0 {
+			name += "-" + strconv.Itoa(n)
+		}
+		historyOwner := smallFile(filepath.Join(p.Home, "history", name, marker))
 		if slices.Contains(registered, name) || historyOwner != "" && historyOwner != cwd {
 			continue
 		}

@@ -26,7 +26,7 @@ func TestAnyOrderOfOperations(t *testing.T) {
 	p := chat(t)
 	for seed := range 1000 {
 		records := rapid.SliceOfN(record, 5, 20).Example(seed)
-		write(t, p.env.Home, testFile, append([]string{opening(testID)}, records...)...)
+		write(t, p.Env.Home, testFile, append([]string{opening(testID)}, records...)...)
 		ref, _ := p.Locate(testID)
 		s, err := p.Read(ref)
 		if err != nil {

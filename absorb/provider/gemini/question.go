@@ -22,15 +22,15 @@ const denyAll = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999
 // user's sign-in and settings. In the real home it would keep the fork, add a
 // title to the source, and delete sessions that are over 30 days old.
 func (p *Provider) Question(ctx context.Context, h session.Header, question string) (string, error) {
-	home, err := os.MkdirTemp(p.env.Get("TMPDIR"), "session-absorb-")
+	home, err := os.MkdirTemp(p.Env.Get("TMPDIR"), "session-absorb-")
 	if err != nil {
 		return "", fmt.Errorf("cannot make a folder for the throwaway fork: %w", err)
 	}
 	defer os.RemoveAll(home)
 	// Without NO_RELAUNCH the work is done by a child, which a timeout would leave running.
-	env := p.env.With("GEMINI_CLI_HOME="+home, "GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_SANDBOX=false")
+	env := p.Env.With("GEMINI_CLI_HOME="+home, "GEMINI_CLI_NO_RELAUNCH=true", "GEMINI_SANDBOX=false")
 	env.Dir = filepath.Join(home, "empty")
-	if err := errors.Join(os.Mkdir(env.Dir, 0o700), p.furnish(home)); err != nil {
+	if err := errors.Join(os.Mkdir(env.Dir, 0o700), p.prepareTempHome(home)); err != nil {
 		return "", fmt.Errorf("cannot prepare the throwaway fork: %w", err)
 	}
 	// A question that opened with a slash would be run as a command.
@@ -40,8 +40,8 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 	return provider.Answer(program, reply.Response, "", err)
 }
 
-// furnish gives a new home the user's sign-in, and no tools, hooks or servers.
-func (p *Provider) furnish(home string) error {
+// prepareTempHome gives a new home the user's sign-in, and no tools, hooks or servers.
+func (p *Provider) prepareTempHome(home string) error {
 	root := filepath.Join(home, ".gemini")
 	if err := os.MkdirAll(filepath.Join(root, "policies"), 0o700); err != nil {
 		return err
@@ -50,7 +50,7 @@ func (p *Provider) furnish(home string) error {
 	if runtime.GOOS == "windows" {
 		link = os.Link // a symlink needs a privilege there
 	}
-	entries, err := list(p.root)
+	entries, err := list(p.Home)
 	errs := []error{err}
 	shared := []string{".env"}
 	for _, entry := range entries {
@@ -59,7 +59,7 @@ func (p *Provider) furnish(home string) error {
 		}
 	}
 	for _, name := range shared {
-		source := filepath.Join(filepath.Dir(p.root), name)
+		source := filepath.Join(filepath.Dir(p.Home), name)
 		if info, err := os.Stat(source); err == nil && info.Mode().IsRegular() {
 			errs = append(errs, link(source, filepath.Join(home, name)))
 		}
@@ -72,7 +72,7 @@ func (p *Provider) furnish(home string) error {
 
 // quietSettings returns the user's settings without those that start programs.
 func (p *Provider) quietSettings() ([]byte, error) {
-	path := filepath.Join(p.root, "settings.json")
+	path := filepath.Join(p.Home, "settings.json")
 	settings := map[string]json.RawMessage{}
 	if err := provider.ReadSettings(path, &settings); err != nil {
 		return nil, fmt.Errorf("%s is not valid JSON: %w", path, err)

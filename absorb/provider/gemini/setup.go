@@ -20,7 +20,7 @@ var _ interface {
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
-func (p *Provider) ConfigDir() string { return p.root }
+func (p *Provider) ConfigDir() string { return p.Home }
 
 // SkillFile implements provider.Installable, with a custom command that is only
 // text: a shell block would need approval each time, and fail in a headless run.
@@ -30,11 +30,11 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 		Prompt      string `toml:"prompt,multiline"`
 	}{skill.Description, skill.Body + "\nThe user's words: {{args}}\n"})
 	return provider.File{
-		Path: filepath.Join(p.root, "commands", skill.Name+".toml"),
+		Path: filepath.Join(p.Home, "commands", skill.Name+".toml"),
 		Text: "# " + generated.Mark + "\n" + string(text),
 		ConflictingPaths: []string{
-			filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName),
-			provider.SharedSkill(filepath.Dir(p.root), skill.Name),
+			filepath.Join(p.Home, "skills", skill.Name, provider.SkillFileName),
+			provider.SharedSkill(filepath.Dir(p.Home), skill.Name),
 		},
 	}
 }
@@ -50,7 +50,7 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 func (p *Provider) HookSettings() (string, []provider.Hook) {
 	timeout := int(provider.SessionStart.Timeout().Milliseconds())
 	hook := provider.Hook{Event: provider.SessionStart, Name: "SessionStart", Timeout: timeout, Label: "session-absorb"}
-	return filepath.Join(p.root, "settings.json"), []provider.Hook{hook}
+	return filepath.Join(p.Home, "settings.json"), []provider.Hook{hook}
 }
 
 // AuditHooks implements provider.HookAuditor.
@@ -63,7 +63,7 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 		}
 	}
 	_ = provider.ReadSettings(path, &settings) // a file that cannot be parsed is reported apart
-	cause := "Gemini CLI skips the hook that announces aliases and handoffs, because " + p.env.Tilde(path)
+	cause := "Gemini CLI skips the hook that announces aliases and handoffs, because " + p.Env.Tilde(path)
 	switch config := settings.HooksConfig; {
 	case config.Enabled != nil && !*config.Enabled:
 		return []provider.Problem{{Cause: cause + " turns hooks off", Fix: "Remove hooksConfig.enabled"}}

@@ -67,9 +67,9 @@ func TestOtherRoots(t *testing.T) {
 
 func TestScanNamesAFileThatIsNoSession(t *testing.T) {
 	p := chat(t, user("u", "one"))
-	write(t, p.env.Home, ".gemini/tmp/shop/logs.json", document("logs"))
-	write(t, p.env.Home, ".gemini/tmp/shop/chats/session-renamed.jsonl", opening("22222222-a"))
-	write(t, p.env.Home, ".gemini/tmp/shop/chats/session-option.jsonl", opening("--yolo"))
+	write(t, p.Env.Home, ".gemini/tmp/shop/logs.json", document("logs"))
+	write(t, p.Env.Home, ".gemini/tmp/shop/chats/session-renamed.jsonl", opening("22222222-a"))
+	write(t, p.Env.Home, ".gemini/tmp/shop/chats/session-option.jsonl", opening("--yolo"))
 	refs, err := p.Scan()
 	if _, found := p.Locate("22222222-a"); !found || len(refs) != 2 || err == nil || !strings.Contains(err.Error(), "session-option.jsonl") {
 		t.Errorf("Scan = %v, %v; located the renamed file: %v", refs, err, found)
@@ -78,7 +78,7 @@ func TestScanNamesAFileThatIsNoSession(t *testing.T) {
 
 func TestAForkNamesItsSource(t *testing.T) {
 	p := chat(t, msg("import-1", "info", `"content":"Imported session from /old/chats/session-x-22222222.jsonl"`), user("u", "one"))
-	write(t, p.env.Home, ".gemini/tmp/shop/chats/session-x-22222222.jsonl", opening("22222222-a"))
+	write(t, p.Env.Home, ".gemini/tmp/shop/chats/session-x-22222222.jsonl", opening("22222222-a"))
 	providertest.Equal(t, "parent", read(t, p).ParentID, "22222222-a")
 }
 
@@ -123,9 +123,9 @@ func TestImportChoosesTheCLIsFolder(t *testing.T) {
 			}
 			p := New(host.At(home))
 			result := imported(t, p, cwd, "")
-			providertest.Equal(t, "folder", projectFolder(result.Path), filepath.Join(p.root, "tmp", test.want))
+			providertest.Equal(t, "folder", projectFolder(result.Path), filepath.Join(p.Home, "tmp", test.want))
 			providertest.Equal(t, "cwd", providertest.Read(t, p, result.ID).Cwd, cwd)
-			providertest.Equal(t, "registry", smallFile(filepath.Join(p.root, "projects.json")), test.files["projects.json"])
+			providertest.Equal(t, "registry", smallFile(filepath.Join(p.Home, "projects.json")), test.files["projects.json"])
 			entries, _ := list(filepath.Dir(result.Path))
 			providertest.Equal(t, "files", len(entries), 1)
 		})
@@ -168,4 +168,14 @@ func TestTheSandboxStoreMovesWithTheHome(t *testing.T) {
 	if _, found := p.Locate(imported.ID); err != nil || !found {
 		t.Errorf("found = %v, %v", found, err)
 	}
+}
+
+func TestCorrectingTheProjectsFolderChangesTheRef(t *testing.T) {
+	p := chat(t, user("u", "one"))
+	before, _ := p.Locate(testID)
+	write(t, p.Env.Home, ".gemini/tmp/shop/"+marker, "/home/dev/store")
+	if after, _ := p.Locate(testID); after == before {
+		t.Error("the Ref is the same")
+	}
+	providertest.Equal(t, "cwd", read(t, p).Cwd, filepath.Clean("/home/dev/store"))
 }

@@ -18,7 +18,7 @@ import (
 
 func TestOddFilesAreSkipped(t *testing.T) {
 	p := chat(t, user("u", "one"))
-	at := func(name string) string { return filepath.Join(p.root, "tmp", name) }
+	at := func(name string) string { return filepath.Join(p.Home, "tmp", name) }
 	err := errors.Join(os.Remove(at("shop/"+marker)), syscall.Mkfifo(at("shop/"+marker), 0o600), syscall.Mkfifo(at("fifo"), 0o600),
 		syscall.Mkfifo(at("shop/chats/session-fifo.jsonl"), 0o600), os.Mkdir(at("shop/chats/session-folder.jsonl"), 0o700),
 		os.Symlink("session-loop.jsonl", at("shop/chats/session-loop.jsonl")), os.Mkdir(at("piped"), 0o700), syscall.Mkfifo(at("piped/chats"), 0o600))
@@ -36,7 +36,7 @@ func TestAReadOnlyStore(t *testing.T) {
 		t.Skip("root writes anywhere")
 	}
 	p := chat(t, user("u", "one"))
-	chats := filepath.Join(p.env.Home, filepath.Dir(testFile))
+	chats := filepath.Join(p.Env.Home, filepath.Dir(testFile))
 	if err := os.Chmod(chats, 0o500); err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,7 @@ func withCLI(t *testing.T, p *Provider, script string) string {
 	if err := os.Chmod(path, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	p.env.Vars = append(p.env.Vars, "PATH="+filepath.Dir(path)+":/usr/bin:/bin", "TMPDIR="+tmp)
+	p.Env.Vars = append(p.Env.Vars, "PATH="+filepath.Dir(path)+":/usr/bin:/bin", "TMPDIR="+tmp)
 	return tmp
 }
 
@@ -69,8 +69,8 @@ func TestQuestion(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := chat(t, user("u", "one"))
 			tmp := withCLI(t, p, test.script)
-			write(t, p.root, "settings.json", `{"security":{"auth":{"selectedType":"x"}},"hooks":{}} // mine`)
-			credentials := write(t, p.root, "oauth_creds.json", "signed in")
+			write(t, p.Home, "settings.json", `{"security":{"auth":{"selectedType":"x"}},"hooks":{}} // mine`)
+			credentials := write(t, p.Home, "oauth_creds.json", "signed in")
 			wait := time.Minute
 			if name == "timeout" {
 				wait = 100 * time.Millisecond
@@ -97,7 +97,7 @@ func TestLaunching(t *testing.T) {
 		"[--session-file][" + h.Path + "]":                                            p.Fork(h, ""),
 		"[--session-file][" + h.Path + "][--prompt=" + prompt + "][--resume][latest]": p.Fork(h, prompt),
 	} {
-		cmd, err := p.env.Command(t.Context(), argv...)
+		cmd, err := p.Env.Command(t.Context(), argv...)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,0 +1,86 @@
+package provider
+
+import (
+	"cmp"
+	"iter"
+
+	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/session"
+)
+
+// Window is one end of a session. The zero value is the whole session.
+type Window struct {
+	// Size counts messages in a database, and in a file steps of windowBytes.
+	Size int
+	Last bool
+}
+
+const (
+	windowBytes  = 16 << 10
+	windowGrowth = 8
+	// modelWindow is as far back as a model's name is sought. A transferred copy has none.
+	modelWindow = 64
+)
+
+// headerFromEnds widens each window until it holds what a header takes from that end.
+func (b *Base) headerFromEnds(ref Ref) (session.Header, error) {
+	first, partial, err := b.widen(ref, false, func(h session.Header, _ int) bool { return h.HasPrompt })
+	if err != nil || !partial {
+		return first, err
+	}
+	last, partial, err := b.widen(ref, true, func(h session.Header, size int) bool {
+		return h.Stop != "" && (h.Model != "" || size >= modelWindow)
+	})
+	if err != nil || !partial {
+		return last, err
+	}
+	h := first
+	h.Stop = last.Stop
+	h.StopDetail = last.StopDetail
+	h.ResetsAt = last.ResetsAt
+	h.Model = cmp.Or(last.Model, first.Model)
+	h.Branch = cmp.Or(last.Branch, first.Branch)
+	if last.UpdatedAt.After(h.CreatedAt) {
+		h.UpdatedAt = last.UpdatedAt
+	}
+	if last.Named {
+		h.Title = last.Title
+		h.Named = true
+	}
+	return h, nil
+}
+
+func (b *Base) widen(ref Ref, last bool, enough func(session.Header, int) bool) (session.Header, bool, error) {
+	for size := 1; ; size *= windowGrowth {
+		h, partial, err := b.headerIn(ref, Window{size, last})
+		if err != nil || !partial || enough(h, size) {
+			return h, partial, err
+		}
+	}
+}
+
+// linesInWindow yields whole lines, however long: those that reach into the Window.
+func (r *Reader) linesInWindow(file *jsonl.File) iter.Seq[jsonl.Line] {
+	size := int64(r.Window.Size) * windowBytes
+	if size == 0 || file.Path() != r.Path || file.Size() <= 2*size {
+		return file.Lines(0, file.Size())
+	}
+	r.Partial = true
+	if r.Window.Last {
+		var from int64
+		for line := range file.Backward() {
+			from = line.Offset
+			if file.Size()-from >= size {
+				break
+			}
+		}
+		return file.Lines(from, file.Size())
+	}
+	return func(yield func(jsonl.Line) bool) {
+		for line := range file.Lines(0, file.Size()) {
+			if !yield(line) || line.Offset+int64(len(line.Data)) >= size {
+				return
+			}
+		}
+	}
+}
