@@ -56,8 +56,8 @@ func (b *Base) Scan() ([]Ref, error) {
 // ScanWithCopies implements CopyScanner.
 func (b *Base) ScanWithCopies() ([]Ref, error) {
 	refs, err := b.cli.Store.Find(b, "")
-	if store, ok := b.cli.Store.(contentStamper); ok {
-		err = errors.Join(err, store.stampContent(b, refs))
+	if store, ok := b.cli.Store.(ContentStamper); ok {
+		err = errors.Join(err, store.StampContent(b, refs))
 	}
 	return refs, err
 }

@@ -40,7 +40,7 @@ func (b *Base) OpenDatabase(path string) (*Database, error) {
 	db := &Database{Path: path}
 	pool, err := sqlite.OpenReadOnly(path, readWait)
 	if err != nil {
-		return nil, db.explain(err)
+		return nil, ExplainSQLite(path, err)
 	}
 	pool.SetConnMaxIdleTime(idleTime)
 	db.pool = pool
@@ -55,20 +55,20 @@ func (b *Base) OpenDatabase(path string) (*Database, error) {
 func (db *Database) Each(query string, args, columns []any, visit func()) error {
 	statement, err := db.prepare(query)
 	if err != nil {
-		return db.explain(err)
+		return ExplainSQLite(db.Path, err)
 	}
 	rows, err := statement.Query(args...)
 	if err != nil {
-		return db.explain(err)
+		return ExplainSQLite(db.Path, err)
 	}
 	defer rows.Close()
 	for rows.Next() {
 		if err := rows.Scan(columns...); err != nil {
-			return db.explain(err)
+			return ExplainSQLite(db.Path, err)
 		}
 		visit()
 	}
-	return db.explain(rows.Err())
+	return ExplainSQLite(db.Path, rows.Err())
 }
 
 // HasTable reports whether the database has a table.
@@ -90,14 +90,15 @@ func (db *Database) prepare(query string) (*sql.Stmt, error) {
 	return statement.(*sql.Stmt), nil
 }
 
-func (db *Database) explain(err error) error {
+// ExplainSQLite adds the file and the next step to a failure of a database. It keeps nil.
+func ExplainSQLite(path string, err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case sqlite.IsBusy(err):
-		return fmt.Errorf("%s is locked by another program: %w. Try again in a moment", db.Path, err)
+		return fmt.Errorf("%s is locked by another program: %w. Try again in a moment", path, err)
 	case sqlite.IsDamaged(err):
-		return fmt.Errorf("%s is damaged: %w. Restore it from a backup", db.Path, err)
+		return fmt.Errorf("%s is damaged: %w. Restore it from a backup", path, err)
 	}
-	return fmt.Errorf("cannot use %s: %w", db.Path, err)
+	return fmt.Errorf("cannot use %s: %w", path, err)
 }

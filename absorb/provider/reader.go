@@ -149,7 +149,9 @@ func (r *Reader) Rows(query string, args ...any) iter.Seq2[string, Value] {
 		err := r.Database.Each(query, args, []any{&key, &data}, func() {
 			switch {
 			case !wanted || !data.Valid:
-			case len(data.String) >= jsonl.MaxRecord || !gjson.Valid(data.String):
+			case len(data.String) >= jsonl.MaxRecord:
+				r.root.Warnf("%s: skipped a record over the limit of %d MiB", r.Path, jsonl.MaxRecord>>20)
+			case !gjson.Valid(data.String):
 				damaged++
 			default:
 				wanted = yield(jsonl.Valid(key.String), ParseValue(data.String))

@@ -25,6 +25,13 @@ func (r *Ref) Cover(info fs.FileInfo) {
 	}
 }
 
+// CoverPath is Cover for the file at path, or for all those below it. There need be none.
+func (r *Ref) CoverPath(path string) {
+	for _, file := range filesAt(path, maxDepth) {
+		r.Cover(file.info)
+	}
+}
+
 // foundFile is a regular file as it was when it was looked at.
 type foundFile struct {
 	path string

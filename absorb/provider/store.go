@@ -41,18 +41,19 @@ func (stores Stores) Find(b *Base, id string) ([]Ref, error) {
 // Fill implements Store.
 func (stores Stores) Fill(r *Reader) error { return stores[r.Ref.Store].Fill(r) }
 
-// A contentStamper is a Store whose stamps from Find cover only what a header is made from.
-type contentStamper interface {
-	// stampContent extends the stamps of the store's own refs to all that Read looks at.
-	stampContent(b *Base, refs []Ref) error
+// A ContentStamper is a Store whose stamps from Find cover only what a header is made from.
+type ContentStamper interface {
+	// StampContent extends the stamps of the store's own refs to all that Read looks at.
+	StampContent(b *Base, refs []Ref) error
 }
 
-// stampContent relies on Find, which lists each store's sessions together.
-func (stores Stores) stampContent(b *Base, refs []Ref) error {
+// StampContent implements ContentStamper. It relies on Find, which lists each
+// store's sessions together.
+func (stores Stores) StampContent(b *Base, refs []Ref) error {
 	var errs []error
 	for run := range runsOf(refs, func(ref Ref) int { return ref.Store }) {
-		if store, ok := stores[run[0].Store].(contentStamper); ok {
-			errs = append(errs, store.stampContent(b, run))
+		if store, ok := stores[run[0].Store].(ContentStamper); ok {
+			errs = append(errs, store.StampContent(b, run))
 		}
 	}
 	return errors.Join(errs...)

@@ -41,7 +41,8 @@ type sessionContent struct {
 	Size   int64
 }
 
-func (s SQLite) stampContent(b *Base, refs []Ref) error {
+// StampContent implements ContentStamper.
+func (s SQLite) StampContent(b *Base, refs []Ref) error {
 	var errs []error
 	for run := range runsOf(refs, func(ref Ref) string { return ref.Path }) {
 		errs = append(errs, s.stampDatabase(b, run[0].Path, run))

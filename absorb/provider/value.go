@@ -59,6 +59,9 @@ func (v Value) Text() string {
 	return strings.Clone(jsonl.Valid(v.json.Str))
 }
 
+// IsNull reports an explicit null, where a missing value is neither that nor Exists.
+func (v Value) IsNull() bool { return v.json.Raw == "null" }
+
 // Bool reports the value true.
 func (v Value) Bool() bool { return v.json.Type == gjson.True }
 
@@ -127,7 +130,7 @@ func (v Value) PayloadOf(decode func(json []byte) string) session.Payload {
 	case v.isInFile():
 		return session.Stored(v.file.Values(decode), v.offset+int64(v.json.Index), len(v.json.Raw))
 	}
-	return session.Inline(jsonl.Valid(decode([]byte(v.json.Raw))))
+	return keepInMemory(v.json.Raw, decode)
 }
 
 // isInFile is false of what a query computed, to which gjson gives no index.

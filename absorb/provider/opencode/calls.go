@@ -1,143 +1,108 @@
 package opencode
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
-// call is a tool call whose paths are still as the model gave them.
+// Version 2 renamed tools and fields, and keeps the old names in the sessions that it copied.
+var tools = provider.Tools{
+	{
+		Name: "edit multiedit", Kind: session.EditTool, Subject: "filePath path",
+		Old: "oldString", New: "newString", Edits: "edits",
+	},
+	{Name: "write", Kind: session.EditTool, Subject: "filePath path", New: "content"},
+	{Name: "patch apply_patch", Kind: session.EditTool, Patch: "patchText"},
+	{Name: "read", Kind: session.ReadTool, Subject: "filePath path"},
+	{Name: "bash shell", Kind: session.CommandTool, Subject: "command", Dir: "workdir"},
+	{Name: "todowrite", Kind: session.TasksTool, Tasks: "todos", TaskText: "content"},
+	{Name: "task subagent", Kind: session.SubagentTool, Subject: "description"},
+	{Name: "question", Kind: session.QuestionTool},
+	{Name: "skill", Kind: session.OtherTool, Subject: "name id"},
+}
+
+// call is a tool call, and the session of the subagent that it ran.
 type call struct {
 	session.Call
-	child string // the session of its subagent
+	child string
 }
 
-// toolState holds slices of the part that is being read.
-type toolState struct {
-	id, name, status, child string
-	input, output, failure  []byte
-	answers                 []byte
-	attachments             [][]byte
-	exit                    int64
-	killed, isNew           bool
-	interrupted             bool
-}
-
-func (t *toolState) field(d *jx.Decoder, key []byte) (err error) {
-	switch string(key) {
-	case "status":
-		t.status, err = jsonl.String(d)
-	case "input":
-		t.input, err = jsonl.Raw(d)
-	case "output":
-		t.output, err = jsonl.Raw(d)
-	case "error":
-		t.failure, err = jsonl.Raw(d)
-	case "metadata":
-		return jsonl.Object(d, t.metadata)
-	case "attachments":
-		return jsonl.Array(d, func(d *jx.Decoder) error {
-			t.attachments = append(t.attachments, nil)
-			return jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
-				if string(key) != "url" {
-					return d.Skip()
-				}
-				t.attachments[len(t.attachments)-1], err = jsonl.Raw(d)
-				return err
-			})
-		})
-	default:
-		return d.Skip()
-	}
-	return err
-}
-
-func (t *toolState) metadata(d *jx.Decoder, key []byte) (err error) {
-	switch string(key) {
-	case "exit":
-		t.killed = d.Next() == jx.Null
-		t.exit, err = jsonl.Int(d)
-	case "exists":
-		t.isNew, err = jsonl.Bool(d)
-		t.isNew = !t.isNew
-	case "interrupted":
-		t.interrupted, err = jsonl.Bool(d)
-	case "sessionId":
-		t.child, err = jsonl.String(d)
-	case "answers":
-		t.answers, err = jsonl.Raw(d)
-	default:
-		return d.Skip()
-	}
-	return err
-}
-
-func kindOf(tool string) session.Kind {
-	switch tool {
-	case "edit", "multiedit", "write", "patch", "apply_patch":
-		return session.EditTool
-	case "read":
-		return session.ReadTool
-	case "bash", "shell":
-		return session.CommandTool
-	case "todowrite":
-		return session.TasksTool
-	case "task":
-		return session.SubagentTool
-	case "question":
-		return session.QuestionTool
-	}
-	return session.OtherTool
-}
-
-func (p *parser) newCall(t *toolState, at place) *call {
-	c := &call{session.Call{ID: t.id, Name: t.name, Kind: kindOf(t.name), Exit: int(t.exit), Input: session.Inline("{}")}, t.child}
-	switch t.status {
-	case "completed":
-		c.Status, c.Output = t.outcome(), p.values.payload(at.at("state.output"), t.output, false)
-	case "error":
-		c.Output = p.values.payload(at.at("state.error"), t.failure, false)
-		c.judgeFailure(t)
-	default:
-		c.Status = session.Unanswered
-	}
-	if bytes.HasPrefix(t.input, []byte("{")) {
-		c.Input = p.values.payload(at.at("state.input"), t.input, c.Status == session.Unanswered)
-		p.describe(c, t)
-	}
-	for i, url := range t.attachments {
-		if image := p.values.image(at.at(fmt.Sprintf("state.attachments.%d.url", i)), url); image != nil {
-			c.EditDetail().Images = append(c.Details().Images, *image)
+// newCall reads a tool's state. Where version 1 has a text as output or error, version 2
+// has blocks of content and an object.
+func newCall(r *provider.Reader, id, name string, state provider.Value) *call {
+	var status string
+	var input, output, failure, metadata provider.Value
+	var images []session.Image
+	for key, value := range state.Fields() {
+		switch key {
+		case "status":
+			status = value.Text()
+		case "input":
+			input = value
+		case "output":
+			output = value
+		case "content":
+			output = value
+			images = imagesIn(value, "uri")
+		case "attachments":
+			images = imagesIn(value, "url")
+		case "error":
+			failure = value
+		case "metadata":
+			metadata = value
 		}
 	}
-	if c.Status == session.Succeeded && (c.Kind == session.TasksTool || c.Kind == session.QuestionTool) {
-		c.addDetail(t)
+	if !input.IsObject() { // it is still being streamed
+		input = provider.Value{}
+	}
+	c := &call{Call: r.NewCall(id, name, input)}
+	exit := metadata.Get("exit")
+	switch status {
+	case "completed":
+		c.Answer(session.Result{Exit: exit.Int(), Output: output.PayloadOf(unwrap), Images: images})
+		c.judgeCompleted(output, exit)
+	case "error":
+		c.judgeFailure(failure, metadata)
+	}
+
+	switch c.Kind {
+	case session.SubagentTool:
+		c.child = metadata.First("sessionId sessionID").Text()
+	case session.QuestionTool:
+		c.addChoices(input, metadata)
+	case session.EditTool:
+		if len(c.Changes) == 1 && creates(input, output, metadata) {
+			c.Changes[0].Operation = session.Added
+		}
 	}
 	return c
 }
 
-// outcome judges a call that is "completed", as every command is that started.
-func (t *toolState) outcome() session.Status {
+// judgeCompleted corrects the status "completed", which every command has that started.
+func (c *call) judgeCompleted(output, exit provider.Value) {
 	const noteSize = 100
-	switch end := t.output[max(len(t.output)-noteSize, 0):]; {
-	case t.exit == 0 && kindOf(t.name) == session.CommandTool && bytes.Contains(end, []byte(`User aborted the command\n</`)):
-		return session.Aborted
-	case t.exit != 0, t.killed, t.name == "invalid":
-		return session.Failed
+	json := output.JSON()
+	end := json[max(len(json)-noteSize, 0):]
+	switch {
+	case c.Exit == 0 && c.Kind == session.CommandTool && strings.Contains(end, "User aborted the command"):
+		c.Status = session.Aborted
+	case exit.IsNull(), c.Name == "invalid": // it was killed, or names no tool
+		c.Status = session.Failed
 	}
-	return session.Succeeded
 }
 
-func (c *call) judgeFailure(t *toolState) {
-	switch text := strings.TrimPrefix(jsonl.Text(t.failure), "Error: "); {
+func (c *call) judgeFailure(failure, metadata provider.Value) {
+	kind := failure.Get("type").Text()
+	if failure.IsObject() {
+		failure = failure.Get("message")
+	}
+	c.Output = failure.Payload()
+	c.Exit = metadata.Get("exit").Int()
+	switch text := strings.TrimPrefix(failure.Text(), "Error: "); {
 	case strings.HasPrefix(text, "The user rejected permission"):
 		c.Status = session.Refused
 		if _, feedback, ok := strings.Cut(text, "with the following feedback: "); ok {
@@ -145,70 +110,83 @@ func (c *call) judgeFailure(t *toolState) {
 		}
 	case strings.HasPrefix(text, "The user has specified a rule"), text == "The user dismissed this question":
 		c.Status = session.Refused
-	case t.interrupted, text == "Tool execution aborted", text == "Cancelled":
+	case strings.HasPrefix(kind, "permission."):
+		c.Status = session.Refused
+		if !provider.HasAnyPrefix(text, "Permission denied", "The user declined") {
+			c.EditDetail().Feedback = text
+		}
+	case kind == "aborted" && strings.HasPrefix(text, "The user declined"):
+		c.Status = session.Refused
+	case kind == "aborted", metadata.Get("interrupted").Bool(), text == "Tool execution aborted", text == "Cancelled":
 		c.Status = session.Aborted
 	default:
 		c.Status = session.Failed
 	}
 }
 
-func (p *parser) describe(c *call, t *toolState) {
-	var subject, label, workdir, patch string
-	creates := t.isNew
-	p.input.ResetBytes(t.input)
-	_ = p.input.ObjBytes(func(d *jx.Decoder, key []byte) (err error) { // it parsed with its part
-		switch string(key) {
-		case "command", "filePath", "pattern", "query", "url", "name":
-			subject, err = p.strings.Read(d)
-			c.Subject = cmp.Or(c.Subject, subject)
-		case "description", "path":
-			label, err = p.strings.Read(d)
-		case "workdir":
-			workdir, err = p.strings.Read(d)
-		case "patchText":
-			patch, err = p.strings.Read(d)
-		case "oldString":
-			old, err := jsonl.Raw(d)
-			creates = string(old) == `""`
-			return err
-		default:
-			return d.Skip()
+func creates(input, output, metadata provider.Value) bool {
+	return metadata.Get("exists").JSON() == "false" ||
+		input.Get("oldString").JSON() == `""` ||
+		strings.HasPrefix(output.Get("0.text").Text(), "Created file")
+}
+
+func (c *call) addChoices(input, metadata provider.Value) {
+	answers := slices.Collect(metadata.Get("answers").Items())
+	for i, question := range slices.Collect(input.Get("questions").Items()) {
+		if c.Status != session.Succeeded || i >= len(answers) {
+			return
 		}
-		return err
-	})
-	if c.Kind == session.SubagentTool || c.Subject == "" {
-		c.Subject = label
-	}
-	switch {
-	case c.Kind == session.CommandTool && workdir != "":
-		c.EditDetail().Dir = workdir
-	case c.Kind != session.EditTool:
-	case patch != "":
-		if c.Changes = provider.PatchChanges(patch); len(c.Changes) > 0 {
-			c.Subject = c.Changes[0].Path
+		var chosen []string
+		for answer := range answers[i].Items() {
+			chosen = append(chosen, answer.Text())
 		}
-	case c.Subject != "" && creates:
-		c.Changes = []session.Change{{Path: c.Subject, Operation: session.Added}}
-	case c.Subject != "":
-		c.Changes = []session.Change{{Path: c.Subject, Operation: session.Modified}}
+		if len(chosen) > 0 {
+			choice := session.Choice{Question: question.Get("question").Text(), Answer: strings.Join(chosen, ", ")}
+			c.EditDetail().Choices = append(c.Details().Choices, choice)
+		}
 	}
 }
 
-func (c *call) addDetail(t *toolState) {
-	var input struct {
-		Todos     []struct{ Content, Status string }
-		Questions []struct{ Question string }
-	}
-	var answers [][]string
-	// A field of an unexpected type is left empty, and the rest still counts.
-	_, _ = json.Unmarshal(t.input, &input), json.Unmarshal(t.answers, &answers)
-	detail := c.EditDetail()
-	for _, todo := range input.Todos {
-		detail.Tasks = provider.AppendTask(detail.Tasks, todo.Content, todo.Status)
-	}
-	for i, question := range input.Questions {
-		if i < len(answers) && len(answers[i]) > 0 {
-			detail.Choices = append(detail.Choices, session.Choice{Question: question.Question, Answer: strings.Join(answers[i], ", ")})
+func imagesIn(list provider.Value, field string) (images []session.Image) {
+	for item := range list.Items() {
+		if image := imageAt(item.Get(field)); image != nil {
+			images = append(images, *image)
 		}
 	}
+	return images
+}
+
+// imageAt returns nil unless url holds a picture.
+func imageAt(url provider.Value) *session.Image {
+	const separator = ";base64,"
+	head, _, ok := strings.Cut(url.Text(), separator)
+	if !ok || !strings.HasPrefix(head, "data:image/") {
+		return nil
+	}
+	data := url.PayloadOf(func(json []byte) string {
+		_, data, _ := strings.Cut(jsonl.Text(json), separator)
+		return data
+	})
+	return &session.Image{MediaType: strings.Clone(strings.TrimPrefix(head, "data:")), Base64: data}
+}
+
+// unwrap removes what OpenCode puts around a tool's output.
+func unwrap(json []byte) string {
+	text := jsonl.Text(json)
+	inner := func(start, end string) string {
+		_, rest, _ := strings.Cut(text, start)
+		if at := strings.LastIndex(rest, end); at >= 0 {
+			return rest[:at]
+		}
+		return text
+	}
+	switch {
+	case strings.HasPrefix(text, "<path>"):
+		return inner("<content>\n", "\n</content>")
+	case provider.HasAnyPrefix(text, "<task id=", "task_id: "):
+		return inner("<task_result>\n", "\n</task_result>")
+	case strings.HasPrefix(text, "<subagent sessionID="):
+		return inner(">\n", "\n</subagent>")
+	}
+	return text
 }

@@ -34,7 +34,7 @@ type template struct {
 // commandsOf returns a function that gives a prompt as it was typed in cwd.
 func (p *Provider) commandsOf(cwd string) func(prompt string) string {
 	templates := sync.OnceValue(func() (all []template) {
-		roots := []string{p.configDir, p.env.Get("OPENCODE_CONFIG_DIR"), filepath.Join(cwd, ".opencode")}
+		roots := []string{p.configDir, p.Env.Get("OPENCODE_CONFIG_DIR"), filepath.Join(cwd, ".opencode")}
 		if tree, ok := repo.Find(cwd); ok && tree.Root != cwd {
 			roots = append(roots, filepath.Join(tree.Root, ".opencode"))
 		}
@@ -95,7 +95,8 @@ func skillAsTyped(prompt string) (string, bool) {
 		return "", false
 	}
 	name := filepath.Base(folder)
-	if words = strings.TrimSpace(words); words == "" {
+	words = strings.TrimSpace(words)
+	if words == "" {
 		if typed, ok := readTemplate(name, filepath.Join(folder, "SKILL.md")).match(strings.TrimSpace(body)); ok {
 			return typed, true
 		}
@@ -115,13 +116,16 @@ func parseTemplate(name, text string) template {
 	t := template{name: jsonl.Valid(name)}
 	for text = strings.TrimSpace(text); ; {
 		start, end := nextGap(text)
-		if t.pieces = append(t.pieces, text[:start]); start == end {
+		t.pieces = append(t.pieces, text[:start])
+		if start == end {
 			break
 		}
-		t.gaps, text = append(t.gaps, text[start:end]), text[end:]
+		t.gaps = append(t.gaps, text[start:end])
+		text = text[end:]
 	}
 	if !slices.ContainsFunc(t.gaps, func(gap string) bool { return gap[0] == '$' }) {
-		t.pieces, t.gaps = append(t.pieces, ""), append(t.gaps, arguments) // they are appended
+		t.pieces = append(t.pieces, "")
+		t.gaps = append(t.gaps, arguments) // they are appended
 	}
 	return t
 }
@@ -155,15 +159,18 @@ func (t template) match(prompt string) (string, bool) {
 		filling := rest
 		if piece := t.pieces[i+1]; i < last {
 			var found bool
-			if filling, rest, found = strings.Cut(rest, piece); !found {
+			filling, rest, found = strings.Cut(rest, piece)
+			if !found {
 				filling, found = strings.CutSuffix(filling, strings.TrimSpace(piece))
 			}
 			if !found {
 				return "", false
 			}
 		}
-		if filling = strings.TrimSpace(filling); gap[0] == '$' && filling != "" && !slices.Contains(seen, gap) {
-			seen, words = append(seen, gap), append(words, filling)
+		filling = strings.TrimSpace(filling)
+		if gap[0] == '$' && filling != "" && !slices.Contains(seen, gap) {
+			seen = append(seen, gap)
+			words = append(words, filling)
 		}
 	}
 	if all := slices.Index(seen, arguments); all >= 0 {

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/sqlite"
@@ -49,114 +51,148 @@ func (*Provider) Accepts(string) provider.Accepts {
 	}
 }
 
-// Import implements provider.Importer. It is one transaction. OpenCode's own
-// import takes seconds and keeps half a session if it fails, so that serves only
-// for tables which are not known.
+// Import implements provider.Importer. It is one transaction. OpenCode's own import takes
+// seconds, and in version 1 keeps half a session if it fails, so that serves only where
+// the rows cannot be written from here.
 func (p *Provider) Import(ctx context.Context, s *session.Session, scratch string) (provider.Imported, error) {
-	where := p.projectOf(ctx, s.Cwd)
-	exported := newExport(s, where, p.modelFor(where), p.env.Now())
+	var id string
+	var records any
+	var store func(database string) error
+	database := p.databaseInUse()
+	if p.isVersion2(ctx, database) {
+		e := newExportV2(s, host.Real(s.Cwd), p.Env.Now())
+		id = e.Info.ID
+		records = e
+		store = func(database string) error { return p.importV2(ctx, e, database) }
+	} else {
+		where := p.projectOf(ctx, s.Cwd)
+		e := newExport(s, where, p.modelFor(where), p.Env.Now())
+		id = e.Info.ID
+		records = e
+		store = func(database string) error { return p.importV1(ctx, e, where, database) }
+	}
 	if scratch != "" {
-		path, err := exported.save(scratch)
-		return provider.Imported{ID: exported.Info.ID, Path: path}, err
+		path, err := saveExport(scratch, id, records)
+		return provider.Imported{ID: id, Path: path}, err
 	}
-	path, err := p.importTarget(ctx, where)
-	if err != nil {
-		return provider.Imported{}, err
-	}
-	err = transact(ctx, path, func(tx *sql.Tx) error { return exported.insert(tx, where) })
-	if errors.Is(err, errUnknownSchema) {
-		err = p.importByCLI(ctx, exported)
-	}
-	if err != nil {
+	if err := store(database); err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot save the session for OpenCode: %w", err)
 	}
-	return provider.Imported{ID: exported.Info.ID, Path: path}, nil
+	return provider.Imported{ID: id, Path: cmp.Or(database, p.databaseInUse())}, nil
 }
 
-// importTarget returns the database that OpenCode uses, and has it make one if need be.
-func (p *Provider) importTarget(ctx context.Context, where project) (string, error) {
-	paths := p.databases()
-	if len(paths) == 0 {
-		if _, err := p.run(ctx, where.cwd, "session", "list"); err != nil {
-			return "", fmt.Errorf("OpenCode has no database yet, and could not make one: %w", err)
+func (p *Provider) importV1(ctx context.Context, e export, where project, database string) error {
+	if database == "" {
+		if _, err := p.run(ctx, where.cwd, pure, "session", "list"); err != nil {
+			return fmt.Errorf("it has no database yet, and could not make one: %w", err)
 		}
-		paths = p.databases()
+		database = p.databaseInUse()
 	}
-	if len(paths) == 0 {
-		return "", fmt.Errorf("OpenCode made no database in %s. Set OPENCODE_DB to what \"opencode db path\" prints", p.dataDir)
+	if database == "" {
+		return fmt.Errorf(`it made no database in %s. Set OPENCODE_DB to what "opencode db path" prints`, p.Home)
 	}
-	// Of several builds' files, the one in use was changed last.
-	latest := func(path string) (changed time.Time) {
-		if db, err := p.database(path); err == nil {
-			var stamp int64
-			_ = db.each("SELECT ifnull(max(time_updated), 0) FROM project", nil, []any{&stamp}, func() { changed = time.UnixMilli(stamp) })
+	err := transact(ctx, database, func(tx *sql.Tx) error { return e.insert(tx, where) })
+	if !errors.Is(err, errUnknownSchema) {
+		return err
+	}
+	return p.withExportFile(e.Info.ID, e, func(path string) error {
+		_, err := p.run(ctx, where.cwd, pure, "import", path)
+		if err != nil {
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+			defer cancel()
+			_, _ = p.run(ctx, where.cwd, pure, "session", "delete", e.Info.ID) // fails if nothing was written
 		}
-		return changed
-	}
-	return slices.MaxFunc(paths, func(a, b string) int { return latest(a).Compare(latest(b)) }), nil
+		return err
+	})
 }
 
-// run leaves out plugins, for which OpenCode may wait on the network.
+// databaseInUse returns "" if there is none. Of several builds' files, it is the one
+// that was changed last.
+func (p *Provider) databaseInUse() string {
+	paths := databases(p.Base)
+	if len(paths) == 0 {
+		return ""
+	}
+	changed := func(path string) (latest int64) {
+		if db, err := p.OpenDatabase(path); err == nil {
+			_ = db.Each("SELECT ifnull(max(time_updated), 0) FROM project", nil, []any{&latest}, func() {})
+		}
+		return latest
+	}
+	return slices.MaxFunc(paths, func(a, b string) int { return cmp.Compare(changed(a), changed(b)) })
+}
+
+// pure has version 1 leave out plugins, for which it may wait on the network.
+const pure = "--pure"
+
 func (p *Provider) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	env := p.env
-	env.Dir = dir
-	return provider.Run(ctx, env, "", append([]string{program, "--pure"}, args...)...)
+	return provider.Run(ctx, provider.InFolder(p.Env, dir, ""), "", append([]string{program}, args...)...)
 }
 
 // transact changes the database whole or not at all.
 func transact(ctx context.Context, path string, change func(*sql.Tx) error) error {
 	db, err := sqlite.Open(path, writeWait, "foreign_keys(1)", "synchronous(normal)")
 	if err != nil {
-		return explain(path, err)
+		return provider.ExplainSQLite(path, err)
 	}
 	defer db.Close()
 	tx, err := db.BeginTx(ctx, nil)
 	if err != nil {
-		return explain(path, err)
+		return provider.ExplainSQLite(path, err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := change(tx); err != nil {
-		return explain(path, err)
+		return provider.ExplainSQLite(path, err)
 	}
-	return explain(path, tx.Commit())
+	return provider.ExplainSQLite(path, tx.Commit())
 }
 
 // checkSchema accepts tables that have the columns which an import fills, and
 // demand no others.
-func checkSchema(tx *sql.Tx) error {
-	for table, columns := range map[string]string{
-		"project": projectColumns, "session": sessionColumns, "message": messageColumns, "part": partColumns, "session_v2": "",
-	} {
-		var filled, others, demanded int
-		err := tx.QueryRow(`SELECT count(*) FILTER (WHERE ours), count(*) FILTER (WHERE NOT ours), count(*) FILTER (WHERE demanded AND NOT ours)
-			FROM (SELECT instr(?, ' ' || name || ',') > 0 AS ours, "notnull" AND dflt_value IS NULL AS demanded FROM pragma_table_info(?))`,
-			" "+columns+",", table).Scan(&filled, &others, &demanded)
-		if err != nil {
+func checkSchema(tx *sql.Tx, columnsOf map[string]string) error {
+	const query = `SELECT count(*) FILTER (WHERE ours), count(*) FILTER (WHERE demanded AND NOT ours) FROM
+		(SELECT instr(?, ' ' || name || ',') > 0 AS ours, "notnull" AND dflt_value IS NULL AS demanded
+		FROM pragma_table_info(?))`
+	for table, columns := range columnsOf {
+		var filled, demanded int
+		if err := tx.QueryRow(query, " "+columns+",", table).Scan(&filled, &demanded); err != nil {
 			return err
 		}
-		if filled != len(strings.Fields(columns)) || demanded > 0 || columns == "" && others > 0 {
+		if filled != len(strings.Fields(columns)) || demanded > 0 {
 			return errUnknownSchema
 		}
 	}
 	return nil
 }
 
+func checkSchemaV1(tx *sql.Tx) error {
+	return checkSchema(tx, map[string]string{
+		"project": projectColumns, "session": sessionColumns, "message": messageColumns, "part": partColumns,
+	})
+}
+
 func insertInto(table, columns string) string {
-	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", table, columns, strings.Repeat(", ?", strings.Count(columns, ",")))
+	more := strings.Repeat(", ?", strings.Count(columns, ","))
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", table, columns, more)
 }
 
 func (e export) insert(tx *sql.Tx, where project) error {
-	if err := checkSchema(tx); err != nil {
+	if err := checkSchemaV1(tx); err != nil {
 		return err
 	}
-	s, now := e.Info, e.Info.Time.Updated
+	s := e.Info
+	now := s.Time.Updated
 	vcs := sql.NullString{String: "git", Valid: where.isGit}
-	if _, err := tx.Exec(insertInto("project", projectColumns)+" ON CONFLICT DO NOTHING", where.id, filepath.ToSlash(where.root), vcs, "[]", now, now); err != nil {
+	_, err := tx.Exec(insertInto("project", projectColumns)+" ON CONFLICT DO NOTHING",
+		where.id, filepath.ToSlash(where.root), vcs, "[]", now, now)
+	if err != nil {
 		return err
 	}
 	model, _ := json.Marshal(s.Model) // strings always encode
-	if _, err := tx.Exec(insertInto("session", sessionColumns), s.ID, where.id, s.Slug, filepath.ToSlash(s.Directory), where.relativePath(),
-		s.Title, s.Version, "build", sql.NullString{String: string(model), Valid: s.Model.ID != ""}, s.Time.Created, now); err != nil {
+	_, err = tx.Exec(insertInto("session", sessionColumns),
+		s.ID, where.id, s.Slug, filepath.ToSlash(s.Directory), where.relativePath(), s.Title, s.Version, "build",
+		sql.NullString{String: string(model), Valid: s.Model.ID != ""}, s.Time.Created, now)
+	if err != nil {
 		return err
 	}
 	addMessage, err := tx.Prepare(insertInto("message", messageColumns))
@@ -168,7 +204,9 @@ func (e export) insert(tx *sql.Tx, where project) error {
 		return err
 	}
 	for _, step := range e.Messages {
-		m, id, at := step.Info, step.Info.ID, step.Info.Time.Created
+		m := step.Info
+		id := m.ID
+		at := m.Time.Created
 		m.idsJSON = idsJSON{}
 		if err := addRow(addMessage, m, id, s.ID, at, at); err != nil {
 			return err
@@ -192,29 +230,25 @@ func addRow(insert *sql.Stmt, record any, columns ...any) error {
 	return err
 }
 
-func (e export) save(folder string) (string, error) {
-	data, err := json.MarshalIndent(e, "", " ")
+func saveExport(folder, id string, records any) (string, error) {
+	data, err := json.MarshalIndent(records, "", " ")
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(folder, e.Info.ID+".json")
+	path := filepath.Join(folder, id+".json")
 	return path, os.WriteFile(path, data, 0o600)
 }
 
-func (p *Provider) importByCLI(ctx context.Context, e export) error {
-	folder, err := os.MkdirTemp(p.env.Get("TMPDIR"), "session-absorb-")
+// withExportFile gives use a file that holds the records, and removes it afterwards.
+func (p *Provider) withExportFile(id string, records any, use func(path string) error) error {
+	folder, err := os.MkdirTemp(p.Env.Get("TMPDIR"), "session-absorb-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	path, err := e.save(folder)
+	path, err := saveExport(folder, id, records)
 	if err != nil {
 		return err
 	}
-	if _, err = p.run(ctx, e.Info.Directory, "import", path); err != nil {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
-		defer cancel()
-		_, _ = p.run(ctx, e.Info.Directory, "session", "delete", e.Info.ID) // fails if nothing was written
-	}
-	return err
+	return use(path)
 }

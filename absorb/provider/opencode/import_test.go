@@ -22,7 +22,7 @@ func moved(cwd string) *session.Session {
 	return &session.Session{Header: session.Header{Cwd: cwd}, Turns: []session.Turn{{Role: session.User, Text: "one"}, {Role: session.Assistant, Text: "two"}}}
 }
 
-func (s *store) imported(moved *session.Session) string {
+func (s *fixture) imported(moved *session.Session) string {
 	s.t.Helper()
 	result, err := s.Import(s.t.Context(), moved, "")
 	if err != nil {
@@ -35,10 +35,10 @@ func TestImportLandsInTheProject(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
 	}
-	s, root := newStore(t, "PATH="+os.Getenv("PATH")), host.Real(t.TempDir())
+	s, root := sessionStore(t, "PATH="+os.Getenv("PATH")), host.Real(t.TempDir())
 	cwd := filepath.Dir(write(t, root, "web/a", ""))
 	git := func(args ...string) string {
-		cmd, _ := s.env.Command(t.Context(), append([]string{"git", "-C", root, "-c", "user.name=dev", "-c", "user.email=dev@example.com"}, args...)...)
+		cmd, _ := s.Env.Command(t.Context(), append([]string{"git", "-C", root, "-c", "user.name=dev", "-c", "user.email=dev@example.com"}, args...)...)
 		out, err := cmd.Output()
 		if err != nil {
 			t.Fatal(err)
@@ -70,7 +70,7 @@ func TestRemoteName(t *testing.T) {
 }
 
 func TestImportNamesAModelThatTheUserHas(t *testing.T) {
-	s, cwd := newStore(t), t.TempDir()
+	s, cwd := sessionStore(t), t.TempDir()
 	want := func(model string) {
 		t.Helper()
 		providertest.Equal(t, "model", s.value("SELECT ifnull(model, '') FROM session WHERE id = ?", s.imported(moved(cwd))), model)
@@ -88,7 +88,7 @@ func TestImportNamesAModelThatTheUserHas(t *testing.T) {
 }
 
 func TestImportKeepsOrderWhateverTheTimes(t *testing.T) {
-	s, source := newStore(t), moved(t.TempDir())
+	s, source := sessionStore(t), moved(t.TempDir())
 	source.CreatedAt = time.Unix(1e9, 0)
 	source.Turns[0].Time, source.Turns[1].Time = time.Now().Add(time.Hour), time.Unix(1e9, 0)
 	read := providertest.Read(t, s, s.imported(source))
@@ -97,7 +97,7 @@ func TestImportKeepsOrderWhateverTheTimes(t *testing.T) {
 }
 
 func TestAFailedOrDryImportLeavesNothing(t *testing.T) {
-	s, scratch := newStore(t), t.TempDir()
+	s, scratch := sessionStore(t), t.TempDir()
 	result, err := s.Import(t.Context(), moved(scratch), scratch)
 	if err != nil || filepath.Dir(result.Path) != scratch || !provider.Exists(result.Path) {
 		t.Errorf("a dry run gave %v, %v", result, err)
@@ -110,7 +110,7 @@ func TestAFailedOrDryImportLeavesNothing(t *testing.T) {
 }
 
 func TestImportsAtOnce(t *testing.T) {
-	s, cwd := newStore(t), t.TempDir()
+	s, cwd := sessionStore(t), t.TempDir()
 	var group errgroup.Group
 	for range 8 {
 		group.Go(func() error {

@@ -1,119 +1,107 @@
 // Package opencode reads and writes the sessions of OpenCode.
 //
-// A session is rows of the tables session, message and part in a SQLite file.
-// That file also holds the user's credentials, so it is opened in place and no
-// other table is read. Older releases kept the same JSON in a tree of files,
-// which is read too.
+// Its two lines share a program name and a SQLite file. Version 1 keeps a session in the
+// tables session, message and part, and before 1.2 kept the same JSON in a tree of files.
+// Version 2 has session_v2 and session_message, into which it copies the older sessions.
+// The file also holds the user's credentials, so it is opened in place and only the
+// conversation's tables are read.
 package opencode
 
 import (
+	"context"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"sync"
+	"time"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/folder"
-	"session-absorb/absorb/provider/running"
 	"session-absorb/absorb/session"
 )
 
 // Source names OpenCode.
 const Source session.Source = "opencode"
 
-// SessionVar holds the calling session's id if our plugin is installed.
+// SessionVar holds the calling session's id in version 1, if our plugin is installed.
 const SessionVar = "SESSION_ABSORB_OPENCODE_SESSION"
 
-const (
-	program      = "opencode"
-	mainDatabase = "opencode.db"
-)
+const program = "opencode"
+
+var cli = provider.CLI{
+	Source: Source, Name: "OpenCode", Program: program, Revision: 1,
+	Emoji: "🟣", Glyph: "▣O", Color: 141, SkillPrefix: "/",
+
+	Home:           provider.Dir{Var: "XDG_DATA_HOME", Default: ".local/share", Below: program},
+	StoreVars:      []string{"OPENCODE_DB", "OPENCODE_CONFIG_DIR"},
+	Tools:          tools,
+	HeaderFromEnds: true,
+
+	Resume: []string{"--session", provider.ID},
+	Fork:   []string{"--session", provider.ID, "--fork"},
+	// Joined to its flag, a prompt that starts with a dash is not an option.
+	FirstPrompt: []string{"--prompt=" + provider.PromptText},
+
+	IDVar:       "OPENCODE_SESSION_ID",
+	InsideVar:   "OPENCODE",
+	SessionVars: []string{"OPENCODE", "OPENCODE_PID", "OPENCODE_SESSION_ID", "OPENCODE_TERMINAL", SessionVar},
+}
 
 // Provider is OpenCode.
 type Provider struct {
-	env       host.Env
-	dataDir   string
+	*provider.Base
 	configDir string
-	memo      *folder.Memo
 
 	mu        sync.Mutex
-	open      map[string]*database
 	templates map[string][]template // by folder
 }
 
 // New returns the provider for the store that env points to.
 func New(env host.Env) *Provider {
-	return &Provider{
-		env:       env,
-		dataDir:   filepath.Join(env.Folder("XDG_DATA_HOME", ".local", "share"), program),
-		configDir: filepath.Join(env.Folder("XDG_CONFIG_HOME", ".config"), program),
-		memo:      folder.NewMemo(env, Source),
-	}
-}
-
-// CLI implements provider.Provider.
-func (*Provider) CLI() provider.CLI {
-	return provider.CLI{
-		Source: Source, Name: "OpenCode", Program: program,
-		Emoji: "🟣", Glyph: "▣O", Color: 141, SkillPrefix: "/",
-		SessionVars: []string{"OPENCODE", "OPENCODE_PID", SessionVar},
-	}
+	p := &Provider{configDir: filepath.Join(env.Folder("XDG_CONFIG_HOME", ".config"), program)}
+	own := cli
+	own.Store = newStore(p)
+	p.Base = provider.New(&own, env)
+	return p
 }
 
 // Caller implements provider.Provider.
 func (p *Provider) Caller() (id string, inside bool) {
-	id = p.env.Get(SessionVar)
-	return id, id != "" || p.env.Get("OPENCODE") != ""
-}
-
-// Annotate implements provider.Annotator.
-func (p *Provider) Annotate(headers []*session.Header) error {
-	running.Mark(headers, program, p.env.Now())
-	return nil
-}
-
-// Start implements provider.Launcher.
-func (*Provider) Start(prompt string) []string { return withPrompt(prompt, program) }
-
-// Resume implements provider.Launcher.
-func (*Provider) Resume(h session.Header) []string { return []string{program, "--session", h.ID} }
-
-// Fork implements provider.Launcher. The full interface would send the prompt
-// to a new, empty session, so a fork with a prompt opens in the minimal one.
-func (*Provider) Fork(h session.Header, prompt string) []string {
-	argv := []string{program, "--session", h.ID, "--fork"}
-	if prompt != "" {
-		argv = append(argv, "--mini")
+	if id := p.Env.Get(SessionVar); id != "" {
+		return id, true
 	}
-	return withPrompt(prompt, argv...)
+	return p.Base.Caller()
 }
 
-func withPrompt(prompt string, argv ...string) []string {
-	if prompt == "" {
-		return argv
+// Fork implements provider.Launcher. Version 2 forks only in its minimal interface. The full
+// one of version 1 would send a prompt to a new, empty session.
+func (p *Provider) Fork(h session.Header, prompt string) []string {
+	argv := p.Base.Fork(h, prompt)
+	switch {
+	case p.isVersion2(context.Background(), h.Path):
+		return slices.Insert(argv, 1, "mini")
+	case prompt != "":
+		return slices.Insert(argv, len(argv)-1, "--mini")
 	}
-	// Joined to its flag, a prompt that starts with a dash is not an option.
-	return append(argv, "--prompt="+prompt)
+	return argv
 }
 
-// archive is one of the two places in which sessions are kept.
-type archive interface {
-	info(id string) (info, error)
-	// messages returns some of a session's messages with their parts, in order.
-	messages(s info, w window, parser *parser) ([]*message, error)
-	// part returns the JSON of a part again, perhaps in buf.
-	part(buf []byte, messageID, id string) ([]byte, error)
-}
-
-// window selects the first or last messages before any that were undone. The
-// zero value selects every message.
-type window struct {
-	count int
-	last  bool
-}
-
-func (p *Provider) archive(path string) (archive, error) {
-	if tree := p.storage(); tree.holds(path) {
-		return tree, nil
+// isVersion2 reports which line the program belongs to. It is asked only if the tables
+// of its database do not tell.
+func (p *Provider) isVersion2(ctx context.Context, database string) bool {
+	var hasOld, hasNew bool
+	if db, err := p.OpenDatabase(database); err == nil {
+		hasOld, _ = db.HasTable("session") // whoever uses the database next reports a failure
+		hasNew, _ = db.HasTable("session_v2")
 	}
-	return p.database(path)
+	if hasOld != hasNew {
+		return hasNew
+	}
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	out, err := provider.Run(ctx, provider.InFolder(p.Env, p.Env.Home, ""), "", program, "--version")
+	if err != nil {
+		return hasNew
+	}
+	return regexp.MustCompile(`(?m)(^|[ v])2\.\d+\.\d`).Match(out)
 }

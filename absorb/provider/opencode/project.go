@@ -32,7 +32,7 @@ func (p *Provider) projectOf(ctx context.Context, cwd string) project {
 	if !ok || !provider.Exists(filepath.Join(tree.CommonDir, "HEAD")) { // git ignores an empty .git
 		return project{id: globalProject, root: "/", cwd: cwd}
 	}
-	env := p.env.Without("GIT_DIR", "GIT_WORK_TREE")
+	env := p.Env.Without("GIT_DIR", "GIT_WORK_TREE")
 	env.Dir = tree.Root
 	git := func(args ...string) string {
 		out, _ := provider.Run(ctx, env, "", append([]string{"git"}, args...)...) // fails where there is no such thing
@@ -78,7 +78,7 @@ func (where project) relativePath() string {
 // modelFor chooses the model of a new session, since a headless run fails on one
 // that the user does not have: their default, or else the one they used last.
 func (p *Provider) modelFor(where project) (model sessionModel) {
-	configs := [][]byte{[]byte(p.env.Get("OPENCODE_CONFIG_CONTENT"))}
+	configs := [][]byte{[]byte(p.Env.Get("OPENCODE_CONFIG_CONTENT"))}
 	read := func(path string) {
 		text, _ := jsonl.ReadFile(path) // most are absent
 		configs = append(configs, text)
@@ -87,13 +87,14 @@ func (p *Provider) modelFor(where project) (model sessionModel) {
 		read(filepath.Join(folder, "opencode.jsonc"))
 		read(filepath.Join(folder, "opencode.json"))
 	}
-	if folder := p.env.Get("OPENCODE_CONFIG_DIR"); folder != "" {
-		readFolder(p.env.Abs(folder))
+	if folder := p.Env.Get("OPENCODE_CONFIG_DIR"); folder != "" {
+		readFolder(p.Env.Abs(folder))
 	}
-	for _, folder := range []string{filepath.Join(where.cwd, ".opencode"), filepath.Join(where.root, ".opencode"), where.cwd, where.root} {
-		readFolder(folder)
-	}
-	read(p.env.Get("OPENCODE_CONFIG"))
+	readFolder(filepath.Join(where.cwd, ".opencode"))
+	readFolder(filepath.Join(where.root, ".opencode"))
+	readFolder(where.cwd)
+	readFolder(where.root)
+	read(p.Env.Get("OPENCODE_CONFIG"))
 	readFolder(p.configDir)
 	read(filepath.Join(p.configDir, "config.json"))
 	for _, text := range configs {
@@ -104,11 +105,12 @@ func (p *Provider) modelFor(where project) (model sessionModel) {
 			}
 		}
 	}
-	for _, path := range p.databases() {
-		if db, err := p.database(path); err == nil && model.ID == "" {
+	for _, path := range databases(p.Base) {
+		if db, err := p.OpenDatabase(path); err == nil && model.ID == "" {
 			var stored []byte
-			_ = db.each("SELECT model FROM session WHERE model IS NOT NULL AND parent_id IS NULL ORDER BY time_updated DESC LIMIT 1", // older tables lack it
-				nil, []any{&stored}, func() { _ = json.Unmarshal(stored, &model) })
+			const query = `SELECT model FROM session WHERE model IS NOT NULL AND parent_id IS NULL
+				ORDER BY time_updated DESC LIMIT 1`
+			_ = db.Each(query, nil, []any{&stored}, func() { _ = json.Unmarshal(stored, &model) }) // older tables lack it
 		}
 	}
 	return model

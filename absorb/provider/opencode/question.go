@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -22,44 +23,69 @@ const denyAll = `[{"permission":"*","pattern":"*","action":"deny"}]`
 // their order. As a child of its source, the copy appears in no list.
 var forkStatements = [...]string{
 	`INSERT INTO session (` + sessionColumns + `, parent_id, permission, revert)
-		SELECT ?2, project_id, slug, directory, path, 'Question from session-absorb', version, agent, model, time_created, time_updated, id, '` + denyAll + `',
-			json_replace(revert, '$.messageID', revert ->> 'messageID' || ?3, '$.partID', revert ->> 'partID' || ?3)
+		SELECT ?2, project_id, slug, directory, path, 'Question from session-absorb', version, agent, model,
+			time_created, time_updated, id, '` + denyAll + `',
+			json_replace(revert, '$.messageID', revert ->> 'messageID' || ?3,
+				'$.partID', revert ->> 'partID' || ?3)
 		FROM session WHERE id = ?1`,
 	`INSERT INTO message (` + messageColumns + `)
-		SELECT id || ?3, ?2, time_created, time_updated, json_replace(data, '$.parentID', data ->> 'parentID' || ?3)
+		SELECT id || ?3, ?2, time_created, time_updated,
+			json_replace(data, '$.parentID', data ->> 'parentID' || ?3)
 		FROM message WHERE session_id = ?1`,
 	`INSERT INTO part (` + partColumns + `)
-		SELECT id || ?3, message_id || ?3, ?2, time_created, time_updated, json_replace(data, '$.tail_start_id', data ->> 'tail_start_id' || ?3)
+		SELECT id || ?3, message_id || ?3, ?2, time_created, time_updated,
+			json_replace(data, '$.tail_start_id', data ->> 'tail_start_id' || ?3)
 		FROM part WHERE session_id = ?1`,
 }
 
-// Question implements provider.Questioner. The fork is made here, since one made
-// by OpenCode could not be found again after a timeout.
-func (p *Provider) Question(ctx context.Context, h session.Header, question string) (answer string, err error) {
-	if p.storage().holds(h.Path) {
-		return "", errors.New("OpenCode no longer opens sessions of its older layout. Transfer this one to opencode, and ask the copy")
+// Question implements provider.Questioner.
+func (p *Provider) Question(ctx context.Context, h session.Header, question string) (string, error) {
+	if isOldFile(h.Path) {
+		return "", errors.New("OpenCode no longer opens sessions of its older layout. " +
+			"Transfer this one to opencode, and ask the copy")
 	}
-	if _, err := p.env.LookPath(program); err != nil {
+	if _, err := p.Env.LookPath(program); err != nil {
 		return "", err
 	}
-	fork := newSessionID(p.env.Now())
+	if p.isVersion2(ctx, h.Path) {
+		return p.questionV2(ctx, h, question)
+	}
+	return p.questionV1(ctx, h, question)
+}
+
+// questionLead is needed because the model is still offered its tools.
+const questionLead = "Answer this question from the conversation so far, without calling a tool.\n\n"
+
+// questionV2 needs no fork: OpenCode answers from a session's context, runs no tool and stores nothing.
+func (p *Provider) questionV2(ctx context.Context, h session.Header, question string) (string, error) {
+	request := jsonl.ObjectOf("prompt", questionLead+question)
+	out, err := p.run(ctx, h.Cwd, "api", "post", "/api/session/"+h.ID+"/generate", "--data", request)
+	reply := provider.ParseValue(string(out))
+	return provider.Answer(program, reply.Get("data.text").Text(), reply.Get("message").Text(), err)
+}
+
+// questionV1 makes the fork itself, since one made by OpenCode could not be found again after a timeout.
+func (p *Provider) questionV1(ctx context.Context, h session.Header, question string) (answer string, err error) {
+	fork := newSessionID(p.Env.Now())
 	if err := transact(ctx, h.Path, func(tx *sql.Tx) error { return copySession(tx, h.ID, fork) }); err != nil {
 		return "", fmt.Errorf("cannot fork the session: %w", err)
 	}
 	defer func() {
-		if failure := transact(context.WithoutCancel(ctx), h.Path, func(tx *sql.Tx) error { return deleteSession(tx, fork) }); failure != nil {
-			err = errors.Join(err, fmt.Errorf("the throwaway fork is still there: %w. Run \"opencode session delete %s\"", failure, fork))
+		failure := transact(context.WithoutCancel(ctx), h.Path, func(tx *sql.Tx) error { return deleteSession(tx, fork) })
+		if failure != nil {
+			const message = `the throwaway fork is still there: %w. Run "opencode session delete %s"`
+			err = errors.Join(err, fmt.Errorf(message, failure, fork))
 		}
 	}()
-	env := p.env.With("OPENCODE_DB="+h.Path, "OPENCODE_DISABLE_SHARE=1")
+	env := p.Env.With("OPENCODE_DB="+h.Path, "OPENCODE_DISABLE_SHARE=1")
 	env.Dir = h.Cwd
-	out, err := provider.Run(ctx, env, question, program, "--pure", "run", "--session", fork, "--format", "json")
+	out, err := provider.Run(ctx, env, question, program, pure, "run", "--session", fork, "--format", "json")
 	answer, complaint := readEvents(out)
 	return provider.Answer(program, answer, complaint, err)
 }
 
 func copySession(tx *sql.Tx, source, fork string) error {
-	if err := checkSchema(tx); err != nil {
+	if err := checkSchemaV1(tx); err != nil {
 		return err
 	}
 	suffix := rand.Text()[:6]
@@ -104,7 +130,8 @@ func readEvents(out []byte) (answer, complaint string) {
 		case event.Type == "text" && event.Part.MessageID == messageID:
 			answer += "\n\n" + event.Part.Text
 		case event.Type == "text":
-			answer, messageID = event.Part.Text, event.Part.MessageID
+			answer = event.Part.Text
+			messageID = event.Part.MessageID
 		}
 	}
 	return strings.TrimSpace(answer), complaint

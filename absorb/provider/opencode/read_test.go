@@ -1,12 +1,14 @@
 package opencode
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
@@ -25,7 +27,7 @@ func write(t testing.TB, folder, name, content string) string {
 }
 
 func TestOrderIsByTimeWhenIDsWrap(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, text("one"), text("two"))
 	s.add(reply, text("three"))
 	s.exec("UPDATE message SET time_created = 3 - time_created")
@@ -34,13 +36,13 @@ func TestOrderIsByTimeWhenIDsWrap(t *testing.T) {
 }
 
 func TestUndo(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, text("one"))
 	id := s.add(reply, text("kept"), tool("write", `"status":"completed","input":{"filePath":"a"},"metadata":{"exists":false}`))
 	s.add(prompt, text("two"))
 	s.exec("UPDATE session SET revert = json_object('messageID', ?1, 'partID', ?1 || '_1')", id)
 	providertest.Equal(t, "rewound", s.wantOutline("user: one", "assistant: kept").Rewound,
-		[]session.Rewind{{After: 2, Turns: 2, Changes: []session.Change{{Path: provider.Resolve(shop, "a"), Operation: session.Added}}}})
+		[]session.Rewind{{After: 2, Turns: 2, Changes: []session.Change{{Path: session.Resolve(shop, "a"), Operation: session.Added}}}})
 
 	s.exec(`UPDATE session SET revert = '{"messageID":"msg_000001"}'`)
 	providertest.Equal(t, "a prompt is left", s.wantOutline().HasPrompt, false)
@@ -50,7 +52,7 @@ func TestUndo(t *testing.T) {
 }
 
 func TestCompaction(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, text("one"))
 	kept := s.add(prompt, text("two"))
 	s.add(reply, text("2"))
@@ -63,7 +65,7 @@ func TestCompaction(t *testing.T) {
 }
 
 func TestHowCallsEnd(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(reply,
 		tool("edit", `"status":"error","error":"The user rejected permission to use this specific tool call with the following feedback: Keep the schema."`),
 		tool("edit", `"status":"error","error":"Error: The user has specified a rule which prevents you"`),
@@ -76,7 +78,7 @@ func TestHowCallsEnd(t *testing.T) {
 		tool("apply_patch", `"status":"completed","input":{"patchText":"*** Begin Patch\n*** Add File: a\n+*** Delete File: x\n*** Update File: b\n*** Move to: c\n*** Delete File: /d\n*** End Patch"}`),
 	)
 	calls := s.wantOutline("assistant: [edit refused] [edit refused] [question refused] [read interrupted] [bash failed] [bash unanswered] [glob unanswered] [todowrite ok] [apply_patch ok]").Turns[0].Calls
-	in := func(name string) string { return provider.Resolve(shop, name) }
+	in := func(name string) string { return session.Resolve(shop, name) }
 	providertest.Equal(t, "feedback", calls[0].Details().Feedback, "Keep the schema.")
 	providertest.Equal(t, "folder", calls[4].Details().Dir, in("web"))
 	providertest.Equal(t, "tasks", calls[7].Details().Tasks, []session.Task{{Text: "b", Status: session.InProgress}})
@@ -92,7 +94,7 @@ func TestHowItStopped(t *testing.T) {
 		session.RateLimited: `{"role":"assistant","error":{"name":"APIError","data":{"statusCode":429}}}`,
 		session.Errored:     `{"role":"assistant","error":{"name":"ProviderAuthError","data":{"message":"No key"}}}`,
 	} {
-		s := newStore(t)
+		s := sessionStore(t)
 		s.add(prompt, text("Go."))
 		s.add(last, text("Going."))
 		providertest.Equal(t, last, s.read().Stop, want)
@@ -105,7 +107,7 @@ func TestHowItStopped(t *testing.T) {
 }
 
 func TestCommandsAppearAsTyped(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	project := t.TempDir()
 	s.exec("UPDATE session SET directory = ?", project)
 	write(t, s.configDir, "commands/plain.md", "---\r\ndescription: x\r\n---\r\nReview the code with great care.\r\n")
@@ -134,16 +136,16 @@ func TestCommandsAppearAsTyped(t *testing.T) {
 }
 
 func TestADigestFromTheShellIsAbsorbed(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, `{"type":"text","synthetic":true,"text":"`+shellNotice+`"}`)
 	s.add(`{"role":"assistant"}`, tool("bash", `"status":"completed","output":"`+session.QuoteNotice+`"`))
 	providertest.Equal(t, "absorbed", s.wantOutline().Absorbed, []session.Absorbed{{Text: session.QuoteNotice}})
 }
 
-func TestLargeValuesAreLoadedOnDemand(t *testing.T) {
-	s := newStore(t)
+func TestLargeValuesOutliveTheirRows(t *testing.T) {
+	s := sessionStore(t)
 	large := strings.Repeat("x", 20<<20)
-	s.add(prompt, text("one"), `{"type":"file","url":"data:image/png;base64,`+large[:keptBytes]+`"}`)
+	s.add(prompt, text("one"), `{"type":"file","url":"data:image/png;base64,`+large[:3<<20]+`"}`)
 	s.add(reply, tool("bash", `"status":"completed","output":"`+large+`"`))
 	s.add(prompt, text("two"))
 	ref, _ := s.Locate(testID)
@@ -151,35 +153,31 @@ func TestLargeValuesAreLoadedOnDemand(t *testing.T) {
 	if err != nil || len(read.Turns) != 3 {
 		t.Fatal(err)
 	}
-	s.exec(`UPDATE part SET data = '{"pruned":1,' || substr(data, 2)`)
-	providertest.Equal(t, "output", read.Turns[1].Calls[0].Output.Text() == large, true)
-	providertest.Equal(t, "image", read.Turns[0].Images[0].Base64.Text() == large[:keptBytes], true)
-	providertest.Equal(t, "error", read.Closers[0].Close(), nil)
 	s.exec("DELETE FROM part")
-	if read.Turns[1].Calls[0].Output.Text() != "" || read.Close() == nil {
-		t.Error("losing a value was not reported")
-	}
+	providertest.Equal(t, "output", read.Turns[1].Calls[0].Output.Text() == large, true)
+	providertest.Equal(t, "image", read.Turns[0].Images[0].Base64.Text() == large[:3<<20], true)
+	providertest.Equal(t, "error", read.Close(), nil)
 }
 
 func TestDamageSparesTheRest(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, `{"type":"text","text":"cut`, "{\"type\": \"text\", \"text\": \"caf\xe9\"}", `{"type":"hologram","text":"x"}`, `{"type":"tool","state":`+strings.Repeat("[", 1<<20))
 	s.add(`{"role":`, text("lost"))
 	s.add(`{"role":"system","time":[],"error":7}`, text("lost"))
 	s.add(reply, text("two"))
-	if warnings := s.wantOutline("user: caf\ufffd", "assistant: two").Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "3 damaged records") {
+	if warnings := s.wantOutline("user: caf\ufffd", "assistant: two").Warnings; len(warnings) != 2 || !strings.Contains(warnings[0], "1 damaged record") || !strings.Contains(warnings[1], "2 damaged records") {
 		t.Errorf("warnings = %q", warnings)
 	}
 }
 
 func TestNoMessagesIsAWarning(t *testing.T) {
-	if warnings := newStore(t).read().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "no messages") {
+	if warnings := sessionStore(t).read().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "no messages") {
 		t.Errorf("warnings = %q", warnings)
 	}
 }
 
 func TestSubagentsCannotLoop(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(reply, tool("task", `"status":"completed","metadata":{"sessionId":"`+testID+`"}`), tool("task", `"status":"completed","metadata":{"sessionId":"ses_gone"}`))
 	for _, call := range s.read().Turns[0].Calls {
 		providertest.Equal(t, "subagent turns", len(call.Details().Subagent), 0)
@@ -191,28 +189,37 @@ func FuzzRead(f *testing.F) {
 	f.Add(reply, tool("question", `"status":"completed","input":{"questions":[{"question":"q"}]},"metadata":{"answers":[["a"]]},"attachments":[{"url":"x"}]`), `{"type":"reasoning"}`)
 	f.Add(`{"role":"assistant","summary":true,"error":{"data":{}}}`, tool("apply_patch", `"status":"error","error":"x","input":{"patchText":"*** Move to: a"}`), `{"type":"compaction","tail_start_id":"1"}`)
 	f.Fuzz(func(t *testing.T, data, first, second string) {
-		p := parser{values: &values{budget: keptBytes}}
-		var messages []*message
-		for i, data := range []string{prompt, data, reply} {
-			if m := p.message(fmt.Sprint(i), []byte(data)); m != nil {
-				p.addPart(m, "a", []byte(first))
-				p.addPart(m, "b", []byte(second))
-				messages = append(messages, m)
-			}
+		if !json.Valid([]byte(first)) || !json.Valid([]byte(second)) { // such a row is skipped
+			return
 		}
-		c := conversation{Session: new(session.Session), asTyped: func(prompt string) string {
+		p := New(host.At("/"))
+		asTyped := func(prompt string) string {
 			if typed, ok := parseTemplate("x", second).match(prompt); ok {
 				return typed
 			}
 			return prompt
-		}}
+		}
+		c := conversation{Reader: p.NewReader(provider.Ref{}), asTyped: asTyped}
+		c.HeaderOnly = true // there is no database to read a subagent from
+		newer := timeline{Reader: c.Child(), asTyped: asTyped, turnsBefore: map[string]int{}}
+		var messages []*message
+		for i, data := range []string{prompt, data, reply} {
+			m := parseMessage(fmt.Sprint(i), provider.ParseValue(data))
+			m.addPart(c.Reader, "a", provider.ParseValue(first))
+			m.addPart(c.Reader, "b", provider.ParseValue(second))
+			messages = append(messages, m)
+		}
 		c.add(messages)
-		providertest.Check(t, c.Session)
+		providertest.Check(t, c.Finish())
+		for _, kind := range []string{"user", "assistant", "compaction", "shell", "idle"} {
+			newer.add(row{provider.ParseValue(first), kind, kind})
+		}
+		providertest.Check(t, newer.Finish())
 	})
 }
 
 func BenchmarkRead(b *testing.B) {
-	s := newStore(b)
+	s := sessionStore(b)
 	output := strings.Repeat(`ok  \texample/pkg/\"name\"\t0.012s coverage: 80% of statements\n`, 50)
 	for range 1000 {
 		s.add(reply, `{"type":"step-start"}`, text(strings.Repeat("The test fails on the second run. ", 9)),

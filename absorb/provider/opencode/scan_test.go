@@ -6,10 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/providertest"
 )
 
@@ -22,11 +20,12 @@ func wantScan(t *testing.T, p *Provider, sessions int, complaint string) {
 }
 
 func TestTheRefFollowsEveryChange(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(reply, text("streaming"))
 	for _, change := range []string{
 		"UPDATE part SET time_updated = 10", "UPDATE message SET time_updated = 20", "UPDATE session SET title = 'Renamed'",
 		`UPDATE session SET revert = '{}'`, "UPDATE session SET time_archived = 5",
+		"UPDATE session SET directory = '/home/dev/store'", "UPDATE part SET data = replace(data, 'stream', 'scream')",
 	} {
 		before, _ := s.Locate(testID)
 		s.exec(change)
@@ -37,69 +36,49 @@ func TestTheRefFollowsEveryChange(t *testing.T) {
 	providertest.Equal(t, "archived", s.read().Archived, true)
 }
 
-func TestAnUnchangedDatabaseIsNotOpenedForAScan(t *testing.T) {
-	s := newStore(t)
-	s.add(reply, text("streaming"))
-	for i, change := range []string{"UPDATE part SET time_updated = 10", "UPDATE part SET time_updated = 20", "PRAGMA wal_checkpoint(TRUNCATE)"} {
-		s.exec(change)
-		for _, suffix := range []string{"", "-wal"} {
-			if info, _ := os.Stat(s.path + suffix); time.Since(info.ModTime()) < time.Minute {
-				_ = os.Chtimes(s.path+suffix, time.Time{}, time.Now().Add(time.Duration(i-9)*time.Hour))
-			}
-		}
-		want, _ := s.Locate(testID)
-		for _, p := range []*Provider{s.Provider, New(s.env)} {
-			refs, _ := p.Scan()
-			providertest.Equal(t, "the scan after "+change, refs, []provider.Ref{want})
-			if _, err := os.Stat(filepath.Join(s.env.CacheDir(), "opencode.paths")); err != nil {
-				t.Skip("nothing on this file system is remembered")
-			} else if p != s.Provider && len(p.open) > 0 {
-				t.Errorf("after %q, a second scan opened the database", change)
-			}
+func TestASearchNoticesAnUpdateInTheMiddleAndNoOtherSessionChanges(t *testing.T) {
+	s := sampleStore(t, host.At(t.TempDir()))
+	before, _ := s.ScanWithCopies()
+	s.exec("UPDATE part SET data = replace(data, 'not applied', 'NOT APPLIED') WHERE session_id = ?", fixID)
+	after, _ := s.ScanWithCopies()
+	var changed []string
+	for i, ref := range after {
+		if ref != before[i] {
+			changed = append(changed, ref.ID)
 		}
 	}
+	providertest.Equal(t, "changed", changed, []string{fixID})
 }
 
 func TestTheDatabaseOutranksTheOldFiles(t *testing.T) {
-	s := newStore(t)
-	if err := providertest.CopyHome(s.env.Home, "testdata/legacy-home"); err != nil {
+	s := sessionStore(t)
+	if err := providertest.CopyHome(s.Env.Home, "testdata/legacy-home"); err != nil {
 		t.Fatal(err)
 	}
-	write(t, string(s.storage()), "session/global/"+testID+".json", `{"title":"Old"}`)
-	write(t, string(s.storage()), "session/global/ses_child.json", `{"parentID":"ses_test"}`)
+	write(t, filepath.Join(s.Home, "storage"), "session/global/"+testID+".json", `{"title":"Old"}`)
+	write(t, filepath.Join(s.Home, "storage"), "session/global/ses_child.json", `{"parentID":"ses_test"}`)
 	wantScan(t, s.Provider, 2, "")
 	providertest.Equal(t, "path", s.read().Path, s.path)
-	write(t, string(s.storage()), "session/global/ses_cut.json", `{"title":`)
+	write(t, filepath.Join(s.Home, "storage"), "session/global/ses_cut.json", `{"title":`)
 	wantScan(t, s.Provider, 2, "ses_cut.json is damaged")
 }
 
 func TestOldFilesAcrossTheWrapOfTheClock(t *testing.T) {
 	const wrap = 26 << 36 // milliseconds: 2026-08-14
 	p := New(host.At(t.TempDir()))
-	tree := string(p.storage())
+	tree := filepath.Join(p.Home, "storage")
 	write(t, tree, "session/global/"+testID+".json", fmt.Sprintf(`{"time":{"created":%d}}`, wrap-5))
 	for i := range int64(10) {
 		id := newID("msg", uint64(wrap-5+i)*ticksPerMilli)
 		write(t, tree, "message/"+testID+"/"+id+".json", fmt.Sprintf(`{"role":"user","time":{"created":%d}}`, wrap-5+i))
 		write(t, tree, "part/"+id+"/prt_1.json", text(fmt.Sprint("prompt ", i)))
 	}
-	read := (&store{Provider: p, t: t}).read()
+	read := (&fixture{Provider: p, t: t}).read()
 	providertest.Equal(t, "ends", []string{read.Title, read.Turns[9].Text}, []string{"prompt 0", "prompt 9"})
 }
 
-func TestVersion2SessionsAreReported(t *testing.T) {
-	s := newStore(t)
-	s.exec(`INSERT INTO session_message VALUES ('m', ?, 'user', 1, 1, 1, '{}')`, testID)
-	wantScan(t, s.Provider, 1, "1 session in OpenCode's version 2")
-	providertest.Equal(t, "Read warns", strings.Contains(s.read().Warnings[0], "version 2"), true)
-	s.exec("CREATE TABLE session_v2 (id); INSERT INTO session_v2 VALUES ('ses_a'), ('ses_test')")
-	wantScan(t, s.Provider, 1, "2 sessions in OpenCode's version 2")
-	s.exec("DROP TABLE session_message; ALTER TABLE session RENAME TO gone")
-	wantScan(t, s.Provider, 0, "2 sessions in OpenCode's version 2")
-}
-
 func TestOnlyTheConversationIsRead(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, text("one"))
 	for _, table := range []string{"account_state", "account", "control_account", "credential", "session_share", "event", "session_message"} {
 		s.exec("DROP TABLE " + table)
@@ -110,7 +89,7 @@ func TestOnlyTheConversationIsRead(t *testing.T) {
 }
 
 func TestAWriterDoesNotStopAReader(t *testing.T) {
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, text("only in the write-ahead log"))
 	tx, err := s.db.Begin()
 	if err != nil {
@@ -129,13 +108,13 @@ func TestALockedOrDamagedDatabaseSparesTheOldFiles(t *testing.T) {
 	wantScan(t, s.Provider, 1, "locked")
 
 	p := New(host.At(providertest.Home(t, "testdata/legacy-home")))
-	write(t, p.dataDir, mainDatabase, strings.Repeat("not a database", 100))
+	write(t, p.Home, mainDatabase, strings.Repeat("not a database", 100))
 	wantScan(t, p, 1, "damaged")
 }
 
 func TestOtherDatabases(t *testing.T) {
 	home := providertest.Home(t, "testdata/home")
-	folder := New(host.At(home)).dataDir
+	folder := New(host.At(home)).Home
 	if err := os.Rename(filepath.Join(folder, mainDatabase), filepath.Join(folder, "opencode-dev.db")); err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +129,7 @@ func TestCallerAndLaunching(t *testing.T) {
 		id, inside := New(host.At(t.TempDir(), variable)).Caller()
 		providertest.Equal(t, variable, []any{id, inside}, []any{want, true})
 	}
-	s := newStore(t)
+	s := sessionStore(t)
 	h := s.read().Header
 	providertest.Equal(t, "command lines", [][]string{s.Start("-x"), s.Resume(h), s.Fork(h, ""), s.Fork(h, "Why?")}, [][]string{
 		{program, "--prompt=-x"}, {program, "--session", testID}, {program, "--session", testID, "--fork"},

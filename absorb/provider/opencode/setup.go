@@ -34,8 +34,8 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 		ConflictingPaths: []string{
 			filepath.Join(dir, "command", skill.Name+".md"),
 			filepath.Join(dir, "skills", skill.Name, provider.SkillFileName),
-			filepath.Join(p.env.Home, ".claude", "skills", skill.Name, provider.SkillFileName),
-			provider.SharedSkill(p.env.Home, skill.Name),
+			filepath.Join(p.Env.Home, ".claude", "skills", skill.Name, provider.SkillFileName),
+			provider.SharedSkill(p.Env.Home, skill.Name),
 		},
 	}
 }

@@ -15,8 +15,8 @@ import (
 
 const testID = "ses_test"
 
-// store is a real database, to which a test adds the messages of one session.
-type store struct {
+// fixture is a real database, to which a test adds the messages of one session.
+type fixture struct {
 	*Provider
 	t     testing.TB
 	db    *sql.DB
@@ -24,35 +24,30 @@ type store struct {
 	clock int
 }
 
-func sampleStore(t testing.TB, env host.Env) *store {
+func sampleStore(t testing.TB, env host.Env) *fixture {
 	t.Helper()
 	if err := providertest.CopyHome(env.Home, "testdata/home"); err != nil {
 		t.Fatal(err)
 	}
 	p := New(env)
-	s := &store{Provider: p, t: t, path: filepath.Join(p.dataDir, mainDatabase)}
+	s := &fixture{Provider: p, t: t, path: filepath.Join(p.Home, mainDatabase)}
 	var err error
 	if s.db, err = sqlite.Open(s.path, time.Second, "synchronous(off)", "foreign_keys(1)"); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		_ = s.db.Close()
-		for _, db := range p.open {
-			_ = db.Close()
-		}
-	})
+	t.Cleanup(func() { _ = s.db.Close() })
 	s.exec("PRAGMA journal_mode = wal")
 	return s
 }
 
-func emptyStore(t testing.TB, env host.Env) *store {
+func emptyStore(t testing.TB, env host.Env) *fixture {
 	t.Helper()
 	s := sampleStore(t, env)
 	s.exec("DELETE FROM session")
 	return s
 }
 
-func newStore(t testing.TB, vars ...string) *store {
+func sessionStore(t testing.TB, vars ...string) *fixture {
 	t.Helper()
 	s := emptyStore(t, host.At(t.TempDir(), vars...))
 	s.exec(`INSERT INTO session (id, project_id, slug, directory, title, version, time_created, time_updated)
@@ -60,14 +55,14 @@ func newStore(t testing.TB, vars ...string) *store {
 	return s
 }
 
-func (s *store) exec(statement string, args ...any) {
+func (s *fixture) exec(statement string, args ...any) {
 	s.t.Helper()
 	if _, err := s.db.Exec(statement, args...); err != nil {
 		s.t.Fatal(err)
 	}
 }
 
-func (s *store) value(query string, args ...any) (value string) {
+func (s *fixture) value(query string, args ...any) (value string) {
 	s.t.Helper()
 	if err := s.db.QueryRow(query, args...).Scan(&value); err != nil {
 		s.t.Fatal(err)
@@ -76,7 +71,7 @@ func (s *store) value(query string, args ...any) (value string) {
 }
 
 // add stores a message and returns its id. Those of its parts end in _0, _1 and so on.
-func (s *store) add(data string, parts ...string) string {
+func (s *fixture) add(data string, parts ...string) string {
 	s.t.Helper()
 	s.clock++
 	id := fmt.Sprintf("msg_%06d", s.clock)
@@ -99,7 +94,7 @@ func tool(name, state string) string {
 }
 
 // read also checks what holds for every session, and that its header agrees.
-func (s *store) read() *session.Session {
+func (s *fixture) read() *session.Session {
 	s.t.Helper()
 	read := providertest.Read(s.t, s.Provider, testID)
 	providertest.Check(s.t, read)
@@ -112,7 +107,7 @@ func (s *store) read() *session.Session {
 	return read
 }
 
-func (s *store) wantOutline(want ...string) *session.Session {
+func (s *fixture) wantOutline(want ...string) *session.Session {
 	s.t.Helper()
 	read := s.read()
 	providertest.Equal(s.t, "outline", providertest.Outline(read.Turns), want)

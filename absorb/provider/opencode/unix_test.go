@@ -20,14 +20,14 @@ import (
 // withCLI puts a script in the place of the CLI.
 func withCLI(t *testing.T, p *Provider, script string) {
 	t.Helper()
-	p.env.Vars = append(p.env.Vars, "PATH="+filepath.Dir(write(t, t.TempDir(), program, "#!/bin/sh\n"+script))+":/usr/bin:/bin")
+	p.Env.Vars = append(p.Env.Vars, "PATH="+filepath.Dir(write(t, t.TempDir(), program, "#!/bin/sh\n"+script))+":/usr/bin:/bin")
 }
 
 func TestOddFilesAreSkipped(t *testing.T) {
 	p := New(host.At(providertest.Home(t, "testdata/legacy-home")))
-	tree := p.storage()
-	err := errors.Join(syscall.Mkfifo(filepath.Join(p.dataDir, mainDatabase), 0o600), syscall.Mkfifo(tree.path("session", "fifo"), 0o600),
-		os.Symlink("loop", tree.path("session", "loop")), syscall.Mkfifo(tree.path("message", legacyID, "msg_fifo.json"), 0o600))
+	at := func(name string) string { return filepath.Join(p.Home, "storage", name) }
+	err := errors.Join(syscall.Mkfifo(filepath.Join(p.Home, mainDatabase), 0o600), syscall.Mkfifo(at("session/fifo"), 0o600),
+		os.Symlink("loop", at("session/loop")), syscall.Mkfifo(at("message/"+legacyID+"/msg_fifo.json"), 0o600))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,33 +40,33 @@ func TestAReadOnlyStore(t *testing.T) {
 	if os.Geteuid() == 0 {
 		t.Skip("root writes anywhere")
 	}
-	s := newStore(t)
+	s := sessionStore(t)
 	s.add(prompt, text("one"))
-	if err := errors.Join(s.db.Close(), os.Chmod(s.dataDir, 0o500)); err != nil {
+	if err := errors.Join(s.db.Close(), os.Chmod(s.Home, 0o500)); err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = os.Chmod(s.dataDir, 0o700) }()
+	defer func() { _ = os.Chmod(s.Home, 0o700) }()
 	if _, err := s.Import(t.Context(), s.wantOutline("user: one"), ""); err == nil {
 		t.Error("the import succeeded")
 	}
 }
 
 func TestImportHasTheCLIMakeTheDatabase(t *testing.T) {
-	made := New(host.At(providertest.Home(t, "testdata/home"))).dataDir
+	made := New(host.At(providertest.Home(t, "testdata/home"))).Home
 	p := New(host.At(t.TempDir()))
-	if _, err := p.Import(t.Context(), moved(p.env.Home), ""); !errors.Is(err, host.ErrNotInstalled) {
+	if _, err := p.Import(t.Context(), moved(p.Env.Home), ""); !errors.Is(err, host.ErrNotInstalled) {
 		t.Errorf("Import = %v, want ErrNotInstalled", err)
 	}
 	withCLI(t, p, `mkdir -p ~/.local/share && cp -R '`+made+`' ~/.local/share/`)
-	(&store{Provider: p, t: t}).imported(moved(p.env.Home))
+	(&fixture{Provider: p, t: t}).imported(moved(p.Env.Home))
 	wantScan(t, p, 6, "")
 }
 
 func TestUnknownTablesAreLeftToTheCLI(t *testing.T) {
 	for _, change := range []string{
-		"CREATE TABLE session_v2 (id)", "ALTER TABLE session DROP COLUMN path", "ALTER TABLE part ADD COLUMN sequence NOT NULL",
+		"ALTER TABLE session DROP COLUMN path", "ALTER TABLE part ADD COLUMN sequence NOT NULL",
 	} {
-		s, cwd := newStore(t), host.Real(t.TempDir())
+		s, cwd := sessionStore(t), host.Real(t.TempDir())
 		s.exec(change)
 		withCLI(t, s.Provider, `echo "$2" >> calls; grep -q '"text": "two"' "$3" && [ ! -e broken ]`)
 		s.imported(moved(cwd))
@@ -97,7 +97,7 @@ func TestQuestion(t *testing.T) {
 			}
 			ctx, cancel := context.WithTimeout(t.Context(), wait)
 			defer cancel()
-			answer, err := s.Question(ctx, session.Header{Key: session.Key{ID: fixID}, Path: s.path, Cwd: s.env.Home}, "Why?")
+			answer, err := s.Question(ctx, session.Header{Key: session.Key{ID: fixID}, Path: s.path, Cwd: s.Env.Home}, "Why?")
 			if (err == nil) != (name == "answer") || err == nil && answer != test.want || err != nil && !strings.Contains(err.Error(), test.want) {
 				t.Errorf("Question = %q, %v, want %q", answer, err, test.want)
 			}

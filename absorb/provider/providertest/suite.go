@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -194,7 +195,7 @@ func checkTurns(t testing.TB, turns []session.Turn) {
 			t.Errorf("turn %d has number %d and id %q, want its place and an id of its own", i+1, turn.Number, turn.ID)
 		}
 		seen[turn.ID] = true
-		if turn.Role != session.User && turn.Role != session.Assistant && turn.Role != session.Summary {
+		if !slices.Contains([]session.Role{session.User, session.Assistant, session.Peer, session.Summary}, turn.Role) {
 			t.Errorf("turn %d has role %q", i+1, turn.Role)
 		}
 		if turn.Keeps < 0 || turn.Keeps > i {

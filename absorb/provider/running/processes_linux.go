@@ -27,7 +27,8 @@ func processes(program string, wanted func(dir string) bool) (found []process, k
 		return nil, false
 	}
 	booted := time.Now().Add(-time.Duration(uptime.Nano()))
-	runs, parents := map[string]process{}, map[string]string{}
+	runs := map[string]process{}
+	parents := map[string]string{}
 	for _, id := range ids {
 		if id[0] > '9' {
 			continue
@@ -39,12 +40,14 @@ func processes(program string, wanted func(dir string) bool) (found []process, k
 		}
 		commandLine, _ := os.ReadFile("/proc/" + id + "/cmdline")
 		args := strings.Split(string(commandLine), "\x00")
-		if !isRunOf(program, args) {
+		isServer := len(args) > 1 && args[1] == "serve" // it outlives the terminals that it serves
+		if !isRunOf(program, args) || isServer {
 			continue
 		}
 		if stat, alive := statOf(id); alive {
 			ticks, _ := strconv.ParseInt(stat.started, 10, 64)
-			runs[id], parents[id] = process{dir, args, booted.Add(time.Duration(ticks) * tick)}, stat.parent
+			runs[id] = process{dir, args, booted.Add(time.Duration(ticks) * tick)}
+			parents[id] = stat.parent
 		}
 	}
 	for id, run := range runs {

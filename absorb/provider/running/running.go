@@ -50,14 +50,16 @@ func Mark(headers []*session.Header, program string, now time.Time) {
 func (p process) claim(headers []*session.Header) {
 	var open *session.Header
 	for _, h := range headers {
-		if !h.State.Live() && (!h.UpdatedAt.Before(p.started) || p.resumes(h.ID)) && (open == nil || h.UpdatedAt.After(open.UpdatedAt)) {
+		isCandidate := !h.State.Live() && (!h.UpdatedAt.Before(p.started) || p.resumes(h.ID))
+		if isCandidate && (open == nil || h.UpdatedAt.After(open.UpdatedAt)) {
 			open = h
 		}
 	}
 	if open == nil {
 		return
 	}
-	if open.State = session.Active; open.Stop == session.Unfinished && !open.UpdatedAt.Before(p.started) {
+	open.State = session.Active
+	if open.Stop == session.Unfinished && !open.UpdatedAt.Before(p.started) {
 		open.State = session.Working
 	}
 }

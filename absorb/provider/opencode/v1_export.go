@@ -122,27 +122,55 @@ type stateJSON struct {
 	Attachments []partJSON `json:"attachments,omitempty"`
 }
 
-// exporter numbers and dates the records of one new session.
+// noTokens is the usage of a message that no model was paid for.
+const noTokens = `{"input":0,"output":0,"reasoning":0,"cache":{"read":0,"write":0}}`
+
+// clock numbers and dates the records of one new session, in milliseconds.
+type clock struct {
+	ticks     uint64
+	last, now int64
+}
+
+func newClock(start, now time.Time) clock {
+	const lead = time.Minute // keeps the ids below those of the user's next prompt
+	c := clock{ticks: uint64(now.Add(-lead).UnixMilli()) * ticksPerMilli, now: now.UnixMilli()}
+	c.advance(cmp.Or(start, now))
+	return c
+}
+
+// advance never goes back, because time orders the messages, nor past now,
+// because OpenCode would take the next prompt for answered.
+func (c *clock) advance(to time.Time) { c.last = min(max(c.last, to.UnixMilli(), 1), c.now) }
+
+func (c *clock) newID(prefix string) string {
+	c.ticks++
+	return newID(prefix, c.ticks)
+}
+
+func dataURL(image session.Image) string {
+	return "data:" + image.MediaType + ";base64," + image.Base64.Text()
+}
+
+// exporter makes the records of one new session.
 type exporter struct {
 	export
-	clock     uint64
-	root      string
-	model     modelJSON
-	last, now int64
-	promptID  string
+	clock
+	root     string
+	model    modelJSON
+	promptID string
 }
 
 func newExport(s *session.Session, where project, model sessionModel, now time.Time) export {
-	const lead = time.Minute // keeps the ids below those of the user's next prompt
 	e := exporter{
-		clock: uint64(now.Add(-lead).UnixMilli()) * ticksPerMilli, root: where.root, now: now.UnixMilli(),
+		clock: newClock(s.CreatedAt, now),
+		root:  where.root,
 		// The interface shows no prompt that lacks a model, and replaces one that it does not know.
 		model: modelJSON{cmp.Or(model.ProviderID, "imported"), cmp.Or(model.ID, "imported")},
 	}
-	e.advance(cmp.Or(s.CreatedAt, now))
 	e.Info = sessionJSON{
 		ID: newSessionID(now), Slug: "imported-session", ProjectID: where.id, Directory: where.cwd,
-		Title: cmp.Or(s.Title, "Imported session"), Version: formatVersion, Model: model, Time: timesJSON{Created: e.last, Updated: e.now},
+		Title: cmp.Or(s.Title, "Imported session"), Version: formatVersion, Model: model,
+		Time: timesJSON{Created: e.last, Updated: e.now},
 	}
 	for i := range s.Turns {
 		e.add(&s.Turns[i])
@@ -150,13 +178,8 @@ func newExport(s *session.Session, where project, model sessionModel, now time.T
 	return e.export
 }
 
-// advance never goes back, because time orders the messages, nor past now,
-// because OpenCode would take the next prompt for answered.
-func (e *exporter) advance(to time.Time) { e.last = min(max(e.last, to.UnixMilli(), 1), e.now) }
-
 func (e *exporter) ids(prefix, messageID string) idsJSON {
-	e.clock++
-	return idsJSON{newID(prefix, e.clock), e.Info.ID, messageID}
+	return idsJSON{e.newID(prefix), e.Info.ID, messageID}
 }
 
 func (e *exporter) add(turn *session.Turn) {
@@ -164,12 +187,15 @@ func (e *exporter) add(turn *session.Turn) {
 	e.advance(turn.Time)
 	m := messageJSON{idsJSON: e.ids("msg", ""), Role: string(turn.Role), Time: timesJSON{Created: e.last}, Agent: agent}
 	if turn.Role == session.User {
-		m.Model, e.promptID = e.model, m.ID
+		m.Model = e.model
+		e.promptID = m.ID
 	} else {
 		m.Time.Completed = e.last
 		m.replyJSON = &replyJSON{modelJSON: e.model, ParentID: e.promptID, Mode: agent, Finish: "stop",
-			Tokens: json.RawMessage(`{"input":0,"output":0,"reasoning":0,"cache":{"read":0,"write":0}}`)}
-		if m.Path.Cwd, m.Path.Root = e.Info.Directory, e.root; len(turn.Calls) > 0 {
+			Tokens: json.RawMessage(noTokens)}
+		m.Path.Cwd = e.Info.Directory
+		m.Path.Root = e.root
+		if len(turn.Calls) > 0 {
 			m.Finish = "tool-calls"
 		}
 	}
@@ -187,19 +213,26 @@ func (e *exporter) add(turn *session.Turn) {
 func (e *exporter) files(images []session.Image, messageID string) (parts []partJSON) {
 	for _, image := range images {
 		parts = append(parts, partJSON{Type: "file", idsJSON: e.ids("prt", messageID), Mime: image.MediaType,
-			URL: "data:" + image.MediaType + ";base64," + image.Base64.Text()})
+			URL: dataURL(image)})
 	}
 	return parts
 }
 
 func (e *exporter) tool(call *session.Call, messageID string) partJSON {
 	output := call.Output.Text()
-	state := &stateJSON{Input: json.RawMessage(cmp.Or(call.Input.Text(), "{}")), Time: timesJSON{Start: e.last, End: e.last}}
+	state := &stateJSON{
+		Input: json.RawMessage(cmp.Or(call.Input.Text(), "{}")),
+		Time:  timesJSON{Start: e.last, End: e.last},
+	}
 	if call.Status == session.Succeeded {
-		state.Status, state.Output, state.Title = "completed", &output, new("")
+		state.Status = "completed"
+		state.Output = &output
+		state.Title = new("")
 		state.Attachments = e.files(call.Details().Images, messageID)
 	} else {
-		state.Status, state.Error, state.Metadata.Interrupted = "error", &output, call.Status == session.Aborted
+		state.Status = "error"
+		state.Error = &output
+		state.Metadata.Interrupted = call.Status == session.Aborted
 	}
 	return partJSON{Type: "tool", idsJSON: e.ids("prt", messageID), Tool: call.Name, CallID: call.ID, State: state}
 }
