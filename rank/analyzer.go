@@ -7,19 +7,22 @@ import (
 )
 
 // Key is what an index lists a term under: 40 bits of hashes, so that it stores no word.
-type Key struct {
-	// Bucket comes from the term's first bytes, which its stems in all languages share.
-	Bucket uint8
-	Hash   uint32
-}
+type Key uint64
+
+// Bucket is a hash of the term's first bytes, which its stems in all languages share.
+func (k Key) Bucket() uint8 { return uint8(k >> 32) }
+
+// Hash tells apart the terms of a bucket.
+func (k Key) Hash() uint32 { return uint32(k) }
 
 // KeyOf returns a term's key.
 func KeyOf(term string) Key { return qualifiedKey(term, "") }
 
 // qualifiedKey keeps apart terms that are spelled alike, such as stems of two languages.
 func qualifiedKey(term, qualifier string) Key {
-	start := term[:min(len(term), minStem)]
-	return Key{Bucket: uint8(xxhash.Sum64String(start)), Hash: uint32(xxhash.Sum64String(qualifier + ":" + term))}
+	bucket := uint8(xxhash.Sum64String(term[:min(len(term), minStem)]))
+	hash := uint32(xxhash.Sum64String(qualifier + ":" + term))
+	return Key(bucket)<<32 | Key(hash)
 }
 
 // snakeCase qualifies the whole of an identifier with underscores.

@@ -50,9 +50,9 @@ func (lists postingLists) add(key rank.Key, number int) {
 func (lists postingLists) rows() [buckets][]byte {
 	var rows [buckets][]byte
 	for key, list := range lists {
-		row := binary.LittleEndian.AppendUint32(rows[key.Bucket], key.Hash)
+		row := binary.LittleEndian.AppendUint32(rows[key.Bucket()], key.Hash())
 		row = binary.AppendUvarint(row, uint64(len(list.gaps)))
-		rows[key.Bucket] = append(row, list.gaps...)
+		rows[key.Bucket()] = append(row, list.gaps...)
 	}
 	for bucket, row := range rows {
 		if row != nil {
@@ -66,7 +66,7 @@ func (lists postingLists) rows() [buckets][]byte {
 func readPostings(tx *sql.Tx, lookups []rank.Lookup) (map[int64][]posting, error) {
 	byBucket := map[uint8][]rank.Lookup{}
 	for _, lookup := range lookups {
-		byBucket[lookup.Key.Bucket] = append(byBucket[lookup.Key.Bucket], lookup)
+		byBucket[lookup.Key.Bucket()] = append(byBucket[lookup.Key.Bucket()], lookup)
 	}
 	found := map[int64][]posting{}
 	for bucket, wanted := range byBucket {
@@ -117,7 +117,7 @@ func postingsIn(row []byte, wanted []rank.Lookup) ([]posting, error) {
 		row = row[hashSize+size:]
 		var terms rank.TermSet
 		for _, lookup := range wanted {
-			if lookup.Key.Hash == hash {
+			if lookup.Key.Hash() == hash {
 				terms |= lookup.Terms
 			}
 		}

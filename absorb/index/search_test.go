@@ -135,7 +135,7 @@ func FuzzPostingsIn(f *testing.F) {
 	key := rank.KeyOf("walrus")
 	lists := postingLists{}
 	lists.add(key, 3)
-	row, _ := verifyChecksum(lists.rows()[key.Bucket])
+	row, _ := verifyChecksum(lists.rows()[key.Bucket()])
 	f.Add(row)
 	f.Fuzz(func(t *testing.T, row []byte) {
 		found, err := postingsIn(withChecksum(slices.Clone(row)), []rank.Lookup{{Key: key, Terms: 1}})
