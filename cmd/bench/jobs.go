@@ -1,38 +1,104 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
-	"session-absorb/cmd/bench/corpus"
+	"session-absorb/absorb/session"
+)
+
+const (
+	commonWords  = "test file error"
+	absentPhrase = `"file error test should of the the"`
 )
 
 // jobs lists every row. Each prepares what it needs, so any can run alone.
 func (b *bench) jobs() []job {
-	return slices.Concat(b.listJobs(), b.hookJobs(), b.inboxJobs(), b.sessionJobs(), b.mcpJobs(), b.pickerJobs(), b.webJobs(), b.otherJobs(), b.searchJobs())
-}
+	small := b.probes[0]
+	sa := b.main.sa
+	list := sa("list").prints("1. ")
+	here := sa("here", "--cwd", small.Cwd).prints(session.QuoteNotice)
+	query := sa("list", "--query", small.ID).prints("1. ")
+	rare := sa("search", "--json", b.rareWords).prints(`"score"`)
+	index := sa("index").prints("up to date")
+	rg := b.timesRipgrep
+	empty := b.timesEmpty
 
-func timesEmpty(times float64) target {
-	return target{times: times, baseline: &job{name: "Baseline: an empty Go program", call: call{argv: []string{"empty"}}}}
-}
-
-func (b *bench) timesRipgrep(times float64) target {
-	argv := slices.Concat([]string{"rg", "-c", "-F", "--", b.words.rare}, storeFolders(b.env.Home))
-	return target{times: times, baseline: &job{name: "Baseline: `rg -c` over the store", call: call{argv: argv, dir: b.env.Home, want: []string{":"}}}}
-}
-
-// timesJQ compares with reading a session of the probe's size. One file serves
-// for all CLIs, since some keep a session in several, or in a database.
-func (b *bench) timesJQ(times float64, probe corpus.Session) target {
-	for _, file := range b.probes {
-		if file.Probe == probe.Probe && filepath.Ext(file.Path) == ".jsonl" {
-			name := "Baseline: `jq -c .type` on " + sizeOf(probe)
-			return target{times: times, baseline: &job{name: name, call: call{argv: []string{"jq", "-c", ".type", file.Path}, want: []string{`"`}}}}
-		}
+	jobs := []job{
+		row("Session-start hook", empty(10), b.main.startHook(small)).after(b.pendingHandoffs(b.main, 1)),
+		row(fmt.Sprintf("Session-start hook, %d pending handoffs", b.handoffs), empty(10), b.crowded.startHook(small)).
+			after(b.pendingHandoffs(b.crowded, b.handoffs)),
+		b.idlePromptHook("Prompt hook with nothing to say", empty(8), small),
+		row("`list`", rg(0.22), list),
+		row("`here`", rg(0.22), here),
+		row("`list`, no cache", rg(3), list).withoutCache(),
+		row("`here`, no cache", rg(3), here).withoutCache(),
+		row("`list --query`, no cache", rg(3), query).withoutCache(),
 	}
-	return target{}
+	for _, p := range b.probes {
+		jobs = append(jobs, b.sessionJobs(p)...)
+	}
+	return append(jobs,
+		row("`search`, rare words, no index yet", rg(4), rare).withoutCache(),
+		row("Index from nothing", rg(280).inMemory(200e6), index).withoutCache(),
+		row("`search`, rare words", rg(0.3), rare).after(b.do(index)),
+		row("`search`, common words", rg(1.6), sa("search", "--json", commonWords).prints(`"score"`)).after(b.do(index)),
+		row("`search`, an absent phrase", rg(4), sa("search", absentPhrase).exitsWith(1)).after(b.do(index)),
+	)
 }
 
-func sizeOf(probe corpus.Session) string { return humanize.SIWithDigits(float64(probe.Probe), 1, "B") }
+// sessionJobs lists the rows of one CLI's session of one size.
+func (b *bench) sessionJobs(p probe) []job {
+	sa := p.home.sa
+	named := func(name string, c call) job {
+		name = fmt.Sprintf("%s, %s, %s", name, p.Source, humanize.SIWithDigits(float64(p.Probe), 1, "B"))
+		return row(name, b.sessionBudget(p), c).after(b.do(sa("list").prints("1. ")))
+	}
+	words := strings.Fields(p.LastPrompt)
+	question := "what about " + strings.Join(words[:min(len(words), 8)], " ")
+	return []job{
+		named("`digest`", sa("digest", p.ID).prints(session.QuoteNotice)),
+		named("`ask`", sa("ask", p.ID, "--json", "--question", question).prints(p.ID)),
+		named("`handoff`", p.home.handoff(p, p.home.env.Home)),
+		named("`transfer`", p.home.transfer(p)),
+	}
+}
+
+func (b *bench) sessionBudget(p probe) budget {
+	if p.Probe < 1e6 {
+		return b.timesEmpty(13)
+	}
+	allowance := 2.0
+	if isMainSource(p.Source) {
+		allowance = 1
+	}
+	if p.Probe < 50e6 {
+		return b.timesJQ(0.55*allowance, p.Probe)
+	}
+	// What is kept of a session grows with it; the limit is for 100 MB.
+	return b.timesJQ(0.45*allowance, p.Probe).inMemory(int64(80e6*allowance) * max(p.Probe/100e6, 1))
+}
+
+func (b *bench) timesEmpty(times float64) budget {
+	return budget{times: times, name: "empty", baseline: call{home: b.main, argv: []string{"empty"}}}
+}
+
+func (b *bench) timesRipgrep(times float64) budget {
+	argv := []string{"rg", "-c", "-F", "--", b.rareWords}
+	for _, folder := range b.main.folders {
+		argv = append(argv, filepath.Join(b.main.env.Home, folder))
+	}
+	return budget{times: times, name: "rg", baseline: call{home: b.main, argv: argv}.prints(":")}
+}
+
+// timesJQ compares with reading a session of a size. The first CLI's file serves
+// for all, since some keep a session in several files, or in a database.
+func (b *bench) timesJQ(times float64, size int64) budget {
+	first := b.probes[slices.IndexFunc(b.probes, func(p probe) bool { return p.Probe == size })]
+	argv := []string{"jq", "-c", ".type", first.Path}
+	return budget{times: times, name: "jq", baseline: call{home: b.main, argv: argv}.prints(`"`)}
+}

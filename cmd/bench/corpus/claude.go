@@ -126,9 +126,12 @@ func (c *claude) edit(path, before, after string) {
 }
 
 func (c *claude) delegate(task, answer string) {
-	agent, d := "a"+c.hex(16), c.child()
+	agent := "a" + c.hex(16)
+	d := c.child()
 	stem := filepath.Join(strings.TrimSuffix(c.Path, ".jsonl"), "subagents", "agent-"+agent)
-	d.ID, d.Path, d.Title = c.ID, stem+".jsonl", ""
+	d.ID = c.ID
+	d.Path = stem + ".jsonl"
+	d.Title = ""
 	child := &claude{lines: openLines(d), parent: "null", sidechain: `true,"agentId":"` + agent + `"`}
 	child.user(quote(task), "")
 	c.fail(d.assist(child, answer))

@@ -90,7 +90,8 @@ func (c *codex) countTokens() {
 }
 
 func (c *codex) reply(text string) {
-	id, thought := "rs_"+c.hex(24), quote(c.text.prose(100))
+	id := "rs_" + c.hex(24)
+	thought := quote(c.text.prose(100))
 	c.item("Reasoning", id, `,"summary_text":[`+thought+`],"raw_content":[]`)
 	c.response("reasoning", `"id":"`+id+`","summary":[{"type":"summary_text","text":`+thought+`}],"encrypted_content":"`+strings.Repeat(c.hex(32), 20)+`"`, "unknown")
 	c.say("final_answer", text)
@@ -111,7 +112,8 @@ func (c *codex) run(remark, command, output string, exit int) {
 	if remark != "" {
 		c.say("commentary", remark)
 	}
-	status, folder := "completed", url.URL{Scheme: "file", Path: filepath.ToSlash(c.Cwd)}
+	folder := url.URL{Scheme: "file", Path: filepath.ToSlash(c.Cwd)}
+	status := "completed"
 	if exit != 0 {
 		status = "failed"
 	}
@@ -130,7 +132,9 @@ func (c *codex) edit(path, before, after string) {
 }
 
 func (c *codex) delegate(task, answer string) {
-	d, call, path := c.child(), "call_"+c.hex(24), "/root/helper"+strconv.Itoa(c.Subagents)
+	d := c.child()
+	call := "call_" + c.hex(24)
+	path := "/root/helper" + strconv.Itoa(c.Subagents)
 	d.ID = threadID(d)
 	child := &codex{format: c.format, parent: c.ID, isNew: true}
 	child.rollout(d, "", `"forked_from_id":"`+c.ID+`","parent_thread_id":"`+c.ID+`","thread_source":"subagent","agent_path":"`+path+`","subagent_history_start_ordinal":1,`)

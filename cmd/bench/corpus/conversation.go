@@ -43,7 +43,8 @@ func (d *draft) length() time.Duration {
 func (d *draft) tick() time.Time {
 	d.clock = d.clock.Add(time.Millisecond)
 	if !d.end.IsZero() {
-		if due := d.end.Add(-time.Second - time.Duration(max(d.size-d.Bytes, 0)/100)*time.Millisecond); due.After(d.clock) {
+		remaining := time.Second + time.Duration(max(d.size-d.Bytes, 0)/100)*time.Millisecond
+		if due := d.end.Add(-remaining); due.After(d.clock) {
 			d.clock = due
 		}
 	}
@@ -68,7 +69,9 @@ func (d *draft) child() *draft {
 	if !d.end.IsZero() {
 		child.end = d.clock.Add(time.Second)
 	}
-	child.Source, child.Cwd, child.Title = d.Source, d.Cwd, d.text.title()
+	child.Source = d.Source
+	child.Cwd = d.Cwd
+	child.Title = d.text.title()
 	return child
 }
 
@@ -100,7 +103,8 @@ func (d *draft) converse(t transcript) {
 			nextCompaction = d.Bytes + contextSize
 		}
 		// Every probe has a rewind. They thin out, or a large session would span hundreds of files.
-		if r, can := t.(rewinder); can && d.Prompts > 0 && (d.text.IntN(6*d.Prompts) == 0 || d.Probe > 0 && d.Rewinds == 0) {
+		r, canRewind := t.(rewinder)
+		if canRewind && d.Prompts > 0 && (d.text.IntN(6*d.Prompts) == 0 || d.Probe > 0 && d.Rewinds == 0) {
 			r.rewind(d.text.prose(100), d.text.prose(200))
 			d.Rewinds++
 		}

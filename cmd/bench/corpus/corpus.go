@@ -8,7 +8,6 @@
 package corpus
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -30,7 +29,7 @@ type Options struct {
 	Bytes    int64
 	// Probes adds a session of each of these sizes for each CLI.
 	Probes []int64
-	// Sources limits the CLIs; nil means all four.
+	// Sources limits the CLIs; nil means all.
 	Sources []session.Source
 	// Now is when the newest session ended. The others lie in the 28 days before.
 	Now time.Time
@@ -41,26 +40,26 @@ const Needle = "wombat sextant recalibration"
 
 // A Store lists the top-level sessions in a home folder, probes first.
 type Store struct {
-	Sessions []Session `json:"sessions"`
+	Sessions []Session
 }
 
 // A Session is one written session and the facts about it.
 type Session struct {
 	session.Key
-	Cwd   string `json:"cwd"`
-	Path  string `json:"path"`  // its latest file, or its database
-	Bytes int64  `json:"bytes"` // of all its records, subagents aside
-	Probe int64  `json:"probe"` // the size that was asked for; 0 for an ordinary session
+	Cwd   string
+	Path  string // its latest file, or its database
+	Bytes int64  // of all its records, subagents aside
+	Probe int64  // the size that was asked for; 0 for an ordinary session
 
-	Title       string `json:"title"`
-	Prompts     int    `json:"prompts"`
-	Calls       int    `json:"calls"`
-	Subagents   int    `json:"subagents"`
-	Compactions int    `json:"compactions"`
-	Rewinds     int    `json:"rewinds"`
-	LastPrompt  string `json:"last_prompt"`
-	LastEdited  string `json:"last_edited"`
-	HasNeedle   bool   `json:"has_needle"`
+	Title       string
+	Prompts     int
+	Calls       int
+	Subagents   int
+	Compactions int
+	Rewinds     int
+	LastPrompt  string
+	LastEdited  string
+	HasNeedle   bool
 }
 
 // A format is one CLI's way of keeping sessions.
@@ -80,9 +79,12 @@ type cli struct {
 	open   func(home string) (format, error)
 }
 
-var clis = [...]cli{{"claude", 8, openClaude}, {"codex", 5, openCodex}, {"gemini", 1, openGemini}, {"opencode", 1, openOpenCode}}
-
-const manifestName = "corpus.json"
+var clis = [...]cli{
+	{"claude", 8, openClaude},
+	{"codex", 5, openCodex},
+	{"gemini", 1, openGemini},
+	{"opencode", 1, openOpenCode},
+}
 
 // Write fills home, which must hold no store yet.
 func Write(home string, options Options) (store *Store, err error) {
@@ -129,28 +131,24 @@ func Write(home string, options Options) (store *Store, err error) {
 		}
 		store.Sessions = append(store.Sessions, d.Session)
 	}
-	manifest, err := json.Marshal(store)
-	if err != nil {
-		return nil, err
-	}
-	return store, os.WriteFile(filepath.Join(home, manifestName), manifest, 0o600)
+	return store, nil
 }
 
-// Load returns the Store that Write left in home.
-func Load(home string) (*Store, error) {
-	manifest, err := os.ReadFile(filepath.Join(home, manifestName))
-	if err != nil {
-		return nil, err
+// Sources lists the CLIs whose sessions can be written.
+func Sources() []session.Source {
+	var sources []session.Source
+	for _, c := range clis {
+		sources = append(sources, c.source)
 	}
-	store := &Store{}
-	return store, json.Unmarshal(manifest, store)
+	return sources
 }
 
 // Folders names the places below a home folder that hold sessions.
 func Folders() []string {
 	return []string{
 		".claude/projects", ".claude/sessions",
-		".codex/sessions", ".codex/archived_sessions", ".codex/session_index.jsonl", ".codex/state_5.sqlite", ".codex/state_5.sqlite-wal",
+		".codex/sessions", ".codex/archived_sessions", ".codex/session_index.jsonl",
+		".codex/state_5.sqlite", ".codex/state_5.sqlite-wal",
 		".gemini/tmp", ".gemini/projects.json",
 		".local/share/opencode/opencode.db", ".local/share/opencode/opencode.db-wal", ".local/share/opencode/storage",
 	}
@@ -198,7 +196,9 @@ func plan(home string, options Options, chosen []cli) (drafts []*draft) {
 	random := rand.New(rand.NewPCG(options.Seed, 0))
 	add := func(source session.Source, project int, size int64, age time.Duration) *draft {
 		d := &draft{size: size, text: newText(options.Seed, uint64(len(drafts)+1))}
-		d.Source, d.Cwd, d.Title = source, filepath.Join(home, "work", projectName(project)), d.text.title()
+		d.Source = source
+		d.Cwd = filepath.Join(home, "work", projectName(project))
+		d.Title = d.text.title()
 		d.end = options.Now.Add(-age).UTC()
 		d.clock = d.end.Add(-d.length())
 		drafts = append(drafts, d)
@@ -211,7 +211,8 @@ func plan(home string, options Options, chosen []cli) (drafts []*draft) {
 		}
 	}
 
-	weights, total := make([]float64, options.Sessions), 0.0
+	weights := make([]float64, options.Sessions)
+	total := 0.0
 	for i := range weights {
 		weights[i] = math.Exp(0.9 * random.NormFloat64())
 		total += weights[i]

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -148,9 +147,6 @@ func TestSizesAndRecords(t *testing.T) {
 	}
 	if len(store.Sessions) != asked.Sessions+4 || ordinary < asked.Bytes || ordinary > asked.Bytes*5/4 {
 		t.Errorf("%d sessions, with %d bytes in the ordinary ones", len(store.Sessions), ordinary)
-	}
-	if loaded, err := corpus.Load(home); err != nil || !reflect.DeepEqual(loaded, store) {
-		t.Errorf("Load differs from Write: %v", err)
 	}
 	if _, err := corpus.Write(home, asked); err == nil {
 		t.Error("wrote over a store")

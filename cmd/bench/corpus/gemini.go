@@ -76,7 +76,8 @@ func (g *gemini) reply(text string) { g.say(text) }
 
 // call writes its message three times, as the call goes on, and then the result again.
 func (g *gemini) call(remark, name, arguments, output, display string) {
-	message, id := g.say(remark), name+"__"+g.hex(16)
+	message := g.say(remark)
+	id := name + "__" + g.hex(16)
 	call := fmt.Sprintf(`,"toolCalls":[{"id":"%s","name":"%s","args":%s,"timestamp":"%s"`, id, name, arguments, g.stamp())
 	result := fmt.Sprintf(`[{"functionResponse":{"id":"%s","name":"%s","response":{"output":%s}}}]`, id, name, quote(output))
 	g.add(`%s%s,"status":"scheduled"}]}`, message, call)

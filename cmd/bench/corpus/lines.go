@@ -22,7 +22,8 @@ type lines struct {
 // openLines keeps its error for close, as the writes do.
 func openLines(d *draft) *lines {
 	l := &lines{draft: d}
-	if l.err = os.MkdirAll(filepath.Dir(d.Path), 0o700); l.err == nil {
+	l.err = os.MkdirAll(filepath.Dir(d.Path), 0o700)
+	if l.err == nil {
 		l.file, l.err = os.OpenFile(d.Path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	}
 	l.buffer = bufio.NewWriterSize(l.file, 64<<10)

@@ -44,8 +44,10 @@ func (f *openCodeFormat) reopen(d *draft) (transcript, error) {
 
 func (f *openCodeFormat) start(d *draft, parent *string) *openCode {
 	o := &openCode{draft: d, format: f}
-	d.ID, d.Path = o.newID("ses"), f.path
-	project, now := fmt.Sprintf("%.20x", sha256.Sum256([]byte(d.Cwd))), d.clock.UnixMilli()
+	d.ID = o.newID("ses")
+	d.Path = f.path
+	project := fmt.Sprintf("%.20x", sha256.Sum256([]byte(d.Cwd)))
+	now := d.clock.UnixMilli()
 	o.exec(`INSERT OR IGNORE INTO project VALUES (?1, ?2, 'git', NULL, ?3, ?3, '[]')`, project, d.Cwd, now)
 	o.exec(`INSERT INTO session (id, project_id, parent_id, slug, directory, path, title, version, agent, model, time_created, time_updated)
 		VALUES (?1, ?2, ?3, ?4, ?5, '', ?6, '1.19.5', 'build', '{"id":"model-1","providerID":"local"}', ?7, ?7)`, d.ID, project, parent, d.text.word(), d.Cwd, d.Title, now)

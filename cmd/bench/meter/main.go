@@ -1,5 +1,5 @@
 // Command meter runs a program and writes what it cost to a file: nanoseconds of
-// CPU time and of wall time, then bytes of peak memory.
+// CPU time, then bytes of peak memory.
 //
 //	meter FILE PROGRAM [ARGUMENT...]
 //
@@ -13,7 +13,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"syscall"
-	"time"
 )
 
 func main() {
@@ -37,7 +36,6 @@ func run(args []string) (status int, err error) {
 		return 0, err
 	}
 	defer endOrphans()
-	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
@@ -49,6 +47,7 @@ func run(args []string) (status int, err error) {
 	if err := cmd.Wait(); cmd.ProcessState == nil {
 		return 0, err
 	}
-	wall, state := time.Since(start), cmd.ProcessState
-	return state.ExitCode(), os.WriteFile(args[0], fmt.Appendf(nil, "%d %d %d", state.UserTime()+state.SystemTime(), wall, peak(state)), 0o600)
+	state := cmd.ProcessState
+	cost := fmt.Appendf(nil, "%d %d", state.UserTime()+state.SystemTime(), peak(state))
+	return state.ExitCode(), os.WriteFile(args[0], cost, 0o600)
 }

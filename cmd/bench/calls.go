@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/sqlite"
+)
+
+// A call is a process to run, and how it must end.
+type call struct {
+	home *home
+	argv []string
+	vars []string
+	// stdin makes the input anew for each run. It may be nil.
+	stdin func() []byte
+	// want must be in the output. With none, there must be no output.
+	want   string
+	status int
+}
+
+func (h *home) sa(args ...string) call {
+	return call{home: h, argv: append([]string{product}, args...)}
+}
+
+func (c call) prints(want string) call {
+	c.want = want
+	return c
+}
+
+func (c call) exitsWith(status int) call {
+	c.status = status
+	return c
+}
+
+// handoff leaves a handoff for a folder.
+func (h *home) handoff(from probe, folder string) call {
+	return h.sa("handoff", "--json", "--session", from.ID, "--no-launch", "--workspace", h.workspace,
+		"--target-cwd", folder, "--done", "API routes", "--pending", "frontend wiring").prints("brief_path")
+}
+
+// transfer moves the target CLI's folder, so that the copies stay out of the store.
+func (h *home) transfer(from probe) call {
+	to, folderVar := "claude", "CLAUDE_CONFIG_DIR"
+	if string(from.Source) == to {
+		to, folderVar = "codex", "CODEX_HOME"
+	}
+	c := h.sa("transfer", from.ID, "--json", "--to", to, "--target-cwd", h.workspace).prints(`"resume"`)
+	c.vars = []string{folderVar + "=" + h.workspace}
+	return c
+}
+
+// hookInput is what Claude Code and Codex both send to a hook.
+type hookInput struct {
+	SessionID  string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	Event      string `json:"hook_event_name"`
+	Source     string `json:"source,omitempty"`
+	Title      string `json:"session_title,omitempty"`
+	Prompt     string `json:"prompt,omitempty"`
+}
+
+// hook runs an event's hook in a session. adjust fills in what is particular to the event.
+func (h *home) hook(event provider.Event, in probe, adjust func(*hookInput)) call {
+	c := h.sa("hook", string(event), "--source", string(in.Source))
+	c.stdin = func() []byte {
+		input := hookInput{SessionID: in.ID, Transcript: in.Path, Cwd: in.Cwd}
+		adjust(&input)
+		text, _ := json.Marshal(input) // it holds only strings
+		return text
+	}
+	return c
+}
+
+// idlePromptHook is the row for an ordinary prompt. A first one may set the
+// session's title, which the CLI sends along from then on.
+func (b *bench) idlePromptHook(name string, limit budget, in probe) job {
+	title := ""
+	c := in.home.hook(provider.Prompt, in, func(input *hookInput) {
+		input.Event = "UserPromptSubmit"
+		input.Prompt = "now run the tests"
+		input.Title = title
+	})
+	return row(name, limit, c).after(func(ctx context.Context) error {
+		if err := b.do(in.home.sa("list").prints("1. "))(ctx); err != nil {
+			return err
+		}
+		_, output, err := b.meter(ctx, c)
+		title = gjson.GetBytes(output, "hookSpecificOutput.sessionTitle").Str
+		return err
+	})
+}
+
+// startHook starts a new session each time, which needs an alias and has not seen the inbox.
+func (h *home) startHook(beside probe) call {
+	return h.hook(provider.SessionStart, beside, func(input *hookInput) {
+		input.Event = "SessionStart"
+		input.Source = "startup"
+		input.SessionID = uuid.NewString()
+		input.Transcript = filepath.Join(filepath.Dir(beside.Path), input.SessionID+".jsonl")
+		input.Cwd = h.workspace
+	}).prints("inbox")
+}
+
+// pendingHandoffs leaves handoffs for a home's workspace: a real one, and copies of its row.
+func (b *bench) pendingHandoffs(h *home, count int) step {
+	return func(ctx context.Context) error {
+		if err := b.do(h.handoff(b.probes[0], h.workspace))(ctx); err != nil {
+			return err
+		}
+		db, err := sqlite.Open(filepath.Join(h.env.DataDir(), "store.db"), time.Minute)
+		if err != nil {
+			return err
+		}
+		var columns string
+		err = db.QueryRow("SELECT group_concat(name) FROM pragma_table_info('handoffs') WHERE NOT pk").Scan(&columns)
+		if err == nil {
+			_, err = db.Exec(`WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies LIMIT ?)
+				INSERT INTO handoffs (`+columns+`) SELECT `+columns+` FROM handoffs, copies
+				WHERE id = (SELECT max(id) FROM handoffs)`, count-1)
+		}
+		return errors.Join(err, db.Close())
+	}
+}
