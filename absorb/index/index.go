@@ -18,6 +18,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
 )
 
@@ -64,7 +65,7 @@ func NewTranscript(ref *provider.Ref, p provider.Provider) Transcript {
 	}
 	numbers := [...]int64{
 		ref.Size, ref.ModTime.UnixNano(), int64(ref.Stamp), int64(ref.Store),
-		int64(p.CLI().Revision),
+		int64(p.CLI().Revision), redact.Revision,
 	}
 	for _, number := range numbers {
 		data = binary.AppendVarint(data, number)

@@ -53,10 +53,11 @@ func eachLine(margin string) func(string) string {
 }
 
 func TestCasesInEverySurrounding(t *testing.T) {
+	crlf := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n")
 	surroundings := map[string]func(string) string{
 		"alone":        func(s string) string { return s },
 		"among lines":  func(s string) string { return "one\n" + s + "\n\nand so on\n" },
-		"CRLF":         func(s string) string { return strings.ReplaceAll(strings.ReplaceAll(s+"\n", "\r", ""), "\n", "\r\n") },
+		"CRLF":         func(s string) string { return crlf.Replace(s + "\n") },
 		"colour":       eachLine("\x1b[1;32m"),
 		"line numbers": eachLine("    41\t"),
 		"arrows":       eachLine("    41→"),

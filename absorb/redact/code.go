@@ -38,11 +38,24 @@ func isCode(s string, n name, value span, how syntax) bool {
 	case byteAt(s, n.end) == '=' && value.start == n.end+1:
 		return isIndented(s, n.start) && !lower.covers(text)
 	case strings.Contains(s[n.end:value.start], "="):
-		return isIndented(s, n.start) || !startsLine(s, n.start) || !endsLine(s, value.end) || !isOneWord(text) ||
-			isAdjective(text)
+		isSetting := n.isCapitals() || strings.Contains(n.text, ".") || isInSection(s, n.start)
+		return !isSetting || !startsLine(s, n.start) || !endsLine(s, value.end) || !isOneWord(text)
 	}
 	// A lone word at the end of a line is how YAML gives a password.
 	return !endsLine(s, value.end) || !startsLine(s, n.start) && isAdjective(text)
+}
+
+// isInSection reports whether the [section] line of an INI file comes shortly before i.
+func isInSection(s string, i int) bool {
+	start := max(0, i-2*lookahead)
+	for line := range strings.Lines(s[start:i]) {
+		line = strings.TrimSpace(line)
+		bracket := strings.IndexByte(line, '[')
+		if bracket >= 0 && strings.HasSuffix(line, "]") && letter.at(line, bracket+1) && startsLine(line, bracket) {
+			return true
+		}
+	}
+	return false
 }
 
 func isOneWord(s string) bool { return letter.at(s, 0) && lower.covers(s[1:]) }
@@ -50,10 +63,13 @@ func isOneWord(s string) bool { return letter.at(s, 0) && lower.covers(s[1:]) }
 // isStatement reports an assignment that only a programming language has.
 func isStatement(s string, n name, value span) bool {
 	operator := strings.TrimSpace(s[n.end:value.start])
+	isSpaced := operator == "=" && blank.at(s, n.end)
+	isField := strings.Contains(n.text, ".") && isIndented(s, n.start)
+	keyword := wordBefore(s, n.start, " ")
 	return operator == ":=" || operator == "=>" || isOneOf(s, n.start-1, "$@>") ||
 		hasAnyPrefix(n.text, "self.", "this.", ".") ||
-		operator == "=" && blank.at(s, n.end) && (byteAt(s, value.end) == ';' || strings.Contains(n.text, ".") && isIndented(s, n.start)) ||
-		equalsAny(wordBefore(s, n.start, " "), "const", "let", "var", "val", "mut", "final", "local", "string", "if")
+		isSpaced && (byteAt(s, value.end) == ';' || isField) ||
+		equalsAny(keyword, "const", "let", "var", "val", "mut", "final", "local", "string", "if")
 }
 
 func isOperator(s string, i int) bool {
@@ -69,21 +85,25 @@ func isExpression(s string, value span, how syntax) bool {
 		return false
 	}
 	if end == value.end {
-		isPath := strings.Contains(head, ".") && !digit.at(head, strings.LastIndexByte(head, '.')+1)
-		return isPath && (hasKeyword(head) || how != literal && countOf(head[strings.LastIndexByte(head, '.'):], digit) < 2)
+		lastDot := strings.LastIndexByte(head, '.')
+		if lastDot < 0 || digit.at(head, lastDot+1) {
+			return false
+		}
+		return hasKeyword(head) || how != literal && countOf(head[lastDot:], digit) < 2
 	}
 	if hasAnyPrefix(s[end:], "?.", "!.", "::", "->", "!(") || s[end] == '=' && strings.Contains(head, ".") {
 		return true
 	}
 	bracket := strings.IndexByte("([<{", s[end])
 	if bracket < 0 {
-		// An optional or unwrapped variable.
-		return how != literal && end+1 == value.end && isOneOf(s, end, "?!") && (isVariable(head) || strings.Contains(head, "."))
+		isUnwrapped := end+1 == value.end && isOneOf(s, end, "?!")
+		return isUnwrapped && how != literal && (isVariable(head) || strings.Contains(head, "."))
 	}
 	rest := lineAfter(s, end)
 	closing := strings.LastIndexByte(rest, ")]>}"[bracket])
 	if closing < 0 {
-		return strings.ContainsAny(rest[1:], `"' ,`) && how != literal || isOneOf(rest, len(rest)-1, "([{,") || len(rest) > lookahead/2
+		goesOn := isOneOf(rest, len(rest)-1, "([{,") || len(rest) > lookahead/2
+		return goesOn || how != literal && strings.ContainsAny(rest[1:], `"' ,`)
 	}
 	return closing == len(rest)-1 || isOneOf(rest, closing+1, " \t,.;:)]}[(?!\"'`\\")
 }
@@ -96,7 +116,7 @@ func isVariable(s string) bool {
 	if numbered > 0 && equalsAny(stem, "bytes", "uint", "int", "u", "base", "sha") {
 		return true
 	}
-	if numbered == 1 && lower.at(s, 0) && (len(stem) <= 2 || commonWord.has(stem)) {
+	if numbered == 1 && lower.at(s, 0) && (len(stem) <= 2 || commonWord.has(stem) || strings.HasSuffix(stem, "ed")) {
 		return true
 	}
 	if isTerm(s) || endsWithAny(s, "Str", "String", "Type", "Field", "Input", "Array", "Buffer") && letter.covers(s) {
@@ -105,10 +125,14 @@ func isVariable(s string) bool {
 	if !hasKeyword(s) || upper.at(s, 0) && numbered > 0 || hasPrefixFold(s, "my") || hasPrefixFold(s, "super") {
 		return false
 	}
+	if upper.at(s, 0) && letter.covers(s) && !endsWithAny(s, "password", "secret", "token", "key", "hash") {
+		return false // no type is called TopSecretValue
+	}
 	digits := countOf(s, digit)
 	for word, end := range wordsOf(s) {
 		number := digit.skip(s, end, len(s))
-		if algorithm.has(word) || equalsAny(s[end:number], "16", "32", "64") || number == end+1 && !lower.at(s, number) {
+		isSize := equalsAny(s[end:number], "16", "32", "64", "256", "512")
+		if algorithm.has(word) || isSize || number == end+1 && !lower.at(s, number) {
 			digits -= number - end
 		}
 	}

@@ -11,6 +11,7 @@ func commandRules() []rule {
 		{anchor: "echo ", find: pipedPassword},
 		{anchor: "htpasswd -", find: lastArgument},
 		account("sqlplus ", '/'),
+		account("oracle:thin:", '/'),
 		account("expdp ", '/'),
 		account("impdp ", '/'),
 		account("smbclient ", '%'),
@@ -20,6 +21,7 @@ func commandRules() []rule {
 		shortFlag(" -k", "openssl enc", "openssl aes"),
 		shortFlag(" -w", "ldap", "add-generic-password"),
 		argumentOf("requirepass "),
+		argumentOf("vault login "),
 		argumentOf("masterauth "),
 		argumentOf("ConvertTo-SecureString "),
 	}
@@ -46,7 +48,7 @@ func account(program string, separator byte) rule {
 		line := lineAfter(s, at)
 		for i := 1; i < len(line); i++ {
 			user := word.skipBack(line, i, longestName)
-			if line[i] != separator || user == i || !isOneOf(line, user-1, ` "'`) {
+			if line[i] != separator || user == i || !isOneOf(line, user-1, ` :"'`) {
 				continue
 			}
 			value := passwordAt(s, at+i+1)
@@ -127,11 +129,13 @@ func shortFlag(flag string, programs ...string) rule {
 		if program < 0 || strings.ContainsAny(command[program:], "|&;") {
 			return none
 		}
-		startsContainer := strings.Contains(command, " run ") && digit.at(s, blank.skip(s, at+len(flag), 1))
-		if startsContainer || containsAny(command[program:], " ssh ", " scp ") || containsAny(command, "mkdir") {
+		start := at + len(flag)
+		number := blank.skip(s, start, 1)
+		isMapping := byteAt(s, digit.skip(s, number, 5)) == ':'
+		isPort := digit.at(s, number) && (isMapping || strings.Contains(command, " run "))
+		if isPort || containsAny(command[program:], " ssh ", " scp ") || containsAny(command, "mkdir") {
 			return none
 		}
-		start := at + len(flag)
 		switch {
 		case hasAnyPrefix(command[program:], "mysql", "mariadb"): // after a bare -p comes the database
 		case lower.at(s, start) && !isPasswordLike(s[start:bareEnd(s, start, lookahead)]): // -port

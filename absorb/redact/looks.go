@@ -2,6 +2,7 @@ package redact
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -92,17 +93,19 @@ func isQuantity(s string) bool {
 		return false
 	}
 	isVersion := strings.Count(s[:end], ".") >= 2 || end == len(s) && strings.Contains(s, ".")
-	return isVersion || s[end-1] == '-' && lower.covers(s[end:]) || equalsAny(s[end:], "ms", "s", "m", "h", "d", "bit", "bits", "bytes", "chars")
+	return isVersion || s[end-1] == '-' && lower.covers(s[end:]) ||
+		equalsAny(s[end:], "ms", "s", "m", "h", "d", "bit", "bits", "bytes", "chars")
 }
 
 // isLabel reports what a form or a schema says about a password.
 func isLabel(s string) bool {
 	seen := classesOf(s)
 	if strings.ContainsFunc(s, isUnspaced) {
-		return containsAny(s, "请", "請", "不", "必", "至少", "输入", "错误", "密码", "密碼", "文字", "入力", "パスワード", "입력", "비밀번호")
+		return containsAny(s, "请", "請", "不", "必", "至少", "输入", "错误", "密码", "密碼",
+			"文字", "入力", "パスワード", "입력", "비밀번호")
 	}
 	switch {
-	case isQuantity(s) && !digit.covers(s), isTerm(s), hasAnyPrefix(s, "required|", "nullable|", "sometimes|"):
+	case isQuantity(s) && !digit.covers(s), isTerm(s), hasAnyPrefix(s, "required|", "nullable|", "sometimes|", "min:"):
 		return true
 	case seen&blank != 0:
 		return isSentence(s) || containsAny(s, "парол", "Парол")
@@ -117,9 +120,16 @@ func isLabel(s string) bool {
 	return isNamed || isForeignNoun(s) || endsWithAny(s, "?", ":") || first != s && isAbout.has(first)
 }
 
+// isCaption reports one word with a capital, in any script that has capitals.
+func isCaption(s string) bool {
+	first, size := utf8.DecodeRuneInString(s)
+	return unicode.IsUpper(first) && !strings.ContainsFunc(s[size:], func(r rune) bool { return !unicode.IsLower(r) })
+}
+
 // isSentence tells a message from a passphrase.
 func isSentence(s string) bool {
-	if endsWithAny(s, ".", ":", "?") || containsAny(s, "password", "passe", "passwort", "contraseña", "senha", " + ", "%") {
+	if endsWithAny(s, ".", ":", "?") ||
+		containsAny(s, "password", "passe", "passwort", "contraseña", "senha", " + ", "%") {
 		return true
 	}
 	for word := range strings.FieldsSeq(s) {
@@ -132,8 +142,11 @@ func isSentence(s string) bool {
 
 // isLocation reports where a secret is kept, as opposed to the secret.
 func isLocation(s string) bool {
-	return strings.Contains(s, "://") || hasAnyPrefix(s, "~/", "./", "../", `C:\`, "arn:", "file:", "env:", "vault:", "projects/") ||
-		s[0] == '/' && !isGenerated(s) || endsWithAny(s, ".pem", ".json", ".key", ".txt", ".env", ".yml", ".yaml")
+	isPath := s[0] == '/' && !isGenerated(s) && (strings.Count(s, "/") > 1 || !isRandom(s))
+	return strings.Contains(s, "://") ||
+		hasAnyPrefix(s, "~/", "./", "../", `C:\`, "arn:", "file:", "env:", "vault:", "projects/", "id_") ||
+		isPath ||
+		endsWithAny(s, ".pem", ".json", ".key", ".txt", ".env", ".yml", ".yaml")
 }
 
 // isReference reports a variable, a template field or a flag.

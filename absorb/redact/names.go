@@ -36,10 +36,10 @@ const rareKeywords = "sig signature salt pepper psk mnemonic _pw _pat"
 
 // Nouns of other languages, which are not split into words. Latin ones match in any case.
 const (
-	foreignPasswords = `kennwort contraseña contrasena senha wachtwoord hasło haslo lösenord salasana şifre Şifre
-		parola heslo jelszó mot·de·passe mật·khẩu kata·sandi пароль Пароль ПАРОЛЬ κωδικός סיסמה المرور رمز·عبور
+	foreignPasswords = `kennwort contraseña senha wachtwoord hasło lösenord salasana şifre Şifre
+		jelszó mot·de·passe mật·khẩu kata·sandi пароль Пароль ПАРОЛЬ κωδικός סיסמה المرور رمز·عبور
 		पासवर्ड รหัสผ่าน 密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 암호`
-	foreignTokens = `schlüssel clave chave clé jeton токен Токен ТОКЕН ключ Ключ КЛЮЧ секрет Секрет СЕКРЕТ
+	foreignTokens = `schlüssel clave clé jeton токен Токен ТОКЕН ключ Ключ КЛЮЧ секрет Секрет СЕКРЕТ
 		密钥 秘钥 密鑰 金鑰 令牌 トークン キー シークレット 토큰 시크릿`
 )
 
@@ -56,6 +56,7 @@ func nameRules() []rule {
 			return namedValue(s, at)
 		}})
 	}
+	rules = append(rules, rule{anchor: " pw", find: func(s string, at int) span { return namedValue(s, at+1) }})
 	for meaning, nouns := range []string{token: foreignTokens, password: foreignPasswords} {
 		for noun := range strings.FieldsSeq(nouns) {
 			rules = append(rules, foreignRule(strings.ReplaceAll(noun, "·", " "), sense(meaning)))
@@ -68,7 +69,8 @@ func nameRules() []rule {
 func namedValue(s string, at int) span {
 	const nameChars = urlSafe | dot
 	end := dot.skipBack(s, nameChars.skip(s, at, longestName), 3)
-	if !mayPrecedeValue(s, end) {
+	isTestResult := strings.HasPrefix(s[at:], "PASS:") && !word.at(s, at-1)
+	if isTestResult || !mayPrecedeValue(s, end) {
 		return none
 	}
 	start := nameChars.skipBack(s, at, longestName)
@@ -124,7 +126,7 @@ func senseOf(before, text string) (meaning sense, isVague bool) {
 		switch {
 		case current&noun != 0:
 			meaning = nounSense(current, previous, meaning)
-			isVague = isOtherPass(word, previous)
+			isVague = previous&isAbout != 0 || isOtherPass(word, previous)
 		case current&describes != 0:
 			meaning = ordinary
 		case current&variant == 0:
@@ -154,8 +156,6 @@ var cursors = [...]string{
 
 func nounSense(current, previous role, soFar sense) sense {
 	switch {
-	case previous&isAbout != 0 && previous&variant == 0:
-		return doubtful
 	case current&passwordNoun != 0:
 		return password
 	case current&secretNoun != 0:
@@ -216,4 +216,13 @@ func isForeignNoun(s string) bool {
 	return slices.Contains(strings.Fields(foreignPasswords+" passwort"), strings.ToLower(s))
 }
 
-func hasKeyword(s string) bool { return containsAny(s, keywords[:]...) || containsAny(s, "pw", "hash") }
+// hasKeyword reports a value with a secret's noun among its words: userPassword, but not monkey.
+func hasKeyword(s string) bool {
+	for word := range wordsOf(s) {
+		isGlued := gluedNoun(word) != 0 && !isOtherPass(word, 0)
+		if isGlued || noun.has(word) || hasPrefixFold(word, "hash") || hasPrefixFold(word, "passw") {
+			return true
+		}
+	}
+	return false
+}

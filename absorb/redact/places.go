@@ -15,11 +15,13 @@ func placeRules() []rule {
 		{anchor: "cookie", anyCase: true, find: cookieHeader},
 		{anchor: " -b ", find: func(s string, at int) span { return cookies(s, at+len(" -b ")) }},
 		{anchor: "identified by ", anyCase: true, find: sqlPassword},
-		secondArgument("auth=("),
-		secondArgument("auth("),
-		secondArgument("login("),
-		secondArgument("credential("),
-		secondArgument("credentials("),
+		{anchor: "seed", anyCase: true, find: seedPhrase},
+		lastString("auth=("),
+		lastString("auth("),
+		lastString("login("),
+		lastString("getConnection("),
+		lastString("credential("),
+		lastString("credentials("),
 		webhook("/IncomingWebhook/"),
 		webhook("hooks.slack.com/services/"),
 		webhook("discord.com/api/webhooks/"),
@@ -34,6 +36,10 @@ func urlPassword(s string, at int) span {
 	authority, _, _ := strings.Cut(rest, "/")
 	end := strings.LastIndexByte(authority, '@')
 	user, afterUser, hasPassword := strings.Cut(authority, ":")
+	host, _, _ := strings.Cut(afterUser, "?")
+	if host != "" && host != afterUser && digit.covers(host) { // a port, then a query
+		return none
+	}
 	isPort := digit.at(afterUser, 0) && !alnum.at(afterUser, digit.skip(afterUser, 0, 5))
 	if end < 0 && hasPassword && !isPort && afterUser != "" && !strings.ContainsAny(authority, "[${") {
 		end = strings.IndexByte(rest, '@') // a password with a bare slash
@@ -128,19 +134,31 @@ func sqlPassword(s string, at int) span {
 	return passwordAt(s, start)
 }
 
-// secondArgument finds the password in a call such as login("user", "PASSWORD").
-func secondArgument(call string) rule {
+// seedPhrase finds a wallet's twelve or more words. Any other seed is a number.
+func seedPhrase(s string, at int) span {
+	mark := blank.skip(s, afterName(s, word.skip(s, at, longestWord)), 1)
+	if !isOneOf(s, mark, ":=") {
+		return none
+	}
+	start := blank.skip(s, mark+1, 1)
+	start += len(quoteAt(s, start))
+	phrase := strings.TrimRight(s[start:(lower|blank).skip(s, start, 2*lookahead)], " ")
+	if strings.Count(phrase, " ") < 11 || isSentence(phrase) {
+		return none
+	}
+	return span{start, start + len(phrase)}
+}
+
+// lastString finds the password in a call such as login("user", "PASSWORD").
+func lastString(call string) rule {
 	return rule{anchor: call, anyCase: true, find: func(s string, at int) span {
-		start := at + len(call)
-		quote := quoteAt(s, start)
-		if quote == "" {
+		arguments := lineAfter(s, at)
+		end := max(strings.Index(arguments, `")`), strings.Index(arguments, `')`))
+		comma := strings.LastIndexByte(arguments[:max(end, 0)], ',')
+		if comma < 0 || strings.Contains(arguments[len(call):max(comma, len(call))], ")") {
 			return none
 		}
-		comma := quotedEnd(s, start+len(quote), quote, lookahead) + len(quote)
-		if byteAt(s, comma) != ',' {
-			return none
-		}
-		return quotedValue(s, blank.skip(s, comma+1, 1), name{text: "password", sense: password}, mentioned)
+		return quotedValue(s, blank.skip(s, at+comma+1, 1), name{text: "password", sense: password}, mentioned)
 	}}
 }
 

@@ -30,17 +30,9 @@ type Masker struct {
 	key func() []byte
 }
 
-// New returns a Masker that writes [Mask] for every secret.
+// New returns a Masker that writes [Mask] for every secret. It suits text that is
+// cached or ranked, which must not depend on a key.
 func New() *Masker { return &Masker{} }
-
-// Untagged returns a Masker like [New]'s, or nil if m is nil. Use it for text that
-// is cached or ranked, which must not depend on a key.
-func (m *Masker) Untagged() *Masker {
-	if m == nil {
-		return nil
-	}
-	return New()
-}
 
 // Count returns how many secrets have been masked.
 func (m *Masker) Count() int {

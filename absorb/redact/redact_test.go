@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -57,7 +58,8 @@ func TestKeysThatTouch(t *testing.T) {
 	for _, first := range keys {
 		for _, second := range keys {
 			for _, mark := range "/+=-_.,:" {
-				if got := redact.New().Text(first.Text + string(mark) + second.Text); first.ShownIn(got) || second.ShownIn(got) {
+				got := redact.New().Text(first.Text + string(mark) + second.Text)
+				if first.ShownIn(got) || second.ShownIn(got) {
 					t.Errorf("%s %c %s: %s", first.Kind, mark, second.Kind, got)
 				}
 			}
@@ -239,7 +241,8 @@ func TestConcurrentUseCountsEverySecret(t *testing.T) {
 	}
 }
 
-const cleanText = "func (p *Parser) advance() {\n\ttoken := p.next() // see https://example.com/lexer\n\tp.depth++\n}\nok  \tshop/internal/token_queue\t0.529s\n"
+const cleanText = "func (p *Parser) advance() {\n\ttoken := p.next() // see https://example.com/lexer\n" +
+	"\tp.depth++\n}\nok  \tshop/internal/token_queue\t0.529s\n"
 
 func TestCleanTextIsNotCopied(t *testing.T) {
 	m := redact.New()
@@ -252,29 +255,48 @@ func FuzzMasking(f *testing.F) {
 	for _, secret := range redacttest.Secrets() {
 		f.Add(secret.Text)
 	}
-	for _, marked := range markedCases {
+	for _, marked := range append(allCases(f, 1), markedCases...) {
 		input, _ := unmark(marked)
 		f.Add(input)
 	}
-	f.Fuzz(func(t *testing.T, s string) {
-		m := redact.New()
-		once := m.Text(s)
-		if (once != s) != (m.Count() > 0) {
-			t.Errorf("counted %d for %q", m.Count(), once)
+	f.Fuzz(func(t *testing.T, s string) { checkProperties(t, s) })
+}
+
+// Tool output is often cut, and may then run into other text.
+func TestCutAndJoinedCases(t *testing.T) {
+	cases := append(allCases(t, 4), markedCases...)
+	random := rand.New(rand.NewPCG(1, 0))
+	for _, marked := range cases {
+		input, _ := unmark(marked)
+		other, _ := unmark(cases[random.IntN(len(cases))])
+		for i := range input {
+			checkProperties(t, input[:i])
+			checkProperties(t, input[i:])
+			checkProperties(t, input[:i]+other[random.IntN(len(other)):])
 		}
-		if twice := m.Text(once); twice != once {
-			t.Errorf("once %q, twice %q", once, twice)
+	}
+}
+
+// checkProperties checks that masking is counted and idempotent, and keeps JSON valid.
+func checkProperties(t *testing.T, s string) {
+	t.Helper()
+	m := redact.New()
+	once := m.Text(s)
+	if (once != s) != (m.Count() > 0) {
+		t.Errorf("counted %d for %q", m.Count(), once)
+	}
+	if twice := m.Text(once); twice != once {
+		t.Errorf("once %q, twice %q", once, twice)
+	}
+	for _, document := range []string{s, quoted(s), `{"password":` + quoted(s) + `}`} {
+		once := m.JSON(document)
+		if !json.Valid([]byte(document)) {
+			continue
 		}
-		for _, document := range []string{s, quoted(s), `{"password":` + quoted(s) + `}`} {
-			once := m.JSON(document)
-			if !json.Valid([]byte(document)) {
-				continue
-			}
-			if !json.Valid([]byte(once)) || m.JSON(once) != once {
-				t.Errorf("%s became %s, then %s", document, once, m.JSON(once))
-			}
+		if !json.Valid([]byte(once)) || m.JSON(once) != once {
+			t.Errorf("%s became %s, then %s", document, once, m.JSON(once))
 		}
-	})
+	}
 }
 
 // Whatever surrounds a secret on other lines, it is masked and they are kept.
@@ -293,7 +315,8 @@ func TestSecretsAmongOrdinaryLines(t *testing.T) {
 }
 
 func BenchmarkJSON(b *testing.B) {
-	record := `{"type":"user","uuid":"0b9f6a52-7c1e-4d3a-9f10-2a6c8e4b7d15","content":` + quoted(strings.Repeat(cleanText, 10)) + "}\n"
+	record := `{"type":"user","uuid":"0b9f6a52-7c1e-4d3a-9f10-2a6c8e4b7d15","content":` +
+		quoted(strings.Repeat(cleanText, 10)) + "}\n"
 	text := strings.Repeat(record, 1000)
 	b.SetBytes(int64(len(text)))
 	for m := redact.New(); b.Loop(); {
@@ -303,7 +326,11 @@ func BenchmarkJSON(b *testing.B) {
 
 // The rate of a hostile input is the same at both sizes if the scan is linear.
 func BenchmarkText(b *testing.B) {
-	for _, unit := range []string{cleanText, redacttest.Planted(), "token=", "key", `password="$`, "sk-", "eyJ-", "://a:", " -p", "-----BEGIN PRIVATE KEY-----"} {
+	units := []string{
+		cleanText, redacttest.Planted(), "token=", "key", `password="$`, "sk-", "eyJ-", "://a:", " -p",
+		"-----BEGIN PRIVATE KEY-----", "password is ", "name: password\n", "密码", "\x1b[0m", "cookie: a=b; ",
+	}
+	for _, unit := range units {
 		for name, size := range map[string]int{"100KB": 100e3, "1MB": 1e6} {
 			text := strings.Repeat(unit, size/len(unit))
 			b.Run(unit[:min(len(unit), 10)]+"/"+name, func(b *testing.B) {

@@ -18,7 +18,7 @@ func (p span) in(s string) string { return s[p.start:p.end] }
 // A rule finds the secret that belongs to an occurrence of its anchor. Before it
 // declines, it reads a bounded distance, which keeps the scan linear.
 type rule struct {
-	anchor  string // three bytes or more
+	anchor  string // three bytes or more, none of which JSON must escape
 	anyCase bool
 	find    func(s string, at int) span
 	// trigger is where in the anchor the three bytes start that the scan looks for.
@@ -44,11 +44,14 @@ type triggers struct {
 	rules [][]rule
 }
 
-const slotBits = 15
+const slotBits = 16
 
-// slot hashes the low three bytes of window, ignoring letter case.
-func slot(window uint32) uint32 {
-	return (window<<8 | 0x20202000) * 0x9E3779B1 >> (32 - slotBits)
+// foldCase is set in every byte before it is hashed, so that letter case is ignored.
+const foldCase = 0x2020202020202020
+
+// slot hashes the low three bytes of window. The factor's low byte is zero, which drops the fourth.
+func slot(window uint64) uint32 {
+	return uint32(window) * 0x3779B100 >> (32 - slotBits)
 }
 
 var loadTriggers = sync.OnceValue(func() *triggers {
@@ -57,7 +60,7 @@ var loadTriggers = sync.OnceValue(func() *triggers {
 		for _, r := range rules {
 			r.trigger = rarestPart(r.anchor)
 			part := r.anchor[r.trigger:]
-			index := &t.slots[slot(uint32(part[0])<<16|uint32(part[1])<<8|uint32(part[2]))]
+			index := &t.slots[slot(uint64(part[0])<<16|uint64(part[1])<<8|uint64(part[2])|foldCase)]
 			if *index == 0 {
 				*index = uint8(len(t.rules))
 				t.rules = append(t.rules, nil)
@@ -88,14 +91,14 @@ func rarestPart(anchor string) (start int) {
 	return start
 }
 
-// next returns the first position at or after from where a rule may start.
+// next returns the first position at or after from where a rule's trigger may start.
 func (t *triggers) next(s string, from int) (int, []rule) {
 	slots := &t.slots
 	// Most text has no anchor, so pass it six places at a time.
 	for ; from+8 <= len(s); from += 6 {
-		x := binary.BigEndian.Uint64([]byte(s[from : from+8]))
-		first := slots[slot(uint32(x>>40))] | slots[slot(uint32(x>>32))] | slots[slot(uint32(x>>24))]
-		second := slots[slot(uint32(x>>16))] | slots[slot(uint32(x>>8))] | slots[slot(uint32(x))]
+		x := binary.BigEndian.Uint64([]byte(s[from:from+8])) | foldCase
+		first := slots[slot(x>>40)] | slots[slot(x>>32)] | slots[slot(x>>24)]
+		second := slots[slot(x>>16)] | slots[slot(x>>8)] | slots[slot(x)]
 		if first|second != 0 {
 			break
 		}
@@ -103,10 +106,10 @@ func (t *triggers) next(s string, from int) (int, []rule) {
 	if from+2 >= len(s) {
 		return 0, nil
 	}
-	window := uint32(s[from])<<8 | uint32(s[from+1])
+	window := uint64(s[from])<<8 | uint64(s[from+1])
 	for i, c := range []byte(s[from+2:]) {
-		window = window<<8 | uint32(c)
-		if index := slots[slot(window)]; index != 0 {
+		window = window<<8 | uint64(c)
+		if index := slots[slot(window|foldCase)]; index != 0 {
 			return from + i, t.rules[index]
 		}
 	}

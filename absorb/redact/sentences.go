@@ -54,8 +54,12 @@ func linkedValue(s string, n name, start int, link string) span {
 	}
 	end := lower.skip(s, start, longestWord)
 	endsSentence := endsLine(s, end) || byteAt(s, end) == '.' && !printable.at(s, end+1)
-	if link == "is" && n.text == "password" && end-start >= 6 && endsSentence && !isAdjective(s[start:end]) {
-		return valueAt(s, start, n, literal)
+	if n.text == "password" && end-start >= 6 && endsSentence && !isAdjective(s[start:end]) {
+		isNetrc := link == "" && strings.Contains(s[max(0, start-lookahead):start], "login ") && endsLine(s, end) &&
+			strings.Contains(s[max(0, start-lookahead):start], "machine ")
+		if isNetrc || endsWithAny(s[:start], " is ", " is: ") {
+			return valueAt(s, start, n, literal)
+		}
 	}
 	return valueAt(s, start, n, mentioned)
 }

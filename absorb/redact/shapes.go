@@ -25,7 +25,8 @@ var shapes = [...]shape{
 	{"dckr_pat_ sb_secret_ glsa_ pcsk_ lsv2_ figd_ tskey- PMAK- sq0atp- sq0csp-", urlSafe, 22},
 	{"hvs. hvb. dp.pt. dp.st.", urlSafe | dot, 24}, // Vault, Doppler
 	{"sntrys_ sntryu_ ATATT", urlSafe | base64Mark, 40},
-	{"LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJ LS0tLS1CRUdJTiBFQyBQUklW", base64, 16}, // a PEM key in base64
+	// "-----BEGIN PRIVATE KEY" and its RSA, EC and PGP forms, in base64
+	{"LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJ LS0tLS1CRUdJTiBFQyBQUklW LS0tLS1CRUdJTiBQR1AgUFJJ", base64, 16},
 	{"AGE-SECRET-KEY-1", upper | digit, 50},
 }
 

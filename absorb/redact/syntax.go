@@ -50,13 +50,21 @@ func valueOf(s string, n name) span {
 		return valueAt(s, blank.skip(s, mark+strings.IndexByte(rest, ' '), 32), n, mentioned)
 	case n.isFlag() && mark > n.end:
 		return flagValue(s, n, mark)
-	case mark > n.end && wordBefore(s, n.start, " ") == "ENV":
+	case mark > n.end && isSetCommand(s, n):
 		return valueAt(s, mark, n, literal)
 	}
 	if start, ok := afterType(s, mark); ok {
 		return quotedValue(s, start, n, assigned)
 	}
+	if strings.HasPrefix(s[n.end:], "'s ") {
+		return valueAt(s, n.end+len("'s "), n, mentioned)
+	}
 	return valueInSentence(s, n, end)
+}
+
+// isSetCommand reports a variable that is set with no equals sign, as in Docker, csh and fish.
+func isSetCommand(s string, n name) bool {
+	return n.isCapitals() && endsWithAny(s[:n.start], "ENV ", "setx ", "set -x ", "set -gx ", "set -Ux ")
 }
 
 // argumentSyntax tells getenv("DB_PASSWORD", "x") from fields("password", "email").
@@ -99,7 +107,7 @@ func assignedValue(s string, n name, mark int) span {
 	isColon := s[mark] == ':'
 	isTight := s[mark] == '=' && mark == n.end && after == mark+1
 	before := byteAt(s, n.start-1)
-	if isColon && (n.text == "PASS" || before == '/') { // a test's result, a file in a message
+	if isColon && before == '/' && byteAt(s, n.start-2) != '/' { // a file in a message
 		return none
 	}
 	if value, ok := valueBelow(s, n, start); ok {
@@ -116,6 +124,10 @@ func assignedValue(s string, n name, mark int) span {
 	switch {
 	case isColon && byteAt(s, start) == '{' && byteAt(s, start+1) != '{':
 		return valueField(s, n, start+1)
+	case byteAt(s, start) == '[' && quoteAt(s, start+1) != "": // a list
+		return quotedValue(s, start+1, n, mentioned)
+	case isColon && byteAt(s, start) == '&' && byteAt(s, urlSafe.skip(s, start+1, longestName)) == ' ': // a YAML anchor
+		return valueAt(s, urlSafe.skip(s, start+1, longestName)+1, n, assigned)
 	case isColon && before == '{' && byteAt(s, n.start-2) == '$': // ${NAME:-default}
 		if isOneOf(s, start, "?+") {
 			return none
@@ -151,6 +163,9 @@ func valueBelow(s string, n name, i int) (value span, ok bool) {
 	if strings.HasPrefix(s[start:], "value:") {
 		return valueField(s, n, start), true
 	}
+	if strings.HasPrefix(s[start:], "- ") && !strings.ContainsAny(lineAfter(s, start), ":=") { // a list
+		return valueAt(s, start+len("- "), n, mentioned), true
+	}
 	if quote := quoteAt(s, start); quote != "" {
 		value = quotedValue(s, start, n, max(how, assigned))
 		if value == none || isOneOf(s, value.end+len(quote), ":=") { // the next key
@@ -178,7 +193,7 @@ func wrappedEnd(s string, end int) int {
 	for {
 		start, ok := nextLine(s, end)
 		next := (base64 | urlSafe).skip(s, start, lookahead)
-		if !ok || !endsLine(s, next) || !isRandom(s[start:next]) || strings.Contains(s[start:next], "_") && !isIndented(s, start) {
+		if !ok || !isIndented(s, start) || !endsLine(s, next) || !isRandom(s[start:next]) {
 			return end
 		}
 		end = next
@@ -220,7 +235,8 @@ func flagValue(s string, n name, start int) span {
 func afterScheme(s string, i int) int {
 	start := i + len(quoteAt(s, i))
 	end := letter.skip(s, start, 10)
-	if byteAt(s, end) == ' ' && equalsAny(s[start:end], "bearer", "basic", "token", "bot", "apikey", "key", "ssws", "negotiate") {
+	isScheme := equalsAny(s[start:end], "bearer", "basic", "token", "bot", "apikey", "key", "ssws", "negotiate")
+	if isScheme && byteAt(s, end) == ' ' {
 		return end + 1
 	}
 	return i

@@ -43,7 +43,8 @@ func TestOneSecretHasOneTagWhereverItStands(t *testing.T) {
 
 func TestATagSaysNothingWithoutTheKey(t *testing.T) {
 	const text = "DB_PASSWORD=walnut88"
-	if here, elsewhere := redact.Keyed(newKeyFile(t)).Text(text), redact.Keyed(newKeyFile(t)).Text(text); here == elsewhere {
+	here := redact.Keyed(newKeyFile(t)).Text(text)
+	if here == redact.Keyed(newKeyFile(t)).Text(text) {
 		t.Errorf("two keys gave %q", here)
 	}
 }
@@ -82,9 +83,6 @@ func TestTheKeyIsMadeOnlyForASecret(t *testing.T) {
 	file := newKeyFile(t)
 	m := redact.Keyed(file)
 	m.Text(cleanText)
-	if got := m.Untagged().Text("PASSWORD=walnut88"); got != "PASSWORD="+redact.Mask {
-		t.Errorf("untagged: %q", got)
-	}
 	if _, err := os.Stat(file); err == nil {
 		t.Error("a key was made though no tag was written")
 	}

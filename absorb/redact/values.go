@@ -71,7 +71,13 @@ func quotedValue(s string, i int, n name, how syntax) span {
 	if quote == "'" && strings.HasPrefix(value, "$") && lower.covers(value[1:]) && !hasKeyword(value) {
 		value = value[1:] // single quotes expand no variable
 	}
-	if !n.accepts(value, how) {
+	after := min(len(s), start+len(value)+len(quote))
+	if hasAnyPrefix(value, maskPrefix) && hasAnyPrefix(s[after:], " -> ") {
+		return quotedValue(s, after+len(" -> "), n, how) // a plan's old and new value
+	}
+	isTranslation := how == assigned && !n.isCapitals() && isCaption(value) &&
+		endsWithAny(strings.TrimRight(s[:i], " "), ":", "=>")
+	if isTranslation || !n.accepts(value, how) {
 		return none
 	}
 	return span{start, quotedEnd(s, start, quote, len(s))}
@@ -179,7 +185,8 @@ func (n name) accepts(value string, how syntax) bool {
 	case n.sense == token && how == mentioned:
 		likely = len(value) >= 16 && isGenerated(value)
 	case n.sense == token && how == assigned:
-		likely = isGenerated(value) || len(value) >= 8 && seen&dot == 0 && countOf(value, digit) > 1 && isPasswordLike(value)
+		likely = isGenerated(value) ||
+			len(value) >= 8 && seen&dot == 0 && countOf(value, digit) > 1 && isPasswordLike(value)
 	case n.sense == token:
 		likely = seen&blank == 0 && (len(value) >= 6 && !digit.covers(value) || len(value) >= 12)
 	case how == mentioned:

@@ -39,14 +39,14 @@ var vocabulary = sync.OnceValue(func() map[string]role {
 		tokenNoun:    "token authorization credential credentials creds",
 		keyNoun:      "key keys auth sig signature salt pepper pat tokens secrets",
 		grantsAccess: `api access private priv account signing encryption master auth license licence subscription
-			app application client role admin service shared consumer hmac deploy write`,
+			app application client role admin service shared consumer hmac deploy write basic`,
 		isOpen: `public pub publishable cache idempotency idempotent sort partition foreign row object routing
-			host site lookup storage dedup dedupe`,
+			host site lookup dedup dedupe gpg`,
 		isAbout: `forgot forgotten reset change show hide invalid incorrect wrong missing require requires has is use
-			allow enable no confirm enter toggle first second last next existing design update pad eos bos unk sep cls mask stop
-			cancel cancellation`,
-		hasAccount: `db database sql mysql pg postgres mongo redis rabbit rabbitmq mq mqtt amqp smtp imap mail email gmail
-			ftp sftp ssh ldap bind proxy vpn wifi wlan admin root user login auth api app store key keystore cert
+			allow enable no confirm enter toggle first second last next existing design update
+			pad eos bos unk sep cls mask stop cancel cancellation`,
+		hasAccount: `db database sql mysql pg postgres mongo redis rabbit rabbitmq mq mqtt amqp smtp imap mail email
+			gmail ftp sftp ssh ldap bind proxy vpn wifi wlan admin root user login auth api app store key keystore cert
 			sudo become master my require default`,
 		variant: `prod production prd live stage staging stg dev development test testing qa uat local sandbox old new
 			current previous backup primary secondary replica admin root ro rw value val data base b raw plain
@@ -68,13 +68,14 @@ var vocabulary = sync.OnceValue(func() map[string]role {
 			inherit ignore skip keep omitted sensitive secure-text current stored value payload body answer response
 			reply user users config options credentials digest bcrypt scrypt plain other args temp tmp buf buffer
 			postgres postgresql mysql mariadb redis mongo rabbitmq guest root admin minioadmin test testing demo
-			foo bar baz`,
+			foo bar baz latest bytea blob`,
 		sentenceWord: `the a an is are was be to of for or and not must should can if in with your you please enter
-			at least no that this when used`,
+			at least no that this when used min max chars characters too`,
 		linkWord: `is was be to now as by remains ist lautet war es est é è era på это будет теперь هي
 			: = - – — ： 是 为 為 成 は が を 는 은`,
-		algorithm: `scram sha md base b utf aes des rsa dsa ecdsa ed x p hs rs es argon pbkdf pkcs oauth auth ipv http tls ssl
-			int uint float bytes u i s ec v h crc blake chacha secp curve win log sqlite python mysql wpa rfc iso`,
+		algorithm: `scram sha md base b utf aes des rsa dsa ecdsa ed x p hs rs es argon pbkdf pkcs oauth auth ipv http
+			tls ssl int uint float bytes u i s ec v h crc blake chacha secp curve win log sqlite python
+			mysql wpa rfc iso`,
 	} {
 		for word := range strings.FieldsSeq(list) {
 			roles[word] |= r
