@@ -56,8 +56,11 @@ type Header struct {
 	Title string `json:"title"`
 	// Named is set when Title is the CLI's or the user's, not the first prompt.
 	Named bool `json:"-"`
-	// Cwd is the folder in which the session started.
-	Cwd        string    `json:"cwd"`
+	// Cwd is the folder in which the session started, or the one that it moved to.
+	Cwd string `json:"cwd"`
+	// EarlierCwds are the folders that it had before, oldest first.
+	EarlierCwds []string `json:"-"`
+	// Branch is the git branch that it ended on.
 	Branch     string    `json:"branch,omitempty"`
 	Model      string    `json:"model,omitempty"`
 	CreatedAt  time.Time `json:"created_at"`

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
@@ -12,25 +13,27 @@ import (
 // runInBackground leaves a call unanswered until its task's notification.
 func (c *conversation) runInBackground(call *session.Call, taskID string) {
 	if taskID != "" {
-		call.Status, c.background[taskID] = session.Unanswered, call.ID
+		call.Status = session.Unanswered
+		c.background[taskID] = call.ID
 	}
 }
 
 // addForkedSkill records a skill that the user ran as a subagent. The model made
 // no call, so one is made up to hold the subagent's work.
-func (c *conversation) addForkedSkill(r *record, node int32) {
-	launch := []byte(tagged(r.unquote(r.content), "forked-skill-launch"))
-	agentID, skill := valid(r.firstString(launch, []string{"agentId"})), valid(r.firstString(launch, []string{"skillName"}))
+func (c *conversation) addForkedSkill(r *record, node int) {
+	launch := provider.ParseValue(tagged(r.unquote(r.content), "forked-skill-launch"))
+	agentID := launch.Get("agentId").Text()
 	if agentID == "" {
 		return
 	}
-	c.addTurn(r, node, session.Turn{Role: session.Assistant})
+	skill := launch.Get("skillName").Text()
 	call := session.Call{
 		ID: agentPrefix + agentID, Name: "Skill", Kind: session.SubagentTool, Status: session.Unanswered,
 		Subject: skill, Input: session.Inline(jsonl.ObjectOf("skill", skill)),
 	}
-	c.appendCall(call)
-	c.note(call.ID).agentID, c.background[agentID] = agentID, call.ID
+	c.appendCall(c.addTurn(r, node, session.Turn{Role: session.Assistant}), call)
+	c.note(call.ID).agentID = agentID
+	c.background[agentID] = call.ID
 }
 
 // addNotification gives a call that ran in the background its real result.
@@ -47,12 +50,13 @@ func (c *conversation) addNotification(text string) {
 	default:
 		return // news of a task that goes on
 	}
-	call := c.findCall([]byte(cmp.Or(c.background[tagged(head, "task-id")], tagged(head, "tool-use-id"))))
+	call := c.findCall(cmp.Or(c.background[tagged(head, "task-id")], tagged(head, "tool-use-id")))
 	if call == nil {
 		return
 	}
 	result := unescape(cmp.Or(tagged(text, "result"), tagged(head, "summary")))
-	call.Status, call.Output = status, session.Inline(result)
+	call.Status = status
+	call.Output = session.Inline(result)
 	const exitLead = "exit code "
 	if at := strings.LastIndex(result, exitLead); at >= 0 && call.Kind == session.CommandTool {
 		call.Exit, _ = strconv.Atoi(strings.TrimRight(result[at+len(exitLead):], ")"))

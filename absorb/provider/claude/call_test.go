@@ -10,14 +10,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
 )
 
 func readCall(t *testing.T, call object, rest ...string) session.Call {
 	t.Helper()
-	return calls(readGrown(t, append([]string{user("a", "go"), assistant("a>b", "m", call)}, rest...)...))[0]
+	return calls(readLines(t, append([]string{user("a", "go"), assistant("a>b", "m", call)}, rest...)...))[0]
 }
 
 func TestHowACallEnded(t *testing.T) {
@@ -70,8 +69,8 @@ func TestKindsAndSubjects(t *testing.T) {
 }
 
 func TestCommandKnowsItsFolder(t *testing.T) {
-	s := readGrown(t, user("a", "go"),
-		entry("assistant", "a>b", object{"cwd": "/p/sub", "message": object{"content": []object{use("1", "Bash", object{"command": "rm x"})}}}))
+	s := readLines(t, user("a", "go"),
+		treeRecord("assistant", "a>b", object{"cwd": "/p/sub", "message": object{"content": []object{use("1", "Bash", object{"command": "rm x"})}}}))
 	equal(t, "the session's folder", s.Cwd, "/p")
 	equal(t, "the command's folder", calls(s)[0].Details().Dir, "/p/sub")
 }
@@ -98,7 +97,7 @@ func taskCalls(steps ...object) []string {
 }
 
 func TestTaskList(t *testing.T) {
-	all := calls(readGrown(t, taskCalls(object{"subject": "a"}, object{"subject": "b"}, object{"subject": "c"},
+	all := calls(readLines(t, taskCalls(object{"subject": "a"}, object{"subject": "b"}, object{"subject": "c"},
 		object{"taskId": "1", "status": "deleted"}, object{"taskId": 2, "status": "in_progress"},
 		object{"taskId": "2", "subject": "B"}, object{"taskId": "9", "status": "completed"})...))
 	equal(t, "the second list", all[1].Details().Tasks, []session.Task{{Text: "a", Status: session.Pending}, {Text: "b", Status: session.Pending}})
@@ -116,7 +115,7 @@ func TestSubagentLayouts(t *testing.T) {
 	side := object{"isSidechain": true}
 	own := []string{
 		user("s", "look", side),
-		entry("assistant", "s>t", side, object{"message": object{"content": []object{use("w", "Write", object{"file_path": "/p/x"})}}}),
+		treeRecord("assistant", "s>t", side, object{"message": object{"content": []object{use("w", "Write", object{"file_path": "/p/x"})}}}),
 		result("t>u", "w", "ok", side),
 	}
 	done := result("b>c", "1", "found", object{"toolUseResult": object{"agentId": "x"}})
@@ -176,7 +175,6 @@ func TestVanishedSpillFailsClose(t *testing.T) {
 	}
 }
 
-// The CLI's own order of keys takes a faster way.
 func TestALongResultReadsTheSameInAnyKeyOrder(t *testing.T) {
 	piece := rapid.SampledFrom([]string{`"`, `\`, `",`, `"}`, "\n", "é", `_result","content":"`, strings.Repeat("x", 600)})
 	st := newStore(t)
@@ -199,6 +197,8 @@ func TestDamageInALongResultShows(t *testing.T) {
 	before := strings.Repeat("x", 1000)
 	for _, damage := range []string{"\x00\x00", `\q`} {
 		line := `{"parentUuid":"b","type":"user","message":{"content":[{"tool_use_id":"1","type":"tool_result","content":"\n` + before + damage + `y"}]},"uuid":"c"}`
-		equal(t, "output", readCall(t, use("1", "Bash", object{}), line).Output.Text(), "\n"+before+jsonl.DamageMark)
+		s := readLines(t, user("a", "go"), assistant("a>b", "m", use("1", "Bash", object{})), line)
+		equal(t, "status", calls(s)[0].Status, session.Unanswered)
+		equal(t, "warnings", len(s.Warnings), 1)
 	}
 }

@@ -1,17 +1,16 @@
 // Package claude reads and writes the sessions of Claude Code.
 //
-// A transcript is a log of records that form a tree. record.go and message.go
-// decode one line, conversation.go collects the turns in file order, and
-// tree.go decides which of them were rewound.
+// A transcript is a log of records that form a tree. record.go and message.go decode
+// one line, speech.go says who spoke in it, and conversation.go collects the turns in
+// file order. tree.go decides which of them were rewound, and build.go gives the rest
+// to the Builder.
 package claude
 
 import (
 	"path/filepath"
-	"sync"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/session"
 )
 
@@ -23,48 +22,63 @@ const (
 	configVar = "CLAUDE_CONFIG_DIR"
 )
 
-// Provider is Claude Code.
-type Provider struct {
-	env  host.Env
-	root string // the configuration folder
-	memo *folder.Memo
-	// looseAgents remembers which project folders hold subagents of version 2.0.
-	looseAgents sync.Map
+// CLI describes Claude Code.
+var CLI = provider.CLI{
+	Source: Source, Name: "Claude Code", Program: program, Revision: 2,
+	Emoji: "🟠", Glyph: "◆C", Color: 214, SkillPrefix: "/",
+
+	Home: provider.Dir{Var: configVar, Default: ".claude"},
+	Store: transcriptStore{provider.Files{
+		Globs:    []string{"projects/*/" + provider.ID + extension},
+		Sidecars: []string{provider.ID},
+		Read:     read,
+	}},
+	Tools: tools,
+
+	Resume:      []string{"--resume", provider.ID},
+	Fork:        []string{"--resume", provider.ID, "--fork-session"},
+	FirstPrompt: []string{"--", provider.PromptText},
+
+	IDVar:     "CLAUDE_CODE_SESSION_ID",
+	InsideVar: "CLAUDECODE",
+	SessionVars: []string{
+		"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT",
+		"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
+		"CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS",
+		"CLAUDE_CODE_PERSONS_COREDUMP_FILTER", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE", "CLAUDE_PID", "CLAUDE_PROJECT_DIR",
+		"AI_AGENT",
+	},
 }
+
+var tools = provider.Tools{
+	{
+		Name: "Edit MultiEdit", Kind: session.EditTool, Subject: "file_path path",
+		Old: "old_string", New: "new_string", Edits: "edits",
+	},
+	{Name: "Write", Kind: session.EditTool, Subject: "file_path path", New: "content"},
+	{Name: "NotebookEdit", Kind: session.EditTool, Subject: "notebook_path", New: "new_source"},
+	{Name: "Read NotebookRead LS", Kind: session.ReadTool, Subject: "file_path notebook_path path"},
+	{Name: "Grep Glob", Kind: session.ReadTool, Subject: "pattern"},
+	{Name: "Bash PowerShell", Kind: session.CommandTool, Subject: "command"},
+	{Name: "TodoWrite", Kind: session.TasksTool, Tasks: "todos", TaskText: "content"},
+	{Name: "TaskCreate TaskUpdate", Kind: session.TasksTool, Subject: "subject"},
+	{Name: "Agent Task", Kind: session.SubagentTool, Subject: "description"},
+	{Name: "Workflow", Kind: session.SubagentTool, Subject: "description name scriptPath"},
+	{Name: "AskUserQuestion", Kind: session.QuestionTool},
+}
+
+// Provider is Claude Code.
+type Provider struct{ *provider.Base }
 
 var _ interface {
 	provider.Provider
 	provider.Annotator
-	provider.Placer
-	provider.Tailer
 	provider.Launcher
 	provider.Questioner
 	provider.Importer
 } = (*Provider)(nil)
 
 // New returns the provider for the store in CLAUDE_CONFIG_DIR, or ~/.claude.
-func New(env host.Env) provider.Provider {
-	return &Provider{env: env, root: env.Folder(configVar, ".claude"), memo: folder.NewMemo(env, Source)}
-}
+func New(env host.Env) provider.Provider { return &Provider{provider.New(&CLI, env)} }
 
-// CLI implements provider.Provider.
-func (*Provider) CLI() provider.CLI {
-	return provider.CLI{
-		Source: Source, Name: "Claude Code", Program: program,
-		Emoji: "🟠", Glyph: "◆C", Color: 214, SkillPrefix: "/",
-		SessionVars: []string{
-			"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT",
-			"CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
-			"CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS",
-			"CLAUDE_CODE_PERSONS_COREDUMP_FILTER", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE", "CLAUDE_PID", "CLAUDE_PROJECT_DIR", "AI_AGENT",
-		},
-	}
-}
-
-// Caller implements provider.Provider.
-func (p *Provider) Caller() (id string, inside bool) {
-	id = p.env.Get("CLAUDE_CODE_SESSION_ID")
-	return id, id != "" || p.env.Get("CLAUDECODE") != ""
-}
-
-func (p *Provider) projects() string { return filepath.Join(p.root, "projects") }
+func (p *Provider) projects() string { return filepath.Join(p.Home, "projects") }

@@ -10,11 +10,12 @@ import (
 
 // boundary is a compaction whose summary is still to come.
 type boundary struct {
-	node      int32
-	keepsFrom int32 // the first record that stays in context, or root
+	node      int
+	keepsFrom int // the first record that stays in context, or root
 }
 
-func (c *conversation) addBoundary(r *record, node int32) {
+func (c *conversation) addBoundary(r *record, node int) {
+	c.addDequeued(r, node)
 	c.boundary = boundary{node: node}
 	for _, uuid := range r.preserved {
 		kept, found := c.tree.find([]byte(uuid))
@@ -29,11 +30,9 @@ func (c *conversation) addBoundary(r *record, node int32) {
 	}
 }
 
-func (c *conversation) addSummary(r *record, text string, node int32) {
-	c.reachesBack = true
-	c.addTurn(r, node, session.Turn{Role: session.Summary, Text: text})
-	last := &c.places[len(c.places)-1]
-	last.keepsFrom, last.resumable = c.boundary.keepsFrom, false
+func (c *conversation) addSummary(r *record, text string, node int) {
+	e := c.addTurn(r, node, session.Turn{Role: session.Summary, Text: text})
+	e.keepsFrom = c.boundary.keepsFrom
 	if r.summarizesEnd {
 		// The summarized turns fall off the chain, but nobody took them back.
 		c.tree.followPrevious(node)
@@ -46,7 +45,7 @@ func (c *conversation) addSummary(r *record, text string, node int32) {
 
 // unwrapSummary drops what the CLI tells the model before and after a summary.
 func unwrapSummary(text string) string {
-	paragraphs := strings.Split(withoutInjections(text), "\n\n")
+	paragraphs := strings.Split(withoutTrailingReminders(withoutLeadingReminders(text)), "\n\n")
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool {
 		return provider.HasAnyPrefix(paragraph, "If you need specific details from before compaction",
 			"The messages after this summary are", "Recent messages are preserved verbatim",

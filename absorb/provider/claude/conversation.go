@@ -2,22 +2,21 @@ package claude
 
 import (
 	"bytes"
-	"fmt"
+	"strconv"
 
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
 // conversation collects what one agent's records say, in file order, rewound
-// branches included. settle then keeps what is live.
+// branches included. build then keeps what is live.
 type conversation struct {
 	*transcript
-	arena  jsonl.Arena
+	reader *sessionReader
+	header headerFacts
 	tree   tree
-	turns  []session.Turn
-	places []place // one for each turn
-	asides []aside
-	calls  map[string]callPlace
+	// entries are the turns, and what lies between them.
+	entries []*entry
+	calls   map[string]callPlace
 	// background holds the ids of calls that run on, by the id of their task.
 	background map[string]string
 	// notes holds, by call id, what only a few calls need later on.
@@ -25,40 +24,49 @@ type conversation struct {
 	tasks taskList
 	queue queue
 
-	replyID   []byte   // of the message that the last turn holds, if it may go on
-	replyText []string // its text blocks so far
-	boundary  boundary // the last compaction
-
-	isResumed bool // reading began at a checkpoint
-	// reachesBack is set by a record that depends on one that was never read.
-	reachesBack bool
+	reply     *entry // the last turn, while it is the model's and may go on
+	replyID   []byte
+	replyText []string
+	hasTurn   bool
+	// firstCommand is a built-in command before any turn. It is a prompt if the model answers it.
+	firstCommand *entry
+	shellRun     *session.Call // the last "!" command
+	boundary     boundary      // the last compaction
+	// promptsAfterProgress holds the first prompt whose parent is each progress record.
+	promptsAfterProgress map[int]string
 }
 
-// place is where a turn stands in the tree and in the file.
-type place struct {
-	node   int32
-	offset int64
+// entry is a turn, a "!" command or a digest that was put in the context.
+type entry struct {
+	node     int
+	turn     session.Turn
+	shellRun *session.Call
+	injected string
+
+	cwd string // of the shell, when the turn began
 	// keepsFrom is the first record that a summary left in context, or root.
-	keepsFrom int32
-	// resumable is set if reading can start here without the queue.
-	resumable  bool
-	superseded bool
+	keepsFrom int
+	// omitted is set on a turn that another entry repeats, or that is not yet known to be one.
+	omitted bool
 }
 
-// bytesPerTurn is a guess that spares a long session most of the cost of growing.
-const bytesPerTurn = 4 << 10
-
-// newConversation makes room for size bytes of records.
-func newConversation(t *transcript, size int64) *conversation {
-	turns := int(min(max(size, 0)/bytesPerTurn, 1<<15))
+func (s *sessionReader) newConversation(t *transcript) *conversation {
 	return &conversation{
-		transcript: t, tree: newTree(turns * 3 / 2),
-		turns: make([]session.Turn, 0, turns), places: make([]place, 0, turns), calls: make(map[string]callPlace, turns/2),
-		background: map[string]string{}, notes: map[string]*callNote{},
+		transcript: t,
+		reader:     s,
+		header:     headerFacts{sessionID: s.ID},
+		tree:       newTree(),
+		calls:      map[string]callPlace{},
+		background: map[string]string{},
+		notes:      map[string]*callNote{},
+
+		promptsAfterProgress: map[int]string{},
 	}
 }
 
-func (c *conversation) add(r *record, said speech) {
+func (c *conversation) add(r *record) {
+	said := r.speech()
+	c.header.observe(r, said)
 	if r.kind == queueRecord {
 		c.addQueueOperation(r)
 		return
@@ -89,26 +97,28 @@ func (c *conversation) add(r *record, said speech) {
 	c.addSpeech(r, said, node)
 }
 
-func (c *conversation) addNode(r *record, said speech) int32 {
+func (c *conversation) addNode(r *record, said speech) int {
 	role := link
 	switch {
 	case r.kind == userRecord && !r.message.has(resultBlock) && (said.kind == prompt || said.kind == shellCommand):
 		role = request
 	case r.kind == assistantRecord && !c.continuesReply(r):
 		role = reply
+	case r.kind == progressRecord:
+		role = progress
 	}
-	parent, found := c.tree.last(), false
+	parent := c.tree.last()
 	switch {
-	case c.isResumed && parent == root:
-		found = true // its parent lies before the checkpoint
 	case len(r.parent) > 0:
-		parent, found = c.tree.resolve(r.parent)
+		parent = c.tree.resolve(r.parent)
 	case len(r.logicalParent) > 0:
-		parent, found = c.tree.resolve(r.logicalParent)
+		parent = c.tree.resolve(r.logicalParent)
 	case r.isRoot && role == request:
 		parent = root // the first prompt was rewound
 	}
-	c.reachesBack = c.reachesBack || !found || c.tree.awaited[string(r.uuid)]
+	if role == request && c.isRetry(parent, said.text) {
+		parent = max(parent, c.tree.leaf)
+	}
 	node := c.tree.add(r.uuid, parent, role)
 	// A slow hook or a progress report can name a parent from long ago.
 	if r.kind == userRecord || r.kind == assistantRecord || r.kind == systemRecord {
@@ -117,14 +127,32 @@ func (c *conversation) addNode(r *record, said speech) int32 {
 	return node
 }
 
-func (c *conversation) addTurn(r *record, node int32, turn session.Turn) {
-	c.finishReply()
-	turn.ID, turn.Time = c.arena.Keep(r.uuid), r.time
-	if turn.ID == "" || turn.ID != string(r.uuid) {
-		turn.ID = fmt.Sprint("byte-", r.line.Offset)
+// isRetry reports a prompt that names a stale progress record for its parent. That is a
+// rewind only if it replaces another prompt which had the same parent.
+func (c *conversation) isRetry(parent int, text string) bool {
+	if c.tree.nodes[parent].role != progress {
+		return false
 	}
-	c.turns = append(c.turns, turn)
-	c.places = append(c.places, place{node: node, offset: r.line.Offset, resumable: len(r.uuid) > 0 && c.queue.isEmpty()})
+	first, found := c.promptsAfterProgress[parent]
+	if !found {
+		c.promptsAfterProgress[parent] = text
+	}
+	return !found || first == text
+}
+
+func (c *conversation) addTurn(r *record, node int, turn session.Turn) *entry {
+	c.finishReply()
+	turn.ID = valid(r.uuid)
+	if turn.ID == "" || turn.ID != string(r.uuid) {
+		turn.ID = "byte-" + strconv.FormatInt(r.line.Offset, 10)
+	}
+	turn.Time = r.time
+	turn.Branch = c.header.currentBranch()
+	e := &entry{node: node, turn: turn, cwd: c.header.folders.shell}
+	c.entries = append(c.entries, e)
+	c.hasTurn = true
+	c.firstCommand = nil
+	return e
 }
 
 // continuesReply reports a further line of the last message: each block has one.
@@ -132,23 +160,26 @@ func (c *conversation) continuesReply(r *record) bool {
 	return len(c.replyID) > 0 && bytes.Equal(c.replyID, r.message.id)
 }
 
-func (c *conversation) addReply(r *record, node int32) {
+func (c *conversation) addReply(r *record, node int) {
 	if r.isAPIError || r.message.isSynthetic() || len(r.message.blocks) == 0 {
 		return
 	}
+	if c.firstCommand != nil {
+		c.firstCommand.omitted = false
+	}
+	c.queue.forgetDequeued()
 	if !c.continuesReply(r) {
-		c.addTurn(r, node, session.Turn{Role: session.Assistant})
+		c.reply = c.addTurn(r, node, session.Turn{Role: session.Assistant})
 		c.replyID = append(c.replyID, r.message.id...)
 	}
-	turn := &c.turns[len(c.turns)-1]
 	for i := range r.message.blocks {
 		switch b := &r.message.blocks[i]; b.kind {
 		case textBlock:
-			if text := c.arena.Keep(r.unquoted(b.value)); text != "(no content)" {
+			if text := r.unquote(b.value); text != "(no content)" {
 				c.replyText = appendText(c.replyText, text)
 			}
 		case thinkingBlock:
-			turn.Reasoning++
+			c.reply.turn.Reasoning++
 		case callBlock:
 			c.addCall(r, b)
 		}
@@ -157,29 +188,52 @@ func (c *conversation) addReply(r *record, node int32) {
 
 func (c *conversation) finishReply() {
 	if len(c.replyText) > 0 {
-		c.turns[len(c.turns)-1].Text = joinTexts(c.replyText)
+		c.reply.turn.Text = joinTexts(c.replyText)
 	}
-	c.replyID, c.replyText = c.replyID[:0], c.replyText[:0]
+	c.replyID = c.replyID[:0]
+	c.replyText = c.replyText[:0]
 }
 
-func (c *conversation) addSpeech(r *record, said speech, node int32) {
+func (c *conversation) addSpeech(r *record, said speech, node int) {
+	midTurn := r.kind == attachmentRecord || r.message.has(resultBlock)
 	switch said.kind {
-	case prompt:
-		besideResult := r.message.has(resultBlock)
-		midTurn := r.kind == attachmentRecord || besideResult
-		resumable := c.queue.isEmpty() && !besideResult
-		c.deliver(r, said.text, midTurn)
-		c.addTurn(r, node, session.Turn{Role: session.User, Text: said.text, MidTurn: midTurn, Images: c.images(r, r.promptBlocks())})
-		last := &c.places[len(c.places)-1]
-		last.resumable = last.resumable && resumable
+	case prompt, peerMessage:
+		c.queue.deliver(said.text, r.time, midTurn, c.entries)
+		turn := said.turn(midTurn)
+		turn.Images = c.images(r, r.promptBlocks())
+		c.addTurn(r, node, turn)
+	case programMessage:
+		c.queue.deliver(said.text, r.time, true, c.entries)
+	case builtInCommand:
+		c.addBuiltInCommand(r, said, node)
 	case summary:
 		c.addSummary(r, said.text, node)
 	case shellCommand:
 		c.addShellCommand(r, said.text, node)
 	case shellOutput:
-		c.addShellOutput(said.text, node)
+		c.addShellOutput(said.text)
 	case notification:
 		c.addNotification(said.text)
+	}
+}
+
+func (c *conversation) addBuiltInCommand(r *record, said speech, node int) {
+	if c.hasTurn {
+		return
+	}
+	c.firstCommand = c.addTurn(r, node, said.turn(false))
+	c.firstCommand.omitted = true
+	c.hasTurn = false
+}
+
+func (c *conversation) addHookOutput(r *record, node int) {
+	if kind := string(r.attachment.kind); kind != "hook_additional_context" && kind != "hook_success" {
+		return
+	}
+	for _, b := range blocksOf(r.attachment.content) {
+		if text := r.unquote(b.value); session.IsAbsorbed(text) {
+			c.entries = append(c.entries, &entry{node: node, injected: text})
+		}
 	}
 }
 
@@ -187,7 +241,8 @@ func (c *conversation) images(r *record, blocks []block) []session.Image {
 	var images []session.Image
 	for _, b := range blocks {
 		if b.kind == imageBlock && b.startsWith('"') {
-			images = append(images, session.Image{MediaType: valid(b.mediaType), Base64: c.texts.Payload(r.line, b.value)})
+			image := session.Image{MediaType: valid(b.mediaType), Base64: c.texts.Payload(r.line, b.value)}
+			images = append(images, image)
 		}
 	}
 	return images

@@ -1,154 +1,189 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
-	"path/filepath"
-
-	"github.com/go-faster/jx"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
-const (
-	// A file up to wholeFile is read through, which costs no more than its ends.
-	wholeFile = 32 << 10
-	// The CLI looks for titles in the last 64 KiB, and so keeps them there.
-	titleWindow = 64 << 10
-	// headTitleWindow catches a title that an older version wrote only once.
-	headTitleWindow = 12 << 10
-	// maxSearch is how far from each end the first and last message are sought.
-	maxSearch = 8 << 20
-)
+// headerFacts works out a header from records that it sees in file order.
+type headerFacts struct {
+	sessionID               string
+	folders                 folders
+	branch, model, parentID string
+	created, updated        time.Time
+	ending                  ending
 
-// Header implements provider.Provider.
-func (p *Provider) Header(ref provider.Ref) (session.Header, error) {
-	file, err := jsonl.Open(ref.Path)
-	if err != nil {
-		return session.Header{}, err
-	}
-	if file.Size() <= wholeFile {
-		s, _ := read(ref, &sideFiles{main: file, headerOnly: true}, cursor{}, 1)
-		return s.Header, s.Close()
-	}
-	e := ends{file: file, facts: headerFacts{ref: ref}, seen: map[string]bool{}}
-	e.readHead()
-	e.readLastMessages()
-	e.readLastTitles()
-	return e.facts.header(func(uuid string) bool { return e.seen[uuid] }), file.Close()
+	customTitle, generatedTitle string
+	legacyTitles                []legacyTitle
+
+	hasWords, hasReply bool // a prompt that can be a title; any record of the model
+	bySDK, byPerson    bool
 }
 
-// ends reads a header off the two ends of a transcript.
-type ends struct {
-	file   *jsonl.File
-	facts  headerFacts
-	record record
-	seen   map[string]bool // uuids
+// ending is how the last request has ended so far.
+type ending struct {
+	stop     session.Stop
+	detail   string
+	resetsAt time.Time
 }
 
-func (e *ends) observe(facts *headerFacts, line jsonl.Line) {
-	r := &e.record
-	if r.decode(line); !r.isSidechain {
-		e.seen[string(r.uuid)] = true
-		facts.observe(r, r.speech())
-	}
-}
+// legacyTitle describes the conversation that ends in leaf, which is often in another file.
+type legacyTitle struct{ text, leaf string }
 
-// observeTitle spares other records the cost of decoding.
-func (e *ends) observeTitle(line jsonl.Line) {
-	start := line.Data[:min(len(line.Data), 32)]
-	if bytes.Contains(start, []byte("itle")) || bytes.Contains(start, []byte(`"summary"`)) {
-		e.observe(&e.facts, line)
+func (f *headerFacts) observe(r *record, said speech) {
+	switch r.kind {
+	case customTitleRecord:
+		f.customTitle = r.title
+	case generatedTitleRecord:
+		f.generatedTitle = r.title
+	case legacyTitleRecord:
+		f.legacyTitles = append(f.legacyTitles, legacyTitle{r.title, string(r.leaf)})
+	case relocatedRecord:
+		f.folders.relocate(valid(r.cwd))
+	case userRecord, assistantRecord, systemRecord, attachmentRecord:
+		f.folders.visit(r.cwd)
+		f.observeStart(r)
+		f.observeDriver(r, said)
+		f.observeProgress(r, said)
 	}
 }
 
-// isRequest tells a copy of an API request, which can be 100 KB, by its opening.
-func isRequest(line jsonl.Line) bool {
-	return bytes.HasPrefix(line.Data, []byte(`{"type":"api-request-shape"`)) || bytes.HasPrefix(line.Data, []byte(`{"type":"api-request-blob"`))
-}
-
-// isInjection does the same for an attachment that is not the user's.
-func isInjection(line jsonl.Line) bool {
-	_, kind, found := bytes.Cut(line.Data[:min(len(line.Data), 256)], []byte(`,"attachment":{"type":"`))
-	return found && len(kind) > 0 && kind[0] != 'q' // queued_command
-}
-
-func (e *ends) readHead() {
-	f := &e.facts
-	// A fork's first reply names its parent, and precedes any request of its own.
-	pastCopies := false
-	for line := range e.file.Lines(0, maxSearch+jsonl.MaxRecord) {
-		switch {
-		case isRequest(line):
-			pastCopies = true
-		case f.cwd != "" && isInjection(line):
-		case f.firstPrompt == "" || !pastCopies:
-			e.observe(f, line)
-			pastCopies = pastCopies || f.hasReply || f.parentID != ""
-		default:
-			e.observeTitle(line)
-		}
-		end := line.Offset + int64(len(line.Data))
-		if f.firstPrompt != "" && pastCopies && end > headTitleWindow || line.Offset > maxSearch {
-			return
+func (f *headerFacts) observeStart(r *record) {
+	f.created = cmp.Or(f.created, r.time)
+	if f.hasReply {
+		return
+	}
+	f.hasReply = r.kind == assistantRecord
+	for _, id := range [][]byte{r.forkedFrom, r.requestSession} {
+		if f.parentID == "" && string(id) != f.sessionID {
+			f.parentID = valid(id)
 		}
 	}
 }
 
-// readLastMessages goes backwards, so the first value of each fact stands.
-func (e *ends) readLastMessages() {
-	var last headerFacts
-	for line := range e.file.Backward() {
-		if e.file.Size()-line.Offset-int64(len(line.Data)) > maxSearch {
-			break
-		}
-		if isRequest(line) || isInjection(line) {
-			continue
-		}
-		one := headerFacts{cwd: e.facts.cwd}
-		e.observe(&one, line)
-		last.fillFrom(&one)
-		if r := &e.record; r.kind == assistantRecord && !r.isSidechain && !r.message.isSynthetic() {
-			break
-		}
-	}
-	f := &e.facts
-	last.fillFrom(f)
-	f.branch, f.model, f.updated, f.hasPrompt = last.branch, last.model, last.updated, last.hasPrompt
-	f.stop, f.stopDetail = last.stop, last.stopDetail
-}
+// personsPause is the least time that a person takes to read a reply and write back.
+const personsPause = 20 * time.Second
 
-func (e *ends) readLastTitles() {
-	early := e.facts.customTitle
-	e.facts.customTitle = ""
-	for line := range e.file.Lines(e.file.Size()-titleWindow, e.file.Size()) {
-		e.observeTitle(line)
+// observeDriver looks for a program that runs the session, and for signs of a person:
+// desktop front ends use the SDK too. "sdk-cli" is `claude -p`, which people also type.
+func (f *headerFacts) observeDriver(r *record, said speech) {
+	isSDK := provider.HasAnyPrefix(r.entrypoint, "sdk-") && string(r.entrypoint) != "sdk-cli"
+	f.bySDK = f.bySDK || isSDK
+	if said.kind != prompt {
+		return
 	}
-	if e.facts.customTitle == "" {
-		e.facts.customTitle = cmp.Or(storedTitle(e.file.Path()), early)
+	paused := f.ending.stop != "" && r.time.Sub(f.updated) >= personsPause
+	if paused || r.isHuman() || r.isChannel() || !isSDK && len(r.entrypoint) > 0 {
+		f.byPerson = true
 	}
 }
 
-// fillFrom takes from earlier records what the later ones did not say.
-func (f *headerFacts) fillFrom(earlier *headerFacts) {
-	f.branch, f.model = cmp.Or(f.branch, earlier.branch), cmp.Or(f.model, earlier.model)
-	f.hasPrompt = f.hasPrompt || earlier.hasPrompt
-	if f.updated.IsZero() {
-		f.updated = earlier.updated
+func (f *headerFacts) isAutomated() bool { return f.bySDK && !f.byPerson }
+
+func (f *headerFacts) observeProgress(r *record, said speech) {
+	if r.kind != userRecord && r.kind != assistantRecord && !said.isMessage() {
+		return
 	}
-	if f.stop == "" {
-		f.stop, f.stopDetail = earlier.stop, earlier.stopDetail
+	if said.kind == prompt && said.text != "" && !strings.HasPrefix(said.text, session.NotePrefix) {
+		f.hasWords = true
+	}
+	f.updated = cmp.Or(r.time, f.updated)
+	f.branch = latest(f.branch, r.branch)
+	if !r.message.isSynthetic() {
+		f.model = latest(f.model, r.message.model)
+	}
+	if r.isAPIError {
+		f.ending = r.failure()
+	} else if stop := r.stop(said); stop != "" {
+		f.ending = ending{stop: stop}
 	}
 }
 
-// storedTitle reads the copy that the CLI keeps of a rename.
-func storedTitle(transcript string) string {
-	data := readSideFile(filepath.Join(sideFolder(transcript), "custom-title.json"))
-	if data == nil {
+// latest returns a record's value if it has one. Most records repeat the last.
+func latest(last string, value []byte) string {
+	if len(value) == 0 || string(value) == last {
+		return last
+	}
+	return valid(value)
+}
+
+func (f *headerFacts) currentBranch() string {
+	if f.branch == "HEAD" { // detached, or outside git
 		return ""
 	}
-	title, _ := member(jx.DecodeBytes(data), "customTitle")
-	return valid(title)
+	return f.branch
+}
+
+// stop says how the session stands if this is its last record, or is "" for a
+// record that has no bearing on it.
+func (r *record) stop(said speech) session.Stop {
+	m := &r.message
+	switch {
+	case said.kind == interruption:
+		return session.Interrupted
+	case said.isMessage(), m.has(resultBlock), m.has(callBlock):
+		return session.Unfinished
+	case r.kind != assistantRecord || m.isSynthetic():
+		return ""
+	case m.has(textBlock) && string(m.stopReason) != "tool_use":
+		return session.Answered
+	case string(m.stopReason) == "end_turn" && !m.has(thinkingBlock):
+		return session.Answered
+	}
+	return session.Unfinished
+}
+
+func (r *record) failure() ending {
+	const tooManyRequests = 429
+	detail := r.text(r.message.blocks)
+	isLimit := string(r.apiError) == "rate_limit" || r.apiStatus == tooManyRequests ||
+		len(r.apiError) == 0 && namesLimit(detail)
+	if !isLimit {
+		return ending{stop: session.Errored, detail: detail}
+	}
+	limit := ending{stop: session.RateLimited, detail: detail, resetsAt: r.resetsAt}
+	_, seconds, _ := strings.Cut(detail, "limit reached|") // version 1
+	if _, err := strconv.Atoi(seconds); err == nil {
+		limit.resetsAt = provider.ParseValue(seconds).Time()
+	}
+	return limit
+}
+
+// namesLimit reads the errors of versions that gave them no code.
+func namesLimit(message string) bool {
+	return provider.StopFor(message) == session.RateLimited ||
+		strings.Contains(message, "limit reached") || strings.Contains(message, "hit your limit")
+}
+
+// fillHeader replaces what the Builder took from the turns, since records that are no
+// turns bear on it too.
+func (c *conversation) fillHeader(r *provider.Reader) {
+	f := &c.header
+	r.SetTitle(c.title())
+	r.Branch = f.currentBranch()
+	r.Model = f.model
+	r.Automated = f.isAutomated()
+	r.End(cmp.Or(f.updated, r.Ref.ModTime.UTC()), f.ending.stop, f.ending.detail)
+	r.ResetsAt = f.ending.resetsAt
+	r.CreatedAt = f.created
+	if r.CreatedAt.After(r.UpdatedAt) {
+		r.CreatedAt = r.UpdatedAt
+	}
+}
+
+func (c *conversation) title() string {
+	title := cmp.Or(strings.TrimSpace(c.header.customTitle), strings.TrimSpace(c.header.generatedTitle))
+	for _, legacy := range slices.Backward(c.header.legacyTitles) {
+		_, isOwn := c.tree.find([]byte(legacy.leaf))
+		if title == "" && (legacy.leaf == "" || isOwn) {
+			title = legacy.text
+		}
+	}
+	return title
 }

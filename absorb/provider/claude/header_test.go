@@ -61,7 +61,7 @@ func TestRenameFarFromBothEnds(t *testing.T) {
 
 func TestHowItStopped(t *testing.T) {
 	synthetic := func(words string, fields object) string {
-		return entry("assistant", "c>d", fields, object{"message": object{"model": "<synthetic>", "content": []object{text(words)}}})
+		return treeRecord("assistant", "c>d", fields, object{"message": object{"model": "<synthetic>", "content": []object{text(words)}}})
 	}
 	for name, c := range map[string]struct {
 		lines []string

@@ -41,7 +41,7 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 		provider.RemoveAbandoned(p.projects(), "*")
 	}
 	path := filepath.Join(folder, id+extension)
-	err := provider.Publish(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.env.Now()) })
+	err := provider.Publish(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.Env.Now()) })
 	if err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot write the Claude Code session: %w", err)
 	}
@@ -51,7 +51,7 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 // projectName names the folder that the CLI lists in cwd. The user can fix one,
 // but only along with a store of their own.
 func (p *Provider) projectName(cwd string) string {
-	if name := p.env.Get("CLAUDE_CODE_PROJECT_DIR_NAME"); provider.IsName(name) && p.env.Get(configVar) != "" {
+	if name := p.Env.Get("CLAUDE_CODE_PROJECT_DIR_NAME"); provider.IsName(name) && p.Env.Get(configVar) != "" {
 		return name
 	}
 	return slug(cwd)

@@ -44,7 +44,7 @@ func TestImportToScratchLeavesTheStoreAlone(t *testing.T) {
 	must(t, err)
 	files, _ := filepath.Glob(filepath.Join(scratch, "*"))
 	equal(t, "files", files, []string{imported.Path})
-	if _, err := os.Stat(st.root); err == nil {
+	if _, err := os.Stat(st.Home); err == nil {
 		t.Error("the store was created")
 	}
 }

@@ -1,36 +1,28 @@
 package claude
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"strings"
 
-	"github.com/go-faster/jx"
-
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
 // Start implements provider.Launcher.
-func (*Provider) Start(prompt string) []string { return withPrompt(prompt, program) }
-
-// Resume implements provider.Launcher.
-func (*Provider) Resume(h session.Header) []string { return []string{program, "--resume", h.ID} }
+func (p *Provider) Start(prompt string) []string { return p.Base.Start(padSingleWord(prompt)) }
 
 // Fork implements provider.Launcher.
-func (*Provider) Fork(h session.Header, prompt string) []string {
-	return withPrompt(prompt, program, "--resume", h.ID, "--fork-session")
+func (p *Provider) Fork(h session.Header, prompt string) []string {
+	return p.Base.Fork(h, padSingleWord(prompt))
 }
 
-func withPrompt(prompt string, argv ...string) []string {
-	if prompt == "" {
-		return argv
+// padSingleWord keeps a word such as "update" from running a subcommand, as it does even after "--".
+func padSingleWord(prompt string) string {
+	if prompt != "" && !strings.Contains(prompt, " ") {
+		return prompt + " "
 	}
-	if !strings.Contains(prompt, " ") {
-		prompt += " " // even after "--", a word such as "update" runs a subcommand
-	}
-	return append(argv, "--", prompt)
+	return prompt
 }
 
 // questionLead also keeps a question that opens with "/" from running a command.
@@ -38,7 +30,7 @@ const questionLead = "Answer this question from the conversation so far. You hav
 
 // Question implements provider.Questioner.
 func (p *Provider) Question(ctx context.Context, h session.Header, question string) (string, error) {
-	env := provider.InFolder(p.env, h.Cwd, configVar) // the CLI finds a session from any folder
+	env := provider.InFolder(p.Env, h.Cwd, configVar) // the CLI finds a session from any folder
 	output, err := provider.Run(ctx, env, questionLead+question, program, "--print", "--resume", h.ID,
 		"--fork-session", "--no-session-persistence", "--tools", "", "--strict-mcp-config",
 		"--settings", `{"disableAllHooks":true}`, "--output-format", "json")
@@ -52,24 +44,10 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 // decodeAnswer reads the result, which is the last of a list of events if the
 // user's settings ask for verbose output.
 func decodeAnswer(output []byte) (answer string, failed bool) {
-	event := func(d *jx.Decoder) error {
-		return jsonl.Object(d, func(d *jx.Decoder, key []byte) (err error) {
-			switch string(key) {
-			case "result":
-				answer, err = jsonl.String(d)
-			case "is_error":
-				failed, err = jsonl.Bool(d)
-			default:
-				err = d.Skip()
-			}
-			return err
-		})
-	}
-	for line := range bytes.Lines(output) { // a wrapper script may print lines of its own
-		if d := jx.DecodeBytes(line); d.Next() == jx.Array {
-			_ = d.Arr(event)
-		} else {
-			_ = event(d)
+	for line := range strings.Lines(string(output)) { // a wrapper script may print lines of its own
+		for event := range provider.ParseValue(line).Items() {
+			answer = cmp.Or(event.Get("result").Text(), answer)
+			failed = failed || event.Get("is_error").Bool()
 		}
 	}
 	return strings.TrimSpace(answer), failed

@@ -1,12 +1,11 @@
 package claude
 
 import (
-	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-
-	"github.com/tidwall/gjson"
+	"strconv"
 
 	"session-absorb/absorb/provider/running"
 	"session-absorb/absorb/session"
@@ -14,41 +13,64 @@ import (
 
 // registration is the file that a running CLI keeps. SIGKILL leaves it behind.
 type registration struct {
-	PID       int    `json:"pid"`
-	Status    string `json:"status"`
-	ProcStart string `json:"procStart"`
-	StartedAt int64  `json:"startedAt"`
+	sessionID string
+	isBusy    bool
+	process   running.Claim
+}
+
+func (p *Provider) readRegistration(name string) registration {
+	file := readSmallFile(filepath.Join(p.Home, "sessions", name))
+	return registration{
+		sessionID: file.Get("sessionId").Text(),
+		isBusy:    file.Get("status").Text() == "busy",
+		process: running.Claim{
+			PID:   file.Get("pid").Int(),
+			Ticks: file.Get("procStart").Text(),
+			Made:  int64(file.Get("startedAt").Int()),
+		},
+	}
 }
 
 // Annotate implements provider.Annotator.
 func (p *Provider) Annotate(headers []*session.Header) error {
-	folder := filepath.Join(p.root, "sessions")
-	entries, err := os.ReadDir(folder)
-	states := map[string]session.State{}
+	entries, err := os.ReadDir(filepath.Join(p.Home, "sessions"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	registrations := map[string][]registration{}
 	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		data := readSideFile(filepath.Join(folder, entry.Name()))
-		id := gjson.GetBytes(data, "sessionId").Str
-		var reg registration
-		if !slices.ContainsFunc(headers, func(h *session.Header) bool { return h.ID == id }) || json.Unmarshal(data, &reg) != nil || !reg.isRunning() {
-			continue
-		}
-		if reg.Status == "busy" {
-			states[id] = session.Working
-		} else if states[id] == "" {
-			states[id] = session.Active
+		if filepath.Ext(entry.Name()) == ".json" {
+			reg := p.readRegistration(entry.Name())
+			registrations[reg.sessionID] = append(registrations[reg.sessionID], reg)
 		}
 	}
 	for _, h := range headers {
-		if state := states[h.ID]; state != "" && h.Source == Source {
-			h.State = state
+		for _, reg := range registrations[h.ID] {
+			switch {
+			case h.Source != Source || !reg.process.Holds():
+			case reg.isBusy:
+				h.State = session.Working
+			case h.State != session.Working:
+				h.State = session.Active
+			}
 		}
 	}
-	return unlessAbsent(err)
+	return err
 }
 
-func (reg registration) isRunning() bool {
-	return running.Claim{PID: reg.PID, Ticks: reg.ProcStart, Made: reg.StartedAt}.Holds()
+// Caller implements provider.Provider. An MCP server outlives /clear, and its variables
+// then name the old session, so the running CLI's registration comes first.
+func (p *Provider) Caller() (id string, inside bool) {
+	id, inside = p.Base.Caller()
+	if !inside {
+		return "", false
+	}
+	named, _ := strconv.Atoi(p.Env.Get("CLAUDE_PID"))
+	for _, pid := range []int{p.Env.ParentPID, named} {
+		reg := p.readRegistration(strconv.Itoa(pid) + ".json")
+		if reg.sessionID != "" && reg.process.Holds() {
+			return reg.sessionID, true
+		}
+	}
+	return id, true
 }

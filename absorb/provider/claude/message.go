@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -51,13 +52,10 @@ func (m *message) decode(d *jx.Decoder) error {
 	})
 }
 
-func (m *message) has(kind blockKind) bool {
-	for i := range m.blocks {
-		if m.blocks[i].kind == kind {
-			return true
-		}
-	}
-	return false
+func (m *message) has(kind blockKind) bool { return hasBlock(m.blocks, kind) }
+
+func hasBlock(blocks []block, kind blockKind) bool {
+	return slices.ContainsFunc(blocks, func(b block) bool { return b.kind == kind })
 }
 
 // isSynthetic reports a reply that the CLI made up.

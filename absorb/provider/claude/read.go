@@ -1,120 +1,64 @@
 package claude
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
-
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
-	"session-absorb/absorb/session"
 )
 
-// cursor is all that reading needs of the records before a checkpoint.
-type cursor struct {
-	Offset int64    `json:"offset"`
-	UUID   string   `json:"uuid"`
-	Cwd    string   `json:"cwd"`
-	Tasks  taskList `json:"tasks,omitempty"`
-	// Awaited are parents that were named before they appeared, if they ever did.
-	Awaited []string `json:"awaited,omitempty"`
+// sessionReader is what a session's conversations, its own and its subagents', share.
+type sessionReader struct {
+	*provider.Reader
+	main      *conversation
+	subagents subagents
 }
 
-// maxAwaited keeps a cursor small. A file more damaged than this has none.
-const maxAwaited = 100
-
-// Read implements provider.Provider.
-func (p *Provider) Read(ref provider.Ref) (*session.Session, error) {
-	file, err := jsonl.Open(ref.Path)
-	if err != nil {
-		return nil, err
-	}
-	s, _ := read(ref, newSideFiles(file), cursor{}, 1)
-	if len(s.Turns) == 0 && file.Size() > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s holds no messages: nothing was said yet, or its format is not known", ref.Path))
-	}
-	return s, nil
+// transcript is an open file, and the makers of its payloads.
+type transcript struct {
+	file                   *jsonl.File
+	texts, inputs, outputs *jsonl.Values
 }
 
-// ReadTail implements provider.Tailer.
-func (p *Provider) ReadTail(ref provider.Ref, checkpoint session.Checkpoint) (*session.Session, error) {
-	var from cursor
-	if json.Unmarshal([]byte(checkpoint.Cursor), &from) != nil {
-		return nil, provider.ErrRewritten
-	}
-	file, err := jsonl.Open(ref.Path)
-	if err != nil {
-		return nil, err
-	}
-	s, reachesBack := read(ref, newSideFiles(file), from, checkpoint.Turn)
-	if reachesBack || len(s.Turns) == 0 || s.Turns[0].ID != from.UUID {
-		_ = s.Close() // no payload was handed out
-		return nil, provider.ErrRewritten
-	}
-	return s, nil
+func newTranscript(file *jsonl.File) *transcript {
+	return &transcript{file, file.Texts(), file.Values(decodeInput), file.Wrapped(unwrapOutput)}
 }
 
-func read(ref provider.Ref, side *sideFiles, from cursor, firstTurn int) (_ *session.Session, reachesBack bool) {
-	side.cwd = from.Cwd
-	main := side.open(side.main)
-	c := newConversation(main, main.file.Size()-from.Offset)
-	c.tasks, c.isResumed = from.Tasks, from.UUID != ""
-	for _, uuid := range from.Awaited {
-		c.tree.awaited[uuid] = true
+func read(r *provider.Reader) error {
+	file := r.Open(r.Path)
+	if file == nil {
+		return nil // Open has kept the error
 	}
-	facts := headerFacts{ref: ref}
-	main.each(from.Offset, func(r *record) {
-		if side.cwd == "" {
-			side.cwd = valid(r.cwd)
-		}
-		if r.isSidechain {
-			c.reachesBack = true
-			side.addInline(main, r)
-			return
-		}
-		said := r.speech()
-		facts.observe(r, said)
-		c.add(r, said)
-	})
-	side.parentID = facts.parentID
-	s := &session.Session{}
-	resume, resumeTurn := c.settle(s, firstTurn)
-	if resumeTurn > 0 && len(c.tree.awaited) <= maxAwaited {
-		resume.Awaited = slices.Sorted(maps.Keys(c.tree.awaited))
-		encoded, _ := json.Marshal(resume) // strings and numbers always encode
-		s.Checkpoint = session.Checkpoint{Turn: resumeTurn, Cursor: string(encoded)}
+	s := &sessionReader{Reader: r}
+	t := newTranscript(file)
+	if !r.HeaderOnly || !s.readEnds(t) {
+		s.main = s.newConversation(t)
+		s.eachRecord(file, s.addRecord)
 	}
-	facts.firstPrompt, facts.hasPrompt = "", false // the first in the file may have been rewound
-	for i := 0; i < len(s.Turns) && facts.firstPrompt == ""; i++ {
-		if s.Turns[i].Role == session.User {
-			facts.observePrompt(s.Turns[i].Text)
-		}
-	}
-	s.Header = facts.header(func(uuid string) bool {
-		_, found := c.tree.find([]byte(uuid))
-		return found
-	})
-	s.Warnings, s.Closers = side.warnings, slices.Clip(side.closers)
-	return s, c.reachesBack
+	r.Cwd, r.EarlierCwds = s.main.header.folders.result()
+	r.ParentID = s.main.header.parentID
+	s.main.build(r)
+	s.addUnclaimedWorkflows()
+	s.main.fillHeader(r)
+	return nil
 }
 
-// each decodes the records from an offset on. The record is reused.
-func (t *transcript) each(from int64, visit func(*record)) {
+func (s *sessionReader) addRecord(r *record) {
+	if r.isSidechain {
+		s.addInlineSubagent(r)
+	} else {
+		s.main.add(r)
+	}
+}
+
+// eachRecord decodes a whole file. The record is reused.
+func (s *sessionReader) eachRecord(file *jsonl.File, visit func(*record)) {
 	var r record
-	damaged, firstDamaged := 0, int64(0)
-	for line := range t.file.Lines(from, t.file.Size()) {
-		if r.decode(line) {
-			if damaged++; damaged == 1 {
-				firstDamaged = line.Offset
-			}
+	damaged := 0
+	for line := range file.Lines(0, file.Size()) {
+		if !r.decode(line) {
+			damaged++
 		}
 		visit(&r)
 	}
-	t.side.warnings = append(t.side.warnings, t.file.Warnings...)
-	if damaged == 1 {
-		t.side.warn("%s: skipped a damaged or unfinished record at byte %d", t.file.Path(), firstDamaged)
-	} else if damaged > 1 {
-		t.side.warn("%s: skipped %d damaged records, the first at byte %d", t.file.Path(), damaged, firstDamaged)
-	}
+	s.Warnings = append(s.Warnings, file.Warnings...)
+	s.WarnDamaged(file.Path(), damaged)
 }

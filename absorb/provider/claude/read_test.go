@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,9 +9,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/providertest"
 )
 
 func TestABadLineLosesNothingElse(t *testing.T) {
@@ -91,32 +87,7 @@ func TestFileWithoutTurnsIsNeverSilent(t *testing.T) {
 	}
 }
 
-func TestReadTail(t *testing.T) {
-	start := []string{user("a", "one"), says("a>b", "1"), user("b>c", "two")}
-	for name, c := range map[string]struct{ lines, want []string }{
-		"grown":     {append(start[:3:3], says("c>d", "2")), []string{"user: two", "assistant: 2"}},
-		"rewound":   {append(start[:3:3], user("b>d", "new")), nil},
-		"shortened": {start[:1], nil},
-		"replaced":  {[]string{start[0], start[1], user("b>x", "two")}, nil},
-	} {
-		t.Run(name, func(t *testing.T) {
-			st := newStore(t)
-			checkpoint := st.read(start...).Checkpoint
-			tail, err := st.ReadTail(st.ref(c.lines...), checkpoint)
-			if c.want == nil {
-				equal(t, "rewritten", errors.Is(err, provider.ErrRewritten), true)
-				return
-			}
-			must(t, err)
-			defer tail.Close()
-			hasOutline(t, tail, c.want...)
-			equal(t, "numbers", []int{tail.Turns[0].Number, tail.Checkpoint.Turn}, []int{3, 4})
-		})
-	}
-}
-
-// Whatever records are lost, repeated or out of order, reading a grown file
-// from its checkpoint must agree with reading it whole.
+// Whatever records are lost, repeated or out of order, the session is well formed.
 func TestShuffledRecords(t *testing.T) {
 	lines := slices.Concat(messageLines(t, sampleHome, "3"), messageLines(t, sampleHome, "4"), messageLines(t, choicesHome, "9"))
 	edits := rapid.SliceOfN(rapid.IntRange(0, 1<<16), 7, 7)
@@ -128,9 +99,7 @@ func TestShuffledRecords(t *testing.T) {
 		part = slices.Insert(part, at[3]%24, part[at[4]%24])
 		part = slices.Insert(part, at[5]%24, lines[(at[5]+seed)%len(lines)])
 		part = slices.Delete(part, at[6]%24, at[6]%24+1)
-		st := newStore(t)
-		providertest.Grow(t, st.Provider, st.ref(part...))
-		providertest.Check(t, providertest.Read(t, st.Provider, scriptID))
+		readLines(t, part...)
 		if t.Failed() {
 			t.Fatalf("seed %d failed", seed)
 		}
@@ -158,11 +127,7 @@ func FuzzRead(f *testing.F) {
 	st := newStore(f)
 	f.Fuzz(func(t *testing.T, transcript string) {
 		st.t = t
-		s := st.read(transcript[:min(len(transcript), wholeFile-1)])
-		if tail, err := st.ReadTail(provider.Ref{Path: s.Path}, s.Checkpoint); err == nil {
-			defer tail.Close()
-			equal(t, "tail", providertest.Outline(tail.Turns), providertest.Outline(s.Turns[s.Checkpoint.Turn-1:]))
-		}
+		st.read(transcript[:min(len(transcript), wholeFile-1)])
 	})
 }
 

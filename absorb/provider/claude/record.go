@@ -2,11 +2,11 @@ package claude
 
 import (
 	"bytes"
-	"errors"
 	"time"
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 )
 
@@ -18,7 +18,9 @@ const (
 	assistantRecord
 	systemRecord
 	attachmentRecord
+	progressRecord
 	queueRecord
+	relocatedRecord
 	customTitleRecord
 	generatedTitleRecord
 	legacyTitleRecord
@@ -34,6 +36,10 @@ func kindOf(name []byte) recordKind {
 		return systemRecord
 	case "attachment":
 		return attachmentRecord
+	case "progress":
+		return progressRecord
+	case "relocated":
+		return relocatedRecord
 	case "queue-operation":
 		return queueRecord
 	case "custom-title":
@@ -55,7 +61,7 @@ type record struct {
 	uuid, parent, logicalParent []byte
 	isRoot                      bool // the parent is null, rather than left out
 	isSidechain                 bool
-	cwd, branch                 []byte
+	cwd, branch, entrypoint     []byte
 	// requestSession and forkedFrom name the session that a fork copied this from.
 	requestSession, forkedFrom []byte
 
@@ -67,10 +73,11 @@ type record struct {
 	isAPIError bool
 	apiError   []byte
 	apiStatus  int64
+	resetsAt   time.Time
 
 	denial, ended []byte // why a call did not run, or not to its end
 	feedback      []byte
-	outcome       func() *jx.Decoder // the structured form of a tool result, or nil
+	outcome       []byte // JSON: the structured form of a tool result
 
 	subtype    []byte
 	preserved  []string // the records that a compaction kept verbatim
@@ -83,7 +90,6 @@ type record struct {
 
 	decoder jx.Decoder
 	scratch []byte
-	hollow  []byte // the line without its tool output
 }
 
 type attachment struct {
@@ -92,65 +98,39 @@ type attachment struct {
 	content    []byte // JSON
 }
 
-var errNotRecord = errors.New("not a JSON object")
-
-// decode reads a line. A crash can leave half a record in front of the next one.
-func (r *record) decode(line jsonl.Line) (damaged bool) {
-	if r.decodeAroundOutput(line) || r.decodeFrom(line, line.Data) == nil {
-		return false
+// decode reads a line, and reports whether it is whole. A crash can leave half a record
+// in front of the next one.
+func (r *record) decode(line jsonl.Line) (whole bool) {
+	if r.decodeFrom(line, 0) == nil {
+		return true
 	}
-	if start := bytes.LastIndex(line.Data, []byte(`{"parentUuid":`)); start <= 0 || r.decodeFrom(line, line.Data[start:]) != nil {
-		r.kind, r.uuid = ignoredRecord, nil
+	start := bytes.LastIndex(line.Data, []byte(`{"parentUuid":`))
+	if start <= 0 || r.decodeFrom(line, start) != nil {
+		*r = record{line: line}
 	}
-	return true
+	return false
 }
 
-func (r *record) decodeFrom(line jsonl.Line, data []byte) error {
-	*r = record{line: line, message: message{blocks: r.message.blocks[:0]}, scratch: r.scratch, hollow: r.hollow}
-	d := &r.decoder
-	d.ResetBytes(data)
-	if d.Next() != jx.Object {
-		return errNotRecord
-	}
-	fields, err := d.ObjIter()
-	for first := true; err == nil && fields.Next(); first = false {
-		switch key := fields.Key(); string(key) {
-		case "type":
-			var name []byte
-			name, err = jsonl.Bytes(d)
-			// Records of the tree open with their parent. The rest is most of a file.
-			if r.kind = kindOf(name); r.kind == ignoredRecord && first && line.Data[len(line.Data)-1] == '}' &&
-				!bytes.Contains(line.Data, []byte(`Uuid"`)) {
-				return err
-			}
-		case "toolUseResult":
-			// This copy of the result can hold whole files, and few calls need it.
-			if d.Next() == jx.Object && r.isComplete() {
-				r.outcome = func() *jx.Decoder { return d }
-				return nil
-			}
-			var raw []byte
-			raw, err = d.Raw()
-			r.outcome = func() *jx.Decoder { return jx.DecodeBytes(raw) }
-		default:
-			err = r.decodeField(d, key)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return fields.Err()
-}
-
-// isComplete reports a successful tool result whose place in the tree is known.
-func (r *record) isComplete() bool {
-	blocks := r.message.blocks
-	return r.kind == userRecord && r.uuid != nil && r.parent != nil && !r.time.IsZero() &&
-		len(blocks) == 1 && blocks[0].kind == resultBlock && !blocks[0].isError
+func (r *record) decodeFrom(line jsonl.Line, start int) error {
+	*r = record{line: line, message: message{blocks: r.message.blocks[:0]}, scratch: r.scratch}
+	r.decoder.ResetBytes(line.Data[start:])
+	return r.decoder.ObjBytes(r.decodeField)
 }
 
 func (r *record) decodeField(d *jx.Decoder, key []byte) (err error) {
 	switch string(key) {
+	case "type":
+		var name []byte
+		name, err = jsonl.Bytes(d)
+		r.kind = kindOf(name)
+	case "toolUseResult":
+		r.outcome, err = jsonl.Raw(d)
+	case "entrypoint":
+		r.entrypoint, err = jsonl.Bytes(d)
+	case "quotaLimits":
+		var limits []byte
+		limits, err = jsonl.Raw(d)
+		r.resetsAt = provider.ParseValue(string(limits)).Get("resetsAt").Time()
 	case "uuid":
 		r.uuid, err = jsonl.Bytes(d)
 	case "parentUuid":
@@ -162,7 +142,7 @@ func (r *record) decodeField(d *jx.Decoder, key []byte) (err error) {
 		r.isSidechain, err = jsonl.Bool(d)
 	case "timestamp":
 		r.time, err = jsonl.Time(d)
-	case "cwd":
+	case "cwd", "relocatedCwd":
 		r.cwd, err = jsonl.Bytes(d)
 	case "gitBranch":
 		r.branch, err = jsonl.Bytes(d)
@@ -275,13 +255,10 @@ func member(d *jx.Decoder, name string) (value []byte, err error) {
 // valid copies bytes out of a line.
 func valid(text []byte) string { return jsonl.Valid(string(text)) }
 
-// unquote decodes a JSON string.
-func (r *record) unquote(raw []byte) string { return valid(r.unquoted(raw)) }
-
-// unquoted is unquote into a buffer that the next call reuses.
-func (r *record) unquoted(raw []byte) []byte {
+// unquote decodes a JSON string, without the space around it.
+func (r *record) unquote(raw []byte) string {
 	var d jx.Decoder
 	d.ResetBytes(raw)
 	r.scratch, _ = d.StrAppend(r.scratch[:0]) // any other value is no text
-	return bytes.TrimSpace(r.scratch)
+	return valid(bytes.TrimSpace(r.scratch))
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-faster/jx"
+	"github.com/tidwall/gjson"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
@@ -15,16 +15,6 @@ import (
 
 const exitPrefix = "Exit code "
 
-// findCall joins by id over the whole file, since results fall off the chain.
-func (c *conversation) findCall(id []byte) *session.Call {
-	at, found := c.calls[valid(id)]
-	if !found {
-		c.reachesBack = true
-		return nil
-	}
-	return &c.turns[at.turn].Calls[at.call]
-}
-
 func (c *conversation) addResults(r *record) {
 	for i := range r.message.blocks {
 		b := &r.message.blocks[i]
@@ -32,61 +22,69 @@ func (c *conversation) addResults(r *record) {
 			continue
 		}
 		// Resuming on another branch can answer a call again, as interrupted.
-		if call := c.findCall(b.id); call != nil && call.Status == session.Unanswered {
+		if call := c.findCall(valid(b.id)); call != nil && call.Status == session.Unanswered {
 			c.addResult(r, b, call)
 		}
 	}
 }
 
 func (c *conversation) addResult(r *record, b *block, call *session.Call) {
-	call.Status, call.Output = session.Succeeded, c.outputs.Payload(r.line, b.value)
-	if b.startsWith('[') && bytes.Contains(b.value, []byte(`"image"`)) {
+	call.Status = session.Succeeded
+	call.Output = c.outputs.Payload(r.line, b.value)
+	if b.startsWith('[') {
 		if images := c.images(r, blocksOf(b.value)); images != nil {
 			call.EditDetail().Images = images
 			call.Output = session.Inline(c.outputs.Decode(b.value))
 		}
 	}
-	head := b.value[:min(len(b.value), 64)]
+	head := b.value[:min(len(b.value), 64)] // spares most results the cost of decoding
 	if bytes.Contains(head, []byte("persisted-output")) {
-		if whole, found := c.side.spilled(jsonl.Text(b.value)); found {
+		if whole, found := c.reader.findSavedOutput(jsonl.Text(b.value)); found {
 			call.Output = whole
 		}
 	}
 	switch {
 	case b.isError:
-		r.judgeFailure(call, failureText(b.value))
-	case call.Kind == session.EditTool:
-		if call.Changes != nil && (bytes.Contains(head, []byte("File created")) || call.Name == "Write" && r.decodeOutcome().created) {
+		r.judgeFailure(call, jsonl.Text(b.value))
+	case len(call.Changes) > 0:
+		if bytes.Contains(head, []byte("File created")) || call.Name == "Write" && r.outcomeText("type") == "create" {
 			call.Changes[0].Operation = session.Added
 		}
 	case call.Kind == session.CommandTool:
-		if bytes.Contains(r.line.Data, []byte(`TaskId"`)) { // spares the rest the cost of decoding
-			c.runInBackground(call, r.decodeOutcome().backgroundID)
-		}
+		c.runInBackground(call, r.outcomeText("backgroundTaskId"))
 	case call.Kind == session.QuestionTool:
-		if choices := r.decodeOutcome().choices; choices != nil {
+		if choices := r.choices(); choices != nil {
 			call.EditDetail().Choices = choices
 		}
 	case call.Name == "TaskCreate":
-		c.note(call.ID).task.id = createdTaskID(r.decodeOutcome().taskID, jsonl.Text(b.value))
-	case call.Kind == session.SubagentTool || call.Name == "Skill":
-		outcome := r.decodeOutcome()
-		c.note(call.ID).agentID = outcome.agentID
-		if outcome.isAsync {
-			c.runInBackground(call, outcome.agentID)
+		c.note(call.ID).task.id = createdTaskID(r.outcomeText("task.id"), jsonl.Text(b.value))
+	case isPlanProposal(call):
+		// The user may have edited the plan before approving it.
+		plan := cmp.Or(r.outcomeText("plan"), planIn(jsonl.Text(b.value)), c.note(call.ID).plan)
+		call.EditDetail().Plan = strings.TrimSpace(plan)
+	case call.Name == "Workflow":
+		call.Subject = cmp.Or(r.outcomeText("summary"), call.Subject)
+		c.note(call.ID).runID = r.outcomeText("runId")
+		c.runInBackground(call, r.outcomeText("taskId"))
+	case startsSubagents(call):
+		agentID := r.outcomeText("agentId")
+		c.note(call.ID).agentID = agentID
+		if gjson.GetBytes(r.outcome, "isAsync").Bool() {
+			c.runInBackground(call, agentID)
 			call.Output = session.Payload{} // it only tells the model to wait
 		}
 	}
 }
 
-// failureText leaves out the output that follows an exit code, which can be long.
-func failureText(raw []byte) string {
-	if rest, found := bytes.CutPrefix(raw, []byte(`"`+exitPrefix)); found && !bytes.Contains(rest[:min(len(rest), 64)], []byte("[Request")) {
-		if number, _, found := bytes.Cut(rest, []byte(`\n`)); found {
-			return exitPrefix + string(number)
-		}
-	}
-	return jsonl.Text(raw)
+// outcomeText returns a string in the structured form of a result.
+func (r *record) outcomeText(path string) string {
+	return jsonl.Valid(gjson.GetBytes(r.outcome, path).Str)
+}
+
+func planIn(approval string) string {
+	_, rest, _ := strings.Cut(approval, "## Approved Plan")
+	_, plan, _ := strings.Cut(rest, "\n")
+	return plan
 }
 
 func (r *record) judgeFailure(call *session.Call, text string) {
@@ -105,8 +103,13 @@ func (r *record) judgeFailure(call *session.Call, text string) {
 }
 
 func isRefusal(text string) bool {
-	return provider.HasAnyPrefix(text, "The user doesn't want to proceed with this tool use", "The user doesn't want to take this action",
-		"The agent proposed a plan that was rejected", "Permission to use ", "Permission for this ", "Claude requested permissions to ")
+	return provider.HasAnyPrefix(text,
+		"The user doesn't want to proceed with this tool use",
+		"The user doesn't want to take this action",
+		"The agent proposed a plan that was rejected",
+		"Permission to use ",
+		"Permission for this ",
+		"Claude requested permissions to ")
 }
 
 const correctionHint = "\n\nNote: The user's next message may contain a correction"
@@ -115,7 +118,7 @@ func feedbackIn(refusal string) string {
 	for _, lead := range []string{"the user said:", "The user said:", "following reason for the rejection:"} {
 		if _, feedback, found := strings.Cut(refusal, lead); found {
 			feedback, _, _ = strings.Cut(feedback, correctionHint)
-			return strings.TrimSpace(withoutInjections(feedback))
+			return session.SplitSpeech(feedback).User
 		}
 	}
 	return ""
@@ -134,17 +137,7 @@ func cutExit(text string) (int, string) {
 
 // unwrapOutput removes what the CLI wraps around a result for the model.
 func unwrapOutput(_ []byte, text string) string {
-	for {
-		inside, closed := strings.CutSuffix(strings.TrimRight(text, "\n"), "</system-reminder>")
-		if !closed {
-			break
-		}
-		start := strings.LastIndex(inside, "<system-reminder>")
-		if start < 0 || start > 0 && inside[start-1] != '\n' {
-			break // it is part of a file that was read
-		}
-		text = strings.TrimRight(inside[:start], "\n")
-	}
+	text = withoutTrailingReminders(text)
 	for _, tag := range []string{"tool_use_error", "persisted-output"} {
 		if openingTag(text) == tag {
 			text = strings.TrimSpace(tagged(text, tag))
@@ -157,65 +150,37 @@ func unwrapOutput(_ []byte, text string) string {
 	return text
 }
 
-// outcome is what the structured copy of a result adds to its text.
-type outcome struct {
-	created, isAsync              bool
-	agentID, taskID, backgroundID string
-	choices                       []session.Choice
+func withoutTrailingReminders(text string) string {
+	for {
+		inside, closed := strings.CutSuffix(strings.TrimRight(text, "\n"), "</system-reminder>")
+		if !closed {
+			return text
+		}
+		start := strings.LastIndex(inside, "<system-reminder>")
+		if start < 0 || start > 0 && inside[start-1] != '\n' {
+			return text // it is part of a file that was read
+		}
+		text = strings.TrimRight(inside[:start], "\n")
+	}
 }
 
-// decodeOutcome can be called once for a record. It returns what precedes any damage.
-func (r *record) decodeOutcome() (o outcome) {
-	if r.outcome == nil {
-		return o
-	}
+// choices reads the user's answers to the agent's questions.
+func (r *record) choices() (choices []session.Choice) {
+	outcome := provider.ParseValue(string(r.outcome))
 	notes := map[string]string{}
-	_ = jsonl.Object(r.outcome(), func(d *jx.Decoder, key []byte) (err error) {
-		var value []byte
-		switch string(key) {
-		case "type":
-			value, err = jsonl.Bytes(d)
-			o.created = string(value) == "create"
-		case "isAsync":
-			o.isAsync, err = jsonl.Bool(d)
-		case "backgroundTaskId":
-			o.backgroundID, err = jsonl.String(d)
-		case "agentId":
-			o.agentID, err = jsonl.String(d)
-		case "task":
-			value, err = member(d, "id")
-			o.taskID = valid(value)
-		case "answers":
-			err = jsonl.Object(d, func(d *jx.Decoder, question []byte) error {
-				answer, err := d.Raw()
-				o.choices = append(o.choices, session.Choice{Question: valid(question), Answer: r.answer(answer)})
-				return err
-			})
-		case "annotations":
-			err = jsonl.Object(d, func(d *jx.Decoder, question []byte) error {
-				note, err := member(d, "notes")
-				notes[valid(question)] = valid(note)
-				return err
-			})
-		default:
-			err = d.Skip()
-		}
-		return err
-	})
-	r.outcome = nil
-	for i, choice := range o.choices {
-		if note := notes[choice.Question]; note != "" && note != choice.Answer {
-			o.choices[i].Answer += " (" + note + ")"
-		}
+	for question, annotation := range outcome.Get("annotations").Fields() {
+		notes[question] = annotation.Get("notes").Text()
 	}
-	return o
-}
-
-// answer reads one choice, or a list of them.
-func (r *record) answer(raw []byte) string {
-	var choices []string
-	for _, b := range blocksOf(raw) {
-		choices = appendText(choices, r.unquote(b.value))
+	for question, chosen := range outcome.Get("answers").Fields() {
+		var options []string
+		for option := range chosen.Items() {
+			options = appendText(options, strings.TrimSpace(option.Text()))
+		}
+		answer := strings.Join(options, ", ")
+		if note := notes[question]; note != "" && note != answer {
+			answer += " (" + note + ")"
+		}
+		choices = append(choices, session.Choice{Question: jsonl.Valid(question), Answer: answer})
 	}
-	return strings.Join(choices, ", ")
+	return choices
 }

@@ -13,10 +13,10 @@ import (
 
 func TestOnlyTranscriptsAreSessions(t *testing.T) {
 	st := newStore(t)
-	want := st.ref(user("a", "one"))
 	for _, name := range []string{"agent-x.jsonl", "notes.md", "-rf.jsonl", "._a.jsonl", "a/b.jsonl", "../stray.jsonl"} {
 		st.write(name, user("a", "one"))
 	}
+	want := st.ref(user("a", "one"))
 	refs, err := st.Scan()
 	must(t, err)
 	equal(t, "sessions", refs, []provider.Ref{want})
@@ -91,23 +91,5 @@ func TestOnlyCopiesOfResultsArePassedOver(t *testing.T) {
 		equal(t, line, line[start:end], want)
 		start, _ = new(Provider).NextCopy("output.txt", []byte(line))
 		equal(t, "in a tool's own output", start, len(line))
-	}
-}
-
-func TestOnlyATranscriptThatIsFiledUnderItsFolderHasAPlace(t *testing.T) {
-	st := newStore(t)
-	first, later := user("a", "go", object{"cwd": "/p/a_b"}), user("a>b", "on", object{"cwd": "/p/other"})
-	for name, c := range map[string]struct {
-		folder string
-		lines  []string
-		want   string
-	}{
-		"as usual":         {"-p-a-b", []string{`{"type":"summary","summary":"old"}`, first, later}, "/p/a_b"},
-		"after a subagent": {"-p-a-b", []string{user("s", "go", object{"cwd": "/p/a-b", "isSidechain": true}), first}, "/p/a_b"},
-		"filed elsewhere":  {"-p-other", []string{first, later}, ""},
-		"half written":     {"-p-a-b", []string{first[:len(first)-2]}, ""},
-		"empty":            {"-p-a-b", nil, ""},
-	} {
-		equal(t, name, st.Place(st.write("../"+c.folder+"/one"+extension, c.lines...)), c.want)
 	}
 }

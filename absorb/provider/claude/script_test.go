@@ -29,8 +29,8 @@ func encode(value any) string {
 	return string(data)
 }
 
-// entry makes a record of the tree. at is "parent>uuid", or only the uuid for a root.
-func entry(kind, at string, fields ...object) string {
+// treeRecord makes a record of the tree. at is "parent>uuid", or only the uuid for a root.
+func treeRecord(kind, at string, fields ...object) string {
 	r := object{"type": kind, "uuid": at, "parentUuid": nil, "cwd": "/p", "timestamp": "2026-01-02T03:04:05.000Z"}
 	if parent, uuid, found := strings.Cut(at, ">"); found {
 		r["parentUuid"], r["uuid"] = parent, uuid
@@ -42,11 +42,11 @@ func entry(kind, at string, fields ...object) string {
 }
 
 func user(at string, content any, fields ...object) string {
-	return entry("user", at, append(fields, object{"message": object{"role": "user", "content": content}})...)
+	return treeRecord("user", at, append(fields, object{"message": object{"role": "user", "content": content}})...)
 }
 
 func assistant(at, messageID string, blocks ...object) string {
-	return entry("assistant", at, object{"message": object{"id": messageID, "model": "m", "content": blocks}})
+	return treeRecord("assistant", at, object{"message": object{"id": messageID, "model": "m", "content": blocks}})
 }
 
 func says(at, words string) string { return assistant(at, "msg"+at, text(words)) }
@@ -65,7 +65,7 @@ func failure(at, id, content string, fields ...object) string {
 }
 
 func attached(at string, attachment object) string {
-	return entry("attachment", at, object{"attachment": attachment})
+	return treeRecord("attachment", at, object{"attachment": attachment})
 }
 
 func queueOp(operation, content string, fields ...object) string {
@@ -117,12 +117,9 @@ func (s store) read(lines ...string) *session.Session {
 	return got
 }
 
-// readGrown also checks ReadTail at every length of the transcript.
-func readGrown(t testing.TB, lines ...string) *session.Session {
+func readLines(t testing.TB, lines ...string) *session.Session {
 	t.Helper()
-	s := newStore(t)
-	providertest.Grow(t, s.Provider, s.ref(lines...))
-	return s.read(lines...)
+	return newStore(t).read(lines...)
 }
 
 func must(t testing.TB, err error) {

@@ -16,26 +16,26 @@ var _ interface {
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
-func (p *Provider) ConfigDir() string { return p.root }
+func (p *Provider) ConfigDir() string { return p.Home }
 
 // SkillFile implements provider.Installable. The skill has no placeholder, so
 // that its arguments are appended as text, and allows no tool without approval.
 func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	return provider.File{
-		Path: filepath.Join(p.root, "skills", skill.Name, provider.SkillFileName),
+		Path: filepath.Join(p.Home, "skills", skill.Name, provider.SkillFileName),
 		Text: provider.MarkdownSkill(skill.Body,
 			[2]string{"name", skill.Name},
 			[2]string{"description", skill.Description},
 			[2]string{"argument-hint", skill.Hint}),
-		ConflictingPaths: []string{filepath.Join(p.root, "commands", skill.Name+".md")},
+		ConflictingPaths: []string{filepath.Join(p.Home, "commands", skill.Name+".md")},
 	}
 }
 
 // MCPEntry implements provider.Installable.
 func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
-	path := filepath.Join(p.root, ".config.json") // of early releases, and still preferred
+	path := filepath.Join(p.Home, ".config.json") // of early releases, and still preferred
 	if !provider.Exists(path) {
-		path = filepath.Join(p.env.Folder(configVar), ".claude.json")
+		path = filepath.Join(p.Env.Folder(configVar), ".claude.json")
 	}
 	return provider.Entry{
 		Path: path, Table: "mcpServers", Name: server.Name,
@@ -45,7 +45,7 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 
 // HookSettings implements provider.Hookable.
 func (p *Provider) HookSettings() (string, []provider.Hook) {
-	return filepath.Join(p.root, "settings.json"), provider.StandardHooks()
+	return filepath.Join(p.Home, "settings.json"), provider.StandardHooks()
 }
 
 // AuditHooks implements provider.HookAuditor.
@@ -58,7 +58,7 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 		return nil
 	}
 	return []provider.Problem{{
-		Cause: "Claude Code runs no hook, because " + p.env.Tilde(path) + " sets disableAllHooks",
+		Cause: "Claude Code runs no hook, because " + p.Env.Tilde(path) + " sets disableAllHooks",
 		Fix:   "Remove that setting. Until then, a chat command asks to run sa",
 	}}
 }
@@ -67,7 +67,7 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 func (p *Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call, err := provider.ParseStandardHook(payload)
 	call.TakesTitle = true
-	call.Tab = p.env.Get("CLAUDE_PID")
+	call.Tab = p.Env.Get("CLAUDE_PID")
 	call.WakeUp = isWakeUp(call.Prompt)
 	return call, err
 }

@@ -10,7 +10,7 @@ import (
 func TestServerGoesInTheFileThatTheCLIReads(t *testing.T) {
 	st := newStore(t)
 	server := provider.Server{Name: "a", Argv: []string{"b"}}
-	equal(t, "file", st.MCPEntry(server).Path, filepath.Join(st.env.Home, ".claude.json"))
+	equal(t, "file", st.MCPEntry(server).Path, filepath.Join(st.Env.Home, ".claude.json"))
 	st.write("../../.config.json", "{}")
-	equal(t, "file of an early release", st.MCPEntry(server).Path, filepath.Join(st.root, ".config.json"))
+	equal(t, "file of an early release", st.MCPEntry(server).Path, filepath.Join(st.Home, ".config.json"))
 }

@@ -1,6 +1,13 @@
 package claude
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+)
 
 // speech is what stands in the user's role. Most of it is not the user's.
 type speech struct {
@@ -13,6 +20,9 @@ type speechKind uint8
 const (
 	noise speechKind = iota
 	prompt
+	peerMessage
+	programMessage // plain words, which only the record's origin tells from a prompt
+	builtInCommand // with arguments that may be a request
 	summary
 	interruption
 	shellCommand // typed after "!"
@@ -20,25 +30,29 @@ const (
 	notification // a background task ended
 )
 
-// speech classifies a user record, or a message that was typed mid-turn.
+func (s speech) isMessage() bool { return s.kind == prompt || s.kind == peerMessage }
+
+func (s speech) turn(midTurn bool) session.Turn {
+	turn := session.Turn{Role: session.User, Text: s.text, MidTurn: midTurn}
+	if s.kind == peerMessage {
+		turn.Role = session.Peer
+	}
+	return turn
+}
+
+// speech classifies a user record, a message that was typed mid-turn, or a command.
 func (r *record) speech() speech {
 	switch {
 	case r.kind == userRecord && r.isSummary:
 		return speech{summary, unwrapSummary(r.text(r.message.blocks))}
-	case r.kind == userRecord:
-		return r.classify(r.message.blocks)
-	case r.isQueuedCommand():
-		said := r.classify(r.promptBlocks())
-		if mode := string(r.attachment.mode); said.kind == prompt && mode != "" && mode != "prompt" {
-			return speech{}
+	case r.kind == userRecord, r.kind == attachmentRecord && string(r.attachment.kind) == "queued_command":
+		return r.classify(r.promptBlocks())
+	case r.kind == systemRecord && string(r.subtype) == "local_command":
+		if text := r.unquote(r.content); openingTag(text) == "command-name" {
+			return builtIn(text)
 		}
-		return said
 	}
 	return speech{}
-}
-
-func (r *record) isQueuedCommand() bool {
-	return r.kind == attachmentRecord && string(r.attachment.kind) == "queued_command"
 }
 
 func (r *record) promptBlocks() []block {
@@ -48,64 +62,141 @@ func (r *record) promptBlocks() []block {
 	return r.message.blocks
 }
 
-// classify judges block by block, since injected text shares a message with
-// the user's own.
+func (r *record) isHuman() bool { return string(r.origin) == "human" }
+
+// isChannel reports the user writing from a chat app.
+func (r *record) isChannel() bool { return string(r.origin) == "channel" }
+
+// speaker says whose plain words in this record are, going by its fields.
+func (r *record) speaker() speechKind {
+	mode := string(r.attachment.mode)
+	switch {
+	case r.isChannel():
+		return prompt
+	case string(r.origin) == "peer":
+		return peerMessage
+	case r.isMeta, len(r.origin) > 0 && !r.isHuman(), mode != "" && mode != "prompt":
+		return programMessage
+	}
+	return prompt
+}
+
+// classify judges block by block, since injected text shares a message with the user's own.
 func (r *record) classify(blocks []block) speech {
 	var other speech
-	var texts []string
-	hasImage, hasResult := false, false
-	for i := range blocks {
-		hasImage = hasImage || blocks[i].kind == imageBlock
-		hasResult = hasResult || blocks[i].kind == resultBlock
-		if blocks[i].kind != textBlock {
+	var words, peerWords []string
+	hasResult := hasBlock(blocks, resultBlock)
+	for _, b := range blocks {
+		if b.kind != textBlock {
 			continue
 		}
-		switch said := classifyText(r.unquote(blocks[i].value), r.isHuman()); {
-		case said.kind == prompt && (!hasResult || said.text != "Tool loaded."):
-			texts = appendText(texts, said.text)
-		case said.kind != prompt && said.kind != noise:
+		switch said := r.classifyText(r.unquote(b.value)); {
+		case said.kind == noise, hasResult && said.text == "Tool loaded.":
+		case said.kind == prompt:
+			words = appendText(words, said.text)
+		case said.kind == peerMessage:
+			peerWords = append(peerWords, said.text)
+		default:
 			other = said
 		}
 	}
-	if byUser := !r.isMeta && (len(r.origin) == 0 || r.isHuman()); byUser && (len(texts) > 0 || hasImage && !hasResult) {
-		return speech{prompt, joinTexts(texts)}
+	speaker := r.speaker()
+	hasPicture := hasBlock(blocks, imageBlock) && !hasResult
+	switch {
+	case len(peerWords) > 0 && (speaker != prompt || len(words) == 0):
+		return speech{peerMessage, joinTexts(peerWords)}
+	case speaker == programMessage && other.kind != noise:
+		return other
+	case len(words) > 0, hasPicture:
+		return speech{speaker, joinTexts(words)}
+	case r.isHuman() && other.kind == noise && len(blocks) == 1:
+		return typedWhole(r.text(blocks))
 	}
 	return other
 }
 
-func (r *record) isHuman() bool { return string(r.origin) == "human" }
+// typedWhole keeps a message that has the shape of a program's, and yet was typed.
+func typedWhole(text string) speech {
+	if text == "" || isWakeUp(text) || provider.HasAnyPrefix(text, "<system", "<ide_", "<command-", "<local-command-") {
+		return speech{}
+	}
+	return speech{prompt, text}
+}
 
-func classifyText(text string, byHuman bool) speech {
+func (r *record) classifyText(text string) speech {
 	switch openingTag(text) {
 	case "bash-input":
 		return speech{shellCommand, tagged(text, "bash-input")}
 	case "bash-stdout", "bash-stderr":
 		return speech{shellOutput, text}
 	}
-	switch text = withoutInjections(text); openingTag(text) {
-	case "task-notification":
-		if !byHuman {
-			return speech{notification, text}
+	// The queue's records have no origin.
+	if r.isChannel() || r.kind == queueRecord && strings.HasPrefix(text, "<channel source=") {
+		return speech{prompt, session.SplitSpeech(text, "channel").User}
+	}
+	switch inner := withoutLeadingReminders(text); openingTag(inner) {
+	case "task-notification", "agent-notification", "bash-notification":
+		if !r.isHuman() {
+			return speech{notification, inner}
 		}
-	case "command-name":
-		// A built-in command opens with its name, and a skill with its message.
-		if !byHuman {
-			return speech{}
+	case "command-name": // a built-in command opens with its name, and a skill with its message
+		if !r.isHuman() {
+			return builtIn(inner)
 		}
-		return skillCall(text)
+		return skillCall(inner)
 	case "command-message":
-		return skillCall(text)
-	case "local-command-caveat", "local-command-stdout", "local-command-stderr", "teammate-message",
-		"agent-notification", "bash-notification", "user-prompt-submit-hook", "session-start-hook":
-		return speech{}
+		return skillCall(inner)
 	}
+	said := session.SplitSpeech(text)
 	switch {
-	case text == "[Request interrupted by user]" || text == "[Request interrupted by user for tool use]":
+	case said.Peer != "" && r.isHuman():
+		return speech{prompt, text}
+	case said.Peer != "":
+		return speech{peerMessage, said.Peer}
+	case said.User == "[Request interrupted by user]", said.User == "[Request interrupted by user for tool use]":
 		return speech{kind: interruption}
-	case strings.HasPrefix(text, "Caveat: The messages below were generated by the user while running local commands."):
+	case isWakeUp(said.User), strings.HasPrefix(said.User, "Caveat: The messages below were generated by the user"):
 		return speech{}
 	}
-	return speech{prompt, text}
+	return speech{prompt, said.User}
+}
+
+func withoutLeadingReminders(text string) string {
+	for openingTag(text) == "system-reminder" {
+		_, rest, _ := strings.Cut(text, "</system-reminder>")
+		text = strings.TrimSpace(rest)
+	}
+	return text
+}
+
+// skillCall gives a skill or custom command as it was typed.
+func skillCall(text string) speech {
+	name, arguments := parseCommand(text)
+	if name == "" {
+		return speech{} // the model loaded the skill
+	}
+	return speech{prompt, strings.TrimSpace("/" + name + " " + arguments)}
+}
+
+// builtIn tells a command that sets the agent to work from one that the CLI answers.
+func builtIn(text string) speech {
+	name, arguments := parseCommand(text)
+	controls := []string{"", "clear", "stop", "off", "reset", "none", "cancel", "pause", "resume", "open", "share"}
+	if name == "" || slices.Contains(controls, strings.ToLower(arguments)) {
+		return speech{}
+	}
+	typed := "/" + name + " " + arguments
+	if name == "goal" || name == "plan" {
+		return speech{prompt, typed}
+	}
+	return speech{builtInCommand, typed}
+}
+
+func parseCommand(text string) (name, arguments string) {
+	head, _, _ := strings.Cut(text, "<command-args>")
+	name = strings.TrimPrefix(strings.TrimSpace(tagged(head, "command-name")), "/")
+	arguments = strings.TrimSpace(tagged(text, "command-args"))
+	return name, cmp.Or(session.SplitSpeech(arguments).User, arguments)
 }
 
 // openingTag names the element that text opens with, if it is also closed.
@@ -122,40 +213,4 @@ func openingTag(text string) string {
 func tagged(text, tag string) string {
 	_, rest, _ := strings.Cut(text, "<"+tag+">")
 	return rest[:max(0, strings.LastIndex(rest, "</"+tag+">"))]
-}
-
-// skillCall gives a skill or custom command as it was typed.
-func skillCall(text string) speech {
-	head, _, _ := strings.Cut(text, "<command-args>")
-	name := strings.TrimPrefix(strings.TrimSpace(tagged(head, "command-name")), "/")
-	if name == "" {
-		return speech{} // the model loaded the skill
-	}
-	return speech{prompt, strings.TrimSpace("/" + name + " " + tagged(text, "command-args"))}
-}
-
-// withoutInjections removes the elements that the CLI and editors add to a
-// prompt. One that the user put in backticks stays.
-func withoutInjections(text string) string {
-	if !strings.Contains(text, "</") {
-		return text
-	}
-	for _, tag := range []string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"} {
-		opening, closing := "<"+tag+">", "</"+tag+">"
-		var kept []string
-		for {
-			before, inside, opened := strings.Cut(text, opening)
-			if opened && strings.HasSuffix(before, "`") {
-				kept, text = append(kept, before, opening), inside
-				continue
-			}
-			_, after, closed := strings.Cut(inside, closing)
-			if !closed {
-				break
-			}
-			kept, text = append(kept, before), after
-		}
-		text = strings.Join(append(kept, text), "")
-	}
-	return strings.TrimSpace(text)
 }

@@ -26,11 +26,9 @@ func TestOnlyTheUsersWordsArePrompts(t *testing.T) {
 		"a skill's body":              {user("a>b", "Base directory", object{"isMeta": true}), ""},
 		"a built-in command":          {user("a>b", "<command-name>clear</command-name>\n<command-message>clear</command-message>"), ""},
 		"a built-in's output":         {user("a>b", "<local-command-stderr>x</local-command-stderr>"), ""},
-		"a teammate":                  {user("a>b", `<teammate-message teammate_id="x">hi</teammate-message>`), ""},
 		"any origin but a human":      {user("a>b", "tick", object{"origin": object{"kind": "schedule"}}), ""},
 		"a notification":              {user("a>b", "<task-notification>x</task-notification>"), ""},
 		"a notification in mid-turn":  {attached("a>b", object{"type": "queued_command", "prompt": "done", "commandMode": "task-notification"}), ""},
-		"another agent in mid-turn":   {attached("a>b", object{"type": "queued_command", "prompt": "hi", "origin": object{"kind": "peer"}}), ""},
 		"a hook":                      {attached("a>b", object{"type": "hook_additional_context", "content": []string{"x"}}), ""},
 		"text beside a tool search":   {user("a>b", []object{{"type": "tool_result"}, text("Tool loaded.")}), ""},
 		"a subagent's brief":          {user("b", "search", object{"isSidechain": true}), ""},
@@ -47,7 +45,7 @@ func TestOnlyTheUsersWordsArePrompts(t *testing.T) {
 
 func TestImagesInPrompts(t *testing.T) {
 	image := object{"type": "image", "source": object{"type": "base64", "media_type": "image/png", "data": "AAAA"}}
-	s := readGrown(t, user("a", []object{image}), attached("a>b", object{"type": "queued_command", "prompt": []object{text("this"), image}}))
+	s := readLines(t, user("a", []object{image}), attached("a>b", object{"type": "queued_command", "prompt": []object{text("this"), image}}))
 	hasOutline(t, s, "user:", "user (mid-turn): this")
 	for _, turn := range s.Turns {
 		equal(t, "image", turn.Images[0].MediaType+" "+turn.Images[0].Base64.Text(), "image/png AAAA")
@@ -80,7 +78,7 @@ func TestMessagesTypedMidTurn(t *testing.T) {
 		"on a rewound branch": {[]string{user("c>d", "old"), enqueue, remove, user("c>e", "new")}, []string{"user: new"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := readGrown(t, slices.Concat([]string{user("a", "go"), assistant("a>b", "m", use("1", "Bash", nil)), result("b>c", "1", "")}, c.lines)...)
+			s := readLines(t, slices.Concat([]string{user("a", "go"), assistant("a>b", "m", use("1", "Bash", nil)), result("b>c", "1", "")}, c.lines)...)
 			equal(t, "outline", providertest.Outline(s.Turns[2:]), c.want)
 		})
 	}
@@ -88,7 +86,7 @@ func TestMessagesTypedMidTurn(t *testing.T) {
 
 func TestAbsorbedDigests(t *testing.T) {
 	digest := "# A <b>\n" + session.QuoteNotice
-	s := readGrown(t,
+	s := readLines(t,
 		attached("a", object{"type": "hook_success", "content": digest, "stdout": digest}),
 		user("a>b", "<bash-input>sa here</bash-input>"),
 		user("b>c", "<bash-stdout># A &lt;b&gt;\n"+session.QuoteNotice+"</bash-stdout><bash-stderr></bash-stderr>"),

@@ -1,120 +1,164 @@
 package claude
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
-const agentPrefix = "agent-"
-
-// maxDepth is how deep subagents of subagents are followed.
-const maxDepth = 8
-
 // subagents finds the conversation behind an Agent call. Version 1 wrote it
 // into the session's own file, 2.0 beside it, and later ones into a folder.
 type subagents struct {
-	inline  map[string]*conversation   // by the uuid of each of its records
-	byBrief map[string][]*conversation // the inline ones, by their first prompt
-	byCall  map[string]string          // agent ids; nil until it is needed
-	taken   map[string]bool            // a resumed agent belongs to its first call
-	depth   int
+	inline      map[string]*conversation   // by the uuid of each of its records
+	byBrief     map[string][]*conversation // the inline ones, by their first prompt
+	inlineTaken int
+	byCall      map[string]string // agent ids; nil until it is needed
 }
 
-func (s *sideFiles) addInline(main *transcript, r *record) {
-	agents, said := &s.subagents, r.speech()
+func startsSubagents(call *session.Call) bool {
+	return call.Kind == session.SubagentTool || call.Name == "Skill"
+}
+
+func (s *sessionReader) addInlineSubagent(r *record) {
+	agents := &s.subagents
 	if agents.inline == nil {
-		agents.inline, agents.byBrief = map[string]*conversation{}, map[string][]*conversation{}
+		agents.inline = map[string]*conversation{}
+		agents.byBrief = map[string][]*conversation{}
 	}
 	c := agents.inline[string(r.parent)]
-	if c == nil && said.kind == prompt {
-		c = newConversation(main, 0)
-		agents.byBrief[said.text] = append(agents.byBrief[said.text], c)
+	if c == nil && r.speech().isMessage() {
+		c = s.newConversation(s.main.transcript)
+		brief := r.text(r.message.blocks)
+		agents.byBrief[brief] = append(agents.byBrief[brief], c)
 	}
 	if c != nil && len(r.uuid) > 0 {
 		agents.inline[string(r.uuid)] = c
-		c.add(r, said)
+		c.add(r)
 	}
 }
 
-func (c *conversation) attachSubagents(turn *session.Turn) {
-	agents := &c.side.subagents
-	if c.side.headerOnly || agents.depth == maxDepth {
-		return
-	}
-	for i := range turn.Calls {
-		call := &turn.Calls[i]
-		if call.Kind != session.SubagentTool && call.Name != "Skill" {
-			continue
-		}
-		if own := c.side.findSubagent(call.ID, c.note(call.ID)); own != nil {
-			var settled session.Session
-			agents.depth++
-			own.settle(&settled, 1)
-			agents.depth--
-			call.EditDetail().Subagent = settled.Turns
-		}
-	}
-}
-
-func (s *sideFiles) findSubagent(callID string, note *callNote) *conversation {
+func (s *sessionReader) attachSubagents(r *provider.Reader, call *session.Call, note *callNote) {
 	agents := &s.subagents
-	if waiting := agents.byBrief[note.brief]; len(waiting) > 0 {
+	waiting := agents.byBrief[note.brief]
+	switch {
+	case r.HeaderOnly:
+	case note.runID != "":
+		s.attachWorkflow(r, call, note.runID)
+	case len(waiting) > 0:
 		agents.byBrief[note.brief] = waiting[1:]
-		return waiting[0]
-	}
-	id := note.agentID
-	if id == "" { // it is still running, or was interrupted
-		id = s.agentOf(callID)
-	}
-	if !provider.IsName(id) || agents.taken[id] {
-		return nil
-	}
-	if agents.taken == nil {
-		agents.taken = map[string]bool{}
-	}
-	agents.taken[id] = true
-	project := filepath.Dir(s.main.Path())
-	folders := []string{s.subagentFolder(), project}
-	if provider.IsName(s.parentID) { // a fork copies the calls, but not the subagents
-		folders = append(folders, filepath.Join(project, s.parentID, "subagents"))
-	}
-	for _, folder := range folders {
-		file, err := jsonl.Open(filepath.Join(folder, agentPrefix+id+extension))
-		if err == nil {
-			c := newConversation(s.open(file), file.Size())
-			c.each(0, func(r *record) { c.add(r, r.speech()) })
-			return c
+		agents.inlineTaken++
+		r.ReadSubagent(call, "inline-"+strconv.Itoa(agents.inlineTaken), waiting[0].build)
+	default:
+		id := note.agentID
+		if id == "" { // it is still running, or was interrupted
+			id = s.agentOf(call.ID)
 		}
-		if unlessAbsent(err) != nil {
-			s.warn("skipped a subagent: %v", err)
+		r.ReadSubagent(call, id, func(branch *provider.Reader) { s.readSubagent(branch, s.openSubagent(id)) })
+	}
+}
+
+func (s *sessionReader) openSubagent(id string) *jsonl.File {
+	for _, folder := range append(s.subagentFolders(), filepath.Dir(s.Path)) {
+		if file := s.Open(filepath.Join(folder, agentPrefix+id+extension)); file != nil {
+			return file
 		}
 	}
 	return nil
 }
 
-func (s *sideFiles) subagentFolder() string {
-	return filepath.Join(sideFolder(s.main.Path()), "subagents")
+func (s *sessionReader) readSubagent(branch *provider.Reader, file *jsonl.File) {
+	if file == nil {
+		return
+	}
+	c := s.newConversation(newTranscript(file))
+	s.eachRecord(file, c.add)
+	c.build(branch)
 }
 
-func (s *sideFiles) agentOf(callID string) string {
+func (s *sessionReader) subagentFolder() string {
+	return filepath.Join(sessionFolder(s.Path), "subagents")
+}
+
+// subagentFolders includes the parent's: a fork copies the calls, but not the subagents.
+func (s *sessionReader) subagentFolders() []string {
+	folders := []string{s.subagentFolder()}
+	if provider.IsName(s.ParentID) {
+		folders = append(folders, filepath.Join(filepath.Dir(s.Path), s.ParentID, "subagents"))
+	}
+	return folders
+}
+
+func (s *sessionReader) agentOf(callID string) string {
 	if s.subagents.byCall == nil {
 		s.subagents.byCall = map[string]string{}
-		entries, _ := os.ReadDir(s.subagentFolder()) // most sessions have none
-		for _, entry := range entries {
-			if name, isMeta := strings.CutSuffix(entry.Name(), ".meta.json"); isMeta {
-				meta := readSideFile(filepath.Join(s.subagentFolder(), entry.Name()))
-				if call, _ := member(jx.DecodeBytes(meta), "toolUseId"); len(call) > 0 {
-					s.subagents.byCall[string(call)] = strings.TrimPrefix(name, agentPrefix)
-				}
+		for _, path := range subagentFiles(s.subagentFolder()) {
+			base := strings.TrimSuffix(path, extension)
+			if call := readSmallFile(base + ".meta.json").Get("toolUseId").Text(); call != "" {
+				s.subagents.byCall[call] = strings.TrimPrefix(filepath.Base(base), agentPrefix)
 			}
 		}
 	}
 	return s.subagents.byCall[callID]
+}
+
+// attachWorkflow gives a call the turns of all the agents of a run, in time order.
+func (s *sessionReader) attachWorkflow(r *provider.Reader, call *session.Call, runID string) {
+	r.ReadSubagent(call, runID, func(run *provider.Reader) {
+		var turns []session.Turn
+		for _, folder := range s.subagentFolders() {
+			for _, path := range subagentFiles(filepath.Join(folder, "workflows", runID)) {
+				agent := run.Child()
+				s.readSubagent(agent, s.Open(path))
+				turns = append(turns, agent.Turns...)
+			}
+		}
+		slices.SortStableFunc(turns, func(a, b session.Turn) int { return a.Time.Compare(b.Time) })
+		for _, turn := range turns {
+			run.Add(turn)
+		}
+	})
+}
+
+// addUnclaimedWorkflows finds the runs that no result names. Their edits are on disk all
+// the same, so each goes to the reply that was the last when it began.
+func (s *sessionReader) addUnclaimedWorkflows() {
+	if s.HeaderOnly {
+		return
+	}
+	runs, _ := os.ReadDir(filepath.Join(s.subagentFolder(), "workflows")) // most sessions have none
+	for _, run := range runs {
+		call := session.Call{ID: run.Name(), Name: "Workflow", Kind: session.SubagentTool, Subject: run.Name()}
+		s.attachWorkflow(s.Reader, &call, run.Name())
+		if call.Detail != nil {
+			s.placeWorkflow(call)
+		}
+	}
+}
+
+func (s *sessionReader) placeWorkflow(call session.Call) {
+	started := call.Detail.Subagent[0].Time
+	var reply *session.Turn
+	for i := range s.Turns {
+		turn := &s.Turns[i]
+		if turn.Role == session.Assistant && (reply == nil || !turn.Time.After(started)) {
+			reply = turn
+		}
+		for j := range turn.Calls {
+			own := &turn.Calls[j]
+			if own.Name == call.Name && own.Detail == nil && cmp.Or(s.main.notes[own.ID], new(callNote)).runID == "" {
+				own.Detail = call.Detail
+				return
+			}
+		}
+	}
+	if reply != nil {
+		reply.Calls = append(reply.Calls, call)
+	}
 }

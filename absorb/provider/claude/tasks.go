@@ -1,57 +1,40 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/go-faster/jx"
-
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
 // maxTasks bounds a list that is copied for each change to it.
 const maxTasks = 200
 
-// taskEdit is the input of TodoWrite, which replaces the list, or of TaskCreate
-// or TaskUpdate, which change one task.
-type taskEdit struct {
-	id, text, status string
-	todos            []session.Task
+// taskEdit is the input of TaskCreate or TaskUpdate.
+type taskEdit struct{ id, text, status string }
+
+func editsOneTask(call *session.Call) bool {
+	return call.Name == "TaskCreate" || call.Name == "TaskUpdate"
 }
 
-func decodeTaskEdit(input []byte) (edit taskEdit) {
-	_ = jsonl.Object(jx.DecodeBytes(input), func(d *jx.Decoder, key []byte) error {
-		if string(key) != "todos" {
-			return edit.decodeField(d, key)
-		}
-		return jsonl.Array(d, func(d *jx.Decoder) error {
-			var todo taskEdit
-			err := jsonl.Object(d, todo.decodeField)
-			if todo.text != "" {
-				edit.todos = provider.AppendTask(edit.todos, todo.text, todo.status)
-			}
-			return err
-		})
-	})
-	return edit
-}
-
-func (e *taskEdit) decodeField(d *jx.Decoder, key []byte) (err error) {
-	switch string(key) {
-	case "taskId":
-		var raw []byte
-		raw, err = d.Raw()
-		e.id = jsonl.Text(raw) // a string or a number
-	case "subject", "content":
-		e.text, err = jsonl.String(d)
-	case "status":
-		e.status, err = jsonl.String(d)
-	default:
-		err = d.Skip()
+func decodeTaskEdit(input provider.Value) taskEdit {
+	id := input.Get("taskId") // a string or a number
+	return taskEdit{
+		id:     cmp.Or(id.Text(), id.JSON()),
+		text:   input.First("subject content").Text(),
+		status: input.Get("status").Text(),
 	}
-	return err
+}
+
+func (c *conversation) applyTasks(turn *session.Turn) {
+	for i := range turn.Calls {
+		call := &turn.Calls[i]
+		if editsOneTask(call) && call.Status == session.Succeeded {
+			call.EditDetail().Tasks = c.tasks.apply(call.Name, c.note(call.ID).task)
+		}
+	}
 }
 
 // createdTaskID falls back on the result's text, which is all that a subagent's
@@ -67,17 +50,14 @@ func createdTaskID(id, result string) string {
 type taskList []listedTask
 
 type listedTask struct {
-	ID string `json:"id"`
+	id string
 	session.Task
 }
 
 // apply carries out a successful call, and returns the whole list.
 func (l *taskList) apply(tool string, edit taskEdit) []session.Task {
-	if tool == "TodoWrite" {
-		return edit.todos
-	}
 	status, stands := provider.TaskStatus(edit.status)
-	i := slices.IndexFunc(*l, func(task listedTask) bool { return task.ID == edit.id && edit.id != "" })
+	i := slices.IndexFunc(*l, func(task listedTask) bool { return task.id == edit.id && edit.id != "" })
 	switch {
 	case i < 0 && stands && edit.text != "":
 		l.makeRoom()

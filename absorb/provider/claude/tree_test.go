@@ -12,7 +12,7 @@ import (
 func TestTree(t *testing.T) {
 	first := []string{user("a", "one"), says("a>b", "1")}
 	boundary := func(logicalParent string) string {
-		return entry("system", "x", object{"subtype": "compact_boundary", "logicalParentUuid": logicalParent})
+		return treeRecord("system", "x", object{"subtype": "compact_boundary", "logicalParentUuid": logicalParent})
 	}
 	isSummary := object{"isCompactSummary": true}
 	for name, c := range map[string]struct {
@@ -40,13 +40,13 @@ func TestTree(t *testing.T) {
 		},
 		"no parent and no id": {[]string{`{"type":"user","message":{"content":"two"}}`}, []string{"user: two"}, 0},
 		"a record of an unknown type in the chain": {
-			[]string{user("b>c", "old"), entry("progress", "b>p"), user("p>d", "new")}, []string{"user: new"}, 1,
+			[]string{user("b>c", "old"), treeRecord("progress", "b>p"), user("p>d", "new")}, []string{"user: new"}, 1,
 		},
 		"a late hook with an old parent": {
 			[]string{user("b>c", "two"), attached("a>h", object{"type": "async_hook_response"})}, []string{"user: two"}, 0,
 		},
 		"a prompt that follows a stale record": {
-			[]string{says("b>c", "more"), entry("system", "b>s"), user("s>d", "two")}, []string{"assistant: more", "user: two"}, 0,
+			[]string{says("b>c", "more"), treeRecord("system", "b>s"), user("s>d", "two")}, []string{"assistant: more", "user: two"}, 0,
 		},
 		"history that is written again": {
 			[]string{user("b>c", "two"), user("a", "one"), says("a>b", "1"), user("b>d", "three")}, []string{"user: two", "user: three"}, 0,
@@ -70,7 +70,7 @@ func TestTree(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := readGrown(t, append(first[:2:2], c.lines...)...)
+			s := readLines(t, append(first[:2:2], c.lines...)...)
 			hasOutline(t, s, append([]string{"user: one", "assistant: 1"}, c.want...)...)
 			var want []session.Rewind
 			if c.rewound > 0 {
@@ -86,13 +86,13 @@ func TestTree(t *testing.T) {
 }
 
 func TestRewindToTheFirstPrompt(t *testing.T) {
-	s := readGrown(t, user("a", "old"), says("a>b", "1"), user("c", "new"))
+	s := readLines(t, user("a", "old"), says("a>b", "1"), user("c", "new"))
 	hasOutline(t, s, "user: new")
 	equal(t, "title", s.Title, "new")
 }
 
 func TestRewindNamesOnlyTheEditsThatLanded(t *testing.T) {
-	s := readGrown(t, user("a", "one"), says("a>b", "1"), user("b>c", "old"),
+	s := readLines(t, user("a", "one"), says("a>b", "1"), user("b>c", "old"),
 		assistant("c>d", "m2", use("1", "Edit", object{"file_path": "/p/a"}), use("2", "Edit", object{"file_path": "/p/b"}),
 			use("3", "TodoWrite", object{"todos": []object{{"content": "old task"}}})),
 		result("d>e", "1", "ok"), failure("e>f", "2", "no"), result("f>g", "3", "ok"),
@@ -117,6 +117,6 @@ func TestRandomRewinds(t *testing.T) {
 				result("b"+id+">s"+id, "y"+id, ""), result("a"+id+">r"+id, "x"+id, ""))
 			leaves, live = append(leaves, "r"+id), append(live, "user: ask "+id, "assistant: [Read ok] [Read ok]")
 		}
-		hasOutline(t, readGrown(t, lines...), live...)
+		hasOutline(t, readLines(t, lines...), live...)
 	}
 }
