@@ -28,8 +28,13 @@ type Tool struct {
 	Patch string
 	// Operation is what an edit does to its file. It is Modified if empty.
 	Operation session.Operation
+	// From is the old path of a file that is Renamed.
+	From string
 	// Tasks is the array of a whole task list. Each element has TaskText and a "status".
 	Tasks, TaskText string
+
+	// mcpNeeds is set on a guess at an MCP tool, which holds only if the input has such a field.
+	mcpNeeds string
 }
 
 // usualSubjects serve a tool that no table has.
@@ -73,7 +78,8 @@ func (t Tool) describe(call *session.Call, input Value) {
 	if len(call.Changes) > 0 {
 		call.Subject = call.Changes[0].Path
 	} else if call.Subject != "" {
-		call.Changes = []session.Change{{Path: call.Subject, Operation: cmp.Or(t.Operation, session.Modified)}}
+		operation := cmp.Or(t.Operation, session.Modified)
+		call.Changes = []session.Change{{Path: call.Subject, Operation: operation, From: input.First(t.From).Text()}}
 	}
 }
 
@@ -89,6 +95,9 @@ func joinLines(value Value) string {
 
 // fits tells apart the tools of one name in different CLIs.
 func (t Tool) fits(input Value) bool {
+	if t.mcpNeeds != "" && !t.fitsMCP(input) {
+		return false
+	}
 	return input.First(t.Subject + " " + t.Patch + " " + t.Tasks).Exists()
 }
 
@@ -121,34 +130,5 @@ func toolsNamed(tables []Tools, name string) []Tool {
 			found = append(found, tool)
 		}
 	}
-	if tool, ok := mcpTool(name); ok {
-		found = append(found, tool)
-	}
-	return found
-}
-
-// mcpTools are what servers usually call a tool that edits or runs.
-var mcpTools = Tools{
-	{
-		Name: "write_file create_file create_text_file edit_file edit_block replace_in_file", Kind: session.EditTool,
-		Subject: "path file_path relative_path filePath",
-		Old:     "old_string oldText", New: "new_string newText content", Edits: "edits",
-	},
-	{
-		Name: "execute_command run_command execute_shell_command start_process", Kind: session.CommandTool,
-		Subject: "command", Dir: "cwd",
-	},
-}
-
-// mcpTool goes by the end of a name, since each CLI puts the server's name before it.
-func mcpTool(name string) (Tool, bool) {
-	for _, tool := range mcpTools {
-		for own := range strings.FieldsSeq(tool.Name) {
-			server, ok := strings.CutSuffix(name, own)
-			if ok && server != "" && strings.ContainsAny(server[len(server)-1:], "_-./") {
-				return tool, true
-			}
-		}
-	}
-	return Tool{}, false
+	return append(found, mcpTools(name)...)
 }

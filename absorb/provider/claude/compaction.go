@@ -45,17 +45,18 @@ func (c *conversation) addSummary(r *record, text string, node int) {
 
 // unwrapSummary drops what the CLI tells the model before and after a summary.
 func unwrapSummary(text string) string {
-	paragraphs := strings.Split(withoutTrailingReminders(withoutLeadingReminders(text)), "\n\n")
+	paragraphs := strings.Split(withoutTrailingReminders(text), "\n\n")
 	paragraphs = slices.DeleteFunc(paragraphs, func(paragraph string) bool {
 		return provider.HasAnyPrefix(paragraph, "If you need specific details from before compaction",
 			"The messages after this summary are", "Recent messages are preserved verbatim",
 			"Continue the conversation from where it left off", "Please continue the conversation from where we left")
 	})
-	text = joinTexts(paragraphs)
+	text = withoutLeadingReminders(joinTexts(paragraphs))
 	if strings.HasPrefix(text, "This session is being continued from a previous conversation") {
 		if _, rest, found := strings.Cut(text, "\n"); found {
 			text = rest
 		}
 	}
-	return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), "Summary:"))
+	text = withoutLeadingReminders(strings.TrimSpace(text))
+	return strings.TrimSpace(strings.TrimPrefix(text, "Summary:"))
 }

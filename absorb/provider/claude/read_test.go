@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"session-absorb/absorb/provider/providertest"
 )
 
 func TestABadLineLosesNothingElse(t *testing.T) {
@@ -99,7 +101,9 @@ func TestShuffledRecords(t *testing.T) {
 		part = slices.Insert(part, at[3]%24, part[at[4]%24])
 		part = slices.Insert(part, at[5]%24, lines[(at[5]+seed)%len(lines)])
 		part = slices.Delete(part, at[6]%24, at[6]%24+1)
-		readLines(t, part...)
+		st := newStore(t)
+		st.ref(part...)
+		providertest.Check(t, providertest.Read(t, st.Provider, scriptID))
 		if t.Failed() {
 			t.Fatalf("seed %d failed", seed)
 		}

@@ -54,6 +54,10 @@ func TestWhoSpoke(t *testing.T) {
 		"a paste": {
 			[]string{user("a>b", `<pasted_content id="1">text</pasted_content id="1">`)}, []string{"user: text"},
 		},
+		"a plan in a new context": {
+			[]string{user("a>b", "Do it\n\nIf you need specific details from before exiting plan mode, read /x")},
+			[]string{"user: Do it"},
+		},
 		"the end of a limit": {[]string{user("a>b", "Your claude.ai usage limit has reset. Continue the task.")}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
