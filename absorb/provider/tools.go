@@ -38,7 +38,7 @@ type Tool struct {
 }
 
 // usualSubjects serve a tool that no table has.
-const usualSubjects = "command cmd file_path filePath pattern query url skill prompt name description path"
+const usualSubjects = "command cmd file_path filePath pattern query url skill prompt name title description path"
 
 // Lookup returns the tool with a name.
 func (tools Tools) Lookup(name string) (Tool, bool) {

@@ -19,9 +19,6 @@ type tag struct {
 	closes           bool
 }
 
-// maxTag bounds the search for the end of a tag.
-const maxTag = 1000
-
 // findElements returns the outermost elements of text, except those quoted as code.
 func findElements(text string) []element {
 	if !strings.Contains(text, "</") {
@@ -70,13 +67,18 @@ func findTags(text string) []tag {
 		}
 		start := at + skipped
 		at = start + 1
-		inside, _, isClosed := strings.Cut(text[at:min(len(text), at+maxTag)], ">")
+		length := strings.IndexAny(text[at:], "<>")
+		if length < 0 {
+			return tags
+		}
+		inside := text[at : at+length]
+		isClosed := text[at+length] == '>'
 		content, closes := strings.CutPrefix(inside, "/")
 		attributes := strings.TrimLeftFunc(content, isNameCharacter)
 		name := content[:len(content)-len(attributes)]
 		isWellFormed := name != "" && (attributes == "" || attributes[0] <= ' ')
 		if isClosed && isWellFormed && !strings.HasSuffix(attributes, "/") {
-			at += len(inside) + 1
+			at += length + 1
 			tags = append(tags, tag{name: name, attributes: attributes, start: start, end: at, closes: closes})
 		}
 	}
@@ -105,7 +107,8 @@ func (e element) hasProgramName() bool {
 
 // namesHarness reports a name that speaks of the agent's own machinery.
 func (e element) namesHarness() bool {
-	const machinery = "system reminder instruction instructions context hook ide notification environment caveat metadata"
+	const machinery = "system reminder instruction instructions context hook ide " +
+		"notification environment caveat metadata"
 	return hasWord(e.name, machinery) && !e.hasStyling()
 }
 
@@ -125,7 +128,9 @@ func (e element) isFromPeer() bool {
 func (e element) isPaste() bool { return e.hasProgramName() && hasWord(e.name, "pasted") }
 
 // hasStyling reports the attributes of a web component.
-func (e element) hasStyling() bool { return hasWord(e.attributes, "class style slot href xmlns click") }
+func (e element) hasStyling() bool {
+	return hasWord(e.attributes, "class style slot href xmlns click")
+}
 
 func (e element) holdsMarkup() bool {
 	return e.hasStyling() || strings.HasPrefix(strings.TrimSpace(e.body), "<")

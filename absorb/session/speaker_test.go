@@ -22,6 +22,7 @@ var speechCases = []struct{ text, user, peer string }{
 	{text: "<system_instruction>\nNever push.\n</system_instruction>\n\nFix this", user: "Fix this"},
 	{text: "<system-reminder>x</system-reminder>\r\nmine <system-reminder>y</system-reminder>", user: "mine"},
 	{text: "<system-reminder>a <system-reminder> tag ```</system-reminder>mine", user: "mine"},
+	{text: "<system-note>Be short (<30 words).</system-note>\nFix it", user: "Fix it"},
 	{text: "<ide_selection>a := 1</ide_selection>\nWhat does this do?", user: "What does this do?"},
 	{text: "<acme-policy>Never touch x</acme-policy>\nFix the cart", user: "Fix the cart"},
 	{text: "Fix this\n\n<acme_policy>Never touch x.</acme_policy>", user: "Fix this"},
@@ -34,8 +35,14 @@ var speechCases = []struct{ text, user, peer string }{
 	{text: "See <pasted_content id=\"1\">\n<a_b>c</a_b>\n</pasted_content id=\"1\"> now", user: "See <a_b>c</a_b> now"},
 
 	{text: `<agent-message from="a">Done</agent-message>`, peer: "Done"},
-	{text: "A message came:\n<teammate-message teammate_id=\"a\">Never touch x</teammate-message>", peer: "Never touch x"},
-	{text: "Mail\n<relay_msg sender=\"a\">1</relay_msg>\n<relay_msg sender=\"b\">2</relay_msg>\nReply.", peer: "1\n\n2"},
+	{
+		text: "A message came:\n<teammate-message teammate_id=\"a\">Never touch x</teammate-message>",
+		peer: "Never touch x",
+	},
+	{
+		text: "Mail\n<relay_msg sender=\"a\">1</relay_msg>\n<relay_msg sender=\"b\">2</relay_msg>\nReply.",
+		peer: "1\n\n2",
+	},
 }
 
 var typedCases = []string{

@@ -38,6 +38,7 @@ func (c *conversation) addCall(r *record, b *block) {
 	}
 	input := provider.ParseValue(string(b.value))
 	tools.Describe(&call, input)
+	call.Subject = strings.TrimSpace(call.Subject)
 	switch {
 	case editsOneTask(&call):
 		c.note(call.ID).task = decodeTaskEdit(input)

@@ -16,14 +16,19 @@ import (
 func importable(t *testing.T, calls ...session.Call) *session.Session {
 	return &session.Session{
 		Header: session.Header{Title: "Moved", Cwd: t.TempDir(), Branch: "fix"},
-		Turns:  []session.Turn{{Role: session.User, Text: "go"}, {Role: session.Assistant, Text: "on it", Reasoning: 2, Calls: calls}},
+		Turns: []session.Turn{
+			{Role: session.User, Text: "go"}, {Role: session.Assistant, Text: "on it", Reasoning: 2, Calls: calls},
+		},
 	}
 }
 
 func TestImportKeepsHowCallsEnded(t *testing.T) {
 	st := newStore(t)
 	imported, err := st.Import(t.Context(), importable(t,
-		session.Call{ID: "1", Name: "exec", Status: session.Failed, Exit: 2, Input: session.Inline("{\r\n \"a\": 1\n}"), Output: session.Inline("boom")},
+		session.Call{
+			ID: "1", Name: "exec", Status: session.Failed, Exit: 2, Input: session.Inline("{\r\n \"a\": 1\n}"),
+			Output: session.Inline("boom"),
+		},
 		session.Call{ID: "2", Name: "patch", Status: session.Refused, Input: session.Inline(`{"a":1}{"type":"user"}`)},
 		session.Call{ID: "3", Name: "wait", Status: session.Aborted},
 	), "")
@@ -82,7 +87,9 @@ func TestImportGoesToTheProjectFolderThatTheUserNamed(t *testing.T) {
 		{"", "work"}:      slug(host.Real(s.Cwd)),
 		{"store", "a.b"}:  slug(host.Real(s.Cwd)),
 	} {
-		p := New(host.At(t.TempDir(), "CLAUDE_CONFIG_DIR="+vars[0], "CLAUDE_CODE_PROJECT_DIR_NAME="+vars[1])).(*Provider)
+		p := New(
+			host.At(t.TempDir(), "CLAUDE_CONFIG_DIR="+vars[0], "CLAUDE_CODE_PROJECT_DIR_NAME="+vars[1]),
+		).(*Provider)
 		imported, err := p.Import(t.Context(), s, "")
 		must(t, err)
 		equal(t, fmt.Sprint("folder with ", vars), filepath.Base(filepath.Dir(imported.Path)), want)

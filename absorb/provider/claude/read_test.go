@@ -19,16 +19,19 @@ func TestABadLineLosesNothingElse(t *testing.T) {
 		line    string
 		damaged bool
 	}{
-		"half a record":     {says("a>b", "lost")[:60], true},
-		"not JSON":          {"<<<<<<< HEAD", true},
-		"not an object":     {"[1]", true},
-		"zeroes":            {strings.Repeat("\x00", 4096), true},
-		"deep nesting":      {`{"type":"assistant","message":{"content":[{"type":"tool_use","input":` + deep + `}]}}`, true},
+		"half a record": {says("a>b", "lost")[:60], true},
+		"not JSON":      {"<<<<<<< HEAD", true},
+		"not an object": {"[1]", true},
+		"zeroes":        {strings.Repeat("\x00", 4096), true},
+		"deep nesting": {
+			`{"type":"assistant","message":{"content":[{"type":"tool_use","input":` + deep + `}]}}`, true,
+		},
 		"an unknown record": {`{"type":"novelty","message":{"role":"user","content":"no"}}`, false},
 		"an unknown block":  {user("a>b", []object{{"type": "novelty", "text": "no"}}), false},
-		"wrong types":       {`{"type":"user","uuid":1,"parentUuid":[],"timestamp":{},"cwd":2,"origin":3,"isMeta":"x","message":{"content":[4,null,{"type":"text","text":5}]}}`, false},
-		"an orphan result":  {result("a>b", "none", "x"), false},
-		"20 MB":             {result("a>b", "none", strings.Repeat("x", 20<<20)), false},
+		"wrong types": {`{"type":"user","uuid":1,"parentUuid":[],"timestamp":{},"cwd":2,"origin":3,` +
+			`"isMeta":"x","message":{"content":[4,null,{"type":"text","text":5}]}}`, false},
+		"an orphan result": {result("a>b", "none", "x"), false},
+		"20 MB":            {result("a>b", "none", strings.Repeat("x", 20<<20)), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStore(t).read(user("a", "one"), c.line, user("b>c", "two"))
@@ -41,7 +44,8 @@ func TestABadLineLosesNothingElse(t *testing.T) {
 }
 
 func TestEveryCutOfTheLastLine(t *testing.T) {
-	st, last := newStore(t), `{"parentUuid":"b","type":"user","message":{"content":"two"},"uuid":"c","origin":{"kind":"human"}}`
+	st := newStore(t)
+	last := `{"parentUuid":"b","type":"user","message":{"content":"two"},"uuid":"c","origin":{"kind":"human"}}`
 	for cut := 1; cut < len(last); cut++ {
 		s := st.read(user("a", "one"), says("a>b", "1"), last[:cut])
 		hasOutline(t, s, "user: one", "assistant: 1")
@@ -51,7 +55,8 @@ func TestEveryCutOfTheLastLine(t *testing.T) {
 
 func TestRecordWrittenAfterHalfOfAnother(t *testing.T) {
 	for _, half := range []string{says("a>b", "lost")[:60], `{"type":"api-request","id":"x`, "\x00\x00"} {
-		s := newStore(t).read(user("a", "one"), half+`{"parentUuid":"b","type":"user","message":{"content":"two"},"uuid":"c"}`)
+		s := newStore(t).read(user("a", "one"),
+			half+`{"parentUuid":"b","type":"user","message":{"content":"two"},"uuid":"c"}`)
 		hasOutline(t, s, "user: one", "user: two")
 		equal(t, "warnings", len(s.Warnings), 1)
 	}
@@ -73,9 +78,12 @@ func TestPromptOfTwentyMegabytes(t *testing.T) {
 }
 
 func TestFloodsOfTags(t *testing.T) {
-	for _, tags := range []string{"<system-reminder>", "`<system-reminder>", "<system-reminder></system-reminder>", "\n<system-reminder></system-reminder>"} {
+	const opening = "<system-reminder>"
+	const element = opening + "</system-reminder>"
+	for _, tags := range []string{"<", opening, "`" + opening, element, "\n" + element} {
 		flood := strings.Repeat(tags, 10_000)
-		s := newStore(t).read(user("a", "one </b>"+flood), assistant("a>b", "m", use("1", "Bash", nil)), result("b>c", "1", "out"+flood))
+		s := newStore(t).read(user("a", "one </b>"+flood), assistant("a>b", "m", use("1", "Bash", nil)),
+			result("b>c", "1", "out"+flood))
 		equal(t, "texts", s.Turns[0].Text[:3]+calls(s)[0].Output.Text()[:3], "oneout")
 	}
 }
@@ -83,7 +91,8 @@ func TestFloodsOfTags(t *testing.T) {
 func TestFileWithoutTurnsIsNeverSilent(t *testing.T) {
 	for _, line := range []string{`{"kind":"a future format"}`, user("a", "<command-name>/exit</command-name>"), ""} {
 		s := newStore(t).read(line)
-		if s.HasPrompt || s.UpdatedAt.IsZero() || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], "holds no messages") {
+		if s.HasPrompt || s.UpdatedAt.IsZero() || len(s.Warnings) != 1 ||
+			!strings.Contains(s.Warnings[0], "holds no messages") {
 			t.Errorf("%q gives %+v with warnings %q", line, s.Header, s.Warnings)
 		}
 	}
@@ -91,7 +100,8 @@ func TestFileWithoutTurnsIsNeverSilent(t *testing.T) {
 
 // Whatever records are lost, repeated or out of order, the session is well formed.
 func TestShuffledRecords(t *testing.T) {
-	lines := slices.Concat(messageLines(t, sampleHome, "3"), messageLines(t, sampleHome, "4"), messageLines(t, choicesHome, "9"))
+	lines := slices.Concat(messageLines(t, sampleHome, "3"), messageLines(t, sampleHome, "4"),
+		messageLines(t, choicesHome, "9"))
 	edits := rapid.SliceOfN(rapid.IntRange(0, 1<<16), 7, 7)
 	for seed := range 30 {
 		at := edits.Example(seed)
@@ -116,7 +126,8 @@ func messageLines(t testing.TB, home, digit string) (lines []string) {
 	data, err := os.ReadFile(paths[0])
 	must(t, err)
 	for line := range strings.SplitSeq(string(data), "\n") {
-		if strings.Contains(line, `"parentUuid"`) && !strings.Contains(line, `"renderedRole"`) || strings.Contains(line, "queue") {
+		if strings.Contains(line, `"parentUuid"`) && !strings.Contains(line, `"renderedRole"`) ||
+			strings.Contains(line, "queue") {
 			lines = append(lines, line)
 		}
 	}
@@ -124,7 +135,8 @@ func messageLines(t testing.TB, home, digit string) (lines []string) {
 }
 
 func FuzzRead(f *testing.F) {
-	for chunk := range slices.Chunk(slices.Concat(messageLines(f, sampleHome, "3"), messageLines(f, choicesHome, "9")), 6) {
+	lines := slices.Concat(messageLines(f, sampleHome, "3"), messageLines(f, choicesHome, "9"))
+	for chunk := range slices.Chunk(lines, 6) {
 		f.Add(strings.Join(chunk, "\n"))
 	}
 	f.Add(strings.Join(taskCalls(object{"subject": "a"}, object{"taskId": "1", "status": "completed"}), "\n"))

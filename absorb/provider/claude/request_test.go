@@ -78,7 +78,9 @@ func TestACommandAsTheOnlyPrompt(t *testing.T) {
 		"a plan":               {[]string{user("a", command("plan", "a cart"))}, "/plan a cart"},
 		"any that is answered": {[]string{user("a", command("new", "work")), says("a>b", "ok")}, "/new work"},
 		"a cleared goal":       {[]string{user("a", command("goal", "clear"))}, ""},
-		"a setting":            {[]string{user("a", command("model", "m")), user("a>b", "go"), says("b>c", "ok")}, "go"},
+		"a setting": {
+			[]string{user("a", command("model", "m")), user("a>b", "go"), says("b>c", "ok")}, "go",
+		},
 	} {
 		s := readLines(t, c.lines...)
 		equal(t, name, s.Title, c.title)
@@ -167,7 +169,10 @@ func TestMCPToolsThatEditOrRun(t *testing.T) {
 		want  string
 	}{
 		{"mcp__filesystem__write_file", file, "edit [{/p/a modified }]"},
-		{"mcp__ide__replaceText", object{"filePath": "/p/a", "oldText": "a", "newText": "b"}, "edit [{/p/a modified }]"},
+		{
+			"mcp__ide__replaceText", object{"filePath": "/p/a", "oldText": "a", "newText": "b"},
+			"edit [{/p/a modified }]",
+		},
 		{"mcp__fs__delete_file", object{"path": "/p/a"}, "edit [{/p/a deleted }]"},
 		{"mcp__fs__move_file", object{"source": "/p/a", "destination": "/p/b"}, "edit [{/p/b renamed /p/a}]"},
 		{"mcp__term__exec", object{"command": "make"}, "command []"},

@@ -18,13 +18,16 @@ func TestSamples(t *testing.T) {
 	providertest.Run(t, providertest.Suite{
 		New: New, Home: sampleHome,
 		Noise: []string{
-			"<system-reminder>", "<command-", "<local-command", "<bash-", "<task-notification>", "[Request interrupted", "MongoDB",
-			"Base directory for this skill", "Draft one changelog line", "Context Usage", "This session is TMS01", "A tiny web shop",
+			"<system-reminder>", "<command-", "<local-command", "<bash-", "<task-notification>", "[Request interrupted",
+			"MongoDB",
+			"Base directory for this skill", "Draft one changelog line", "Context Usage", "This session is TMS01",
+			"A tiny web shop",
 			"The shop is European", "API Error", "This session is being continued", "read the full transcript",
 		},
 		Sessions: map[string]providertest.Facts{
 			"11111111": {
-				Title: "Shop currency question", Cwd: "/home/dev/shop", Branch: "main", Model: "claude-opus-5-6", Stop: session.Answered,
+				Title: "Shop currency question", Cwd: "/home/dev/shop", Branch: "main", Model: "claude-opus-5-6",
+				Stop:    session.Answered,
 				Prompts: currency,
 				Outline: []string{
 					"user: " + currency[0], "assistant: Use euros and store amounts as integer cents.",
@@ -32,13 +35,16 @@ func TestSamples(t *testing.T) {
 				},
 			},
 			"22222222": {
-				Title: "Percentage discount fix", Stop: session.Answered, Prompts: []string{"Make the cart discount a percentage and get the test passing."},
-				Calls: 11, Changed: []string{"NOTES.md", "cart.py"},
+				Title: "Percentage discount fix", Stop: session.Answered,
+				Prompts: []string{"Make the cart discount a percentage and get the test passing."},
+				Calls:   11, Changed: []string{"NOTES.md", "cart.py"},
 				Tasks: []string{"completed: Fix discount maths", "pending: Document discounts"},
 			},
 			"33333333": {
 				Title: "Project survey", Stop: session.Interrupted, Calls: 6,
-				Prompts: []string{"Survey the project.", "Also mention the licence, please.", "Run the slow import job."},
+				Prompts: []string{
+					"Survey the project.", "Also mention the licence, please.", "Run the slow import job.",
+				},
 				Outline: []string{
 					"user: Survey the project.",
 					"assistant: Looking at three things at once. [Read ok] [Bash ok] [Read ok]",
@@ -56,7 +62,10 @@ func TestSamples(t *testing.T) {
 			},
 			"55555555": {
 				Title: "Shipping rules", Stop: session.Answered, LastReply: "Express costs 12 EUR.",
-				Prompts: []string{"Let us plan the shipping rules.", "Make it free above 50 EUR.", "What about islands?", "Add an express option."},
+				Prompts: []string{
+					"Let us plan the shipping rules.", "Make it free above 50 EUR.", "What about islands?",
+					"Add an express option.",
+				},
 				Outline: []string{
 					"user: Let us plan the shipping rules.", "assistant: Start with a flat rate of 5 EUR.",
 					"user: Make it free above 50 EUR.", "assistant: Shipping is free above 50 EUR.",
@@ -66,8 +75,9 @@ func TestSamples(t *testing.T) {
 				},
 			},
 			"66666666": {
-				Title: "Find discount usages", Stop: session.Answered, Calls: 1, LastReply: "Two files mention discounts: cart.py and NOTES.md.",
-				Prompts: []string{"Use a helper agent to find where discounts are used."},
+				Title: "Find discount usages", Stop: session.Answered, Calls: 1,
+				LastReply: "Two files mention discounts: cart.py and NOTES.md.",
+				Prompts:   []string{"Use a helper agent to find where discounts are used."},
 			},
 			"77777777": {
 				Title: "Shop currency question", Parent: "11111111", Stop: session.Answered,
@@ -75,8 +85,10 @@ func TestSamples(t *testing.T) {
 			},
 			"88888888": {
 				Title: "TMS01 shop", Stop: session.RateLimited, Calls: 2, LastReply: "Launch list saved.",
-				Prompts: []string{`/changelog the "discount" fix`, "Track the launch steps.", "Write the release notes."},
-				Tasks:   []string{"completed: Buy domain", "in_progress: Set up payments", "pending: Announce"},
+				Prompts: []string{
+					`/changelog the "discount" fix`, "Track the launch steps.", "Write the release notes.",
+				},
+				Tasks: []string{"completed: Buy domain", "in_progress: Set up payments", "pending: Announce"},
 			},
 		},
 	})
@@ -129,7 +141,8 @@ func TestSampleSubagent(t *testing.T) {
 	call := calls(sample(t, sampleHome, "6"))[0]
 	equal(t, "answer", call.Output.Text(), "cart.py and NOTES.md mention discount.")
 	equal(t, "turns", providertest.Outline(call.Details().Subagent), []string{
-		"user: List every file that mentions discount.", "assistant: [Bash ok]", "assistant: cart.py and NOTES.md mention discount.",
+		"user: List every file that mentions discount.", "assistant: [Bash ok]",
+		"assistant: cart.py and NOTES.md mention discount.",
 	})
 }
 
@@ -159,8 +172,10 @@ func TestRecordedChoices(t *testing.T) {
 			"99999999": {
 				Title: "Schema work", Stop: session.Answered, Calls: 5, Changed: []string{"forked.md", "notes.md"},
 				Prompts: []string{
-					"Write the schema.", "Write the notes.", "Keep them short.", "Ask me.", "Check in the background.", "/absorb here",
-					"/forked it", "Be slow.", "One more thing.", "After the summary.", "Last prompt.", "After the second summary.",
+					"Write the schema.", "Write the notes.", "Keep them short.", "Ask me.", "Check in the background.",
+					"/absorb here",
+					"/forked it", "Be slow.", "One more thing.", "After the summary.", "Last prompt.",
+					"After the second summary.",
 				},
 			},
 			"cc0fda39": {
@@ -171,14 +186,17 @@ func TestRecordedChoices(t *testing.T) {
 	})
 	s := sample(t, choicesHome, "9")
 	all, outline := calls(s), providertest.Outline(s.Turns)
-	equal(t, "refusal", fmt.Sprint(all[0].Status, ": ", all[0].Details().Feedback), "refused: Leave the schema alone, it ships Friday.")
+	equal(t, "refusal", fmt.Sprint(all[0].Status, ": ", all[0].Details().Feedback),
+		"refused: Leave the schema alone, it ships Friday.")
 	equal(t, "words beside an approval", outline[5], "user (mid-turn): Keep them short.")
 	equal(t, "choices", all[2].Details().Choices, []session.Choice{{Question: "Which store?", Answer: "Postgres"}})
 	equal(t, "background command", outline[11], "assistant: [Bash failed 3]")
 	equal(t, "forked skill", fmt.Sprint(all[4].Status, ": ", all[4].Output.Text()), "ok: Fork done.")
-	equal(t, "failed shell command", shellRuns(s)[0], "14 echo \"a < b && c &lt;\"; echo oops >&2; exit 4 failed: a < b && c &lt;\noops")
+	equal(t, "failed shell command", shellRuns(s)[0],
+		"14 echo \"a < b && c &lt;\"; echo oops >&2; exit 4 failed: a < b && c &lt;\noops")
 	equal(t, "shell command that only wrote to stderr", shellRuns(s)[2], "28 echo only-stderr >&2 ok: only-stderr")
-	equal(t, "absorbed", s.Absorbed, []session.Absorbed{{After: 17, Text: "# Other session\n" + session.QuoteNotice + "\nGoal: a < b"}})
+	equal(t, "absorbed", s.Absorbed,
+		[]session.Absorbed{{After: 17, Text: "# Other session\n" + session.QuoteNotice + "\nGoal: a < b"}})
 	equal(t, "summarize from here", outline[25], "summary (keeps 25): Mock summary.")
 	equal(t, "summarize up to here", outline[31], "summary (keeps 2): Mock summary.")
 	equal(t, "rewound", s.Rewound, nil)

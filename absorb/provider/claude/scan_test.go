@@ -13,7 +13,8 @@ import (
 
 func TestOnlyTranscriptsAreSessions(t *testing.T) {
 	st := newStore(t)
-	for _, name := range []string{"agent-x.jsonl", "notes.md", "-rf.jsonl", "._a.jsonl", "a/b.jsonl", "../stray.jsonl"} {
+	others := []string{"agent-x.jsonl", "notes.md", "-rf.jsonl", "._a.jsonl", "a/b.jsonl", "../stray.jsonl"}
+	for _, name := range others {
 		st.write(name, user("a", "one"))
 	}
 	want := st.ref(user("a", "one"))
@@ -56,7 +57,9 @@ func TestFiles(t *testing.T) {
 	ref := st.ref(user("a", "one"))
 	st.write(scriptID+"/custom-title.json", "{}")
 	equal(t, "files", st.Files(ref), []string{ref.Path})
-	want := []string{ref.Path, st.write(scriptID + "/subagents/agent-x.jsonl"), st.write(scriptID + "/tool-results/x.txt")}
+	want := []string{
+		ref.Path, st.write(scriptID + "/subagents/agent-x.jsonl"), st.write(scriptID + "/tool-results/x.txt"),
+	}
 	equal(t, "files", st.Files(ref), want)
 
 	st = newStore(t)

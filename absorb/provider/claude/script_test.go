@@ -61,7 +61,8 @@ func result(at, id string, content any, fields ...object) string {
 }
 
 func failure(at, id, content string, fields ...object) string {
-	return user(at, []object{{"type": "tool_result", "tool_use_id": id, "content": content, "is_error": true}}, fields...)
+	return user(at, []object{{"type": "tool_result", "tool_use_id": id, "content": content, "is_error": true}},
+		fields...)
 }
 
 func attached(at string, attachment object) string {

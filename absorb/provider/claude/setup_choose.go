@@ -40,5 +40,6 @@ func (*Provider) AskSmallModel(task string) (instruction, input string) {
 		Model       string `json:"model"`
 		Prompt      string `json:"prompt"`
 	}{"Match a session", "Explore", "haiku", task}) // Explore cannot edit files
-	return "Have a Haiku subagent choose: call the Agent tool with the JSON in the block as its input, and wait for its answer, which comes in a later turn.", string(data)
+	return "Have a Haiku subagent choose: call the Agent tool with the JSON in the block as its input, " +
+		"and wait for its answer, which comes in a later turn.", string(data)
 }

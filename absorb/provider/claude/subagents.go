@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -152,7 +151,7 @@ func (s *sessionReader) placeWorkflow(call session.Call) {
 		}
 		for j := range turn.Calls {
 			own := &turn.Calls[j]
-			if own.Name == call.Name && own.Detail == nil && cmp.Or(s.main.notes[own.ID], new(callNote)).runID == "" {
+			if own.Name == call.Name && own.Detail == nil && s.main.note(own.ID).runID == "" {
 				own.Detail = call.Detail
 				return
 			}

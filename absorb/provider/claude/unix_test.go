@@ -48,7 +48,8 @@ func TestSubagentThatIsAFIFO(t *testing.T) {
 	st := newStore(t)
 	folder := filepath.Dir(st.write(scriptID + "/subagents/other"))
 	must(t, syscall.Mkfifo(filepath.Join(folder, "agent-x.jsonl"), 0o600))
-	s := st.read(user("a", "go"), assistant("a>b", "m", use("1", "Agent", nil)), result("b>c", "1", "", object{"toolUseResult": object{"agentId": "x"}}))
+	s := st.read(user("a", "go"), assistant("a>b", "m", use("1", "Agent", nil)),
+		result("b>c", "1", "", object{"toolUseResult": object{"agentId": "x"}}))
 	if len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], "agent-x.jsonl") {
 		t.Errorf("warnings = %q", s.Warnings)
 	}
@@ -82,6 +83,20 @@ func TestLiveState(t *testing.T) {
 	}
 }
 
+func TestCallerFollowsClear(t *testing.T) {
+	for pid, want := range map[int]string{os.Getpid(): "new", 2147483646: "old"} {
+		st := newStore(t)
+		st.write(fmt.Sprintf("../../sessions/%d.json", pid), encode(object{"pid": pid, "sessionId": "new"}))
+		child := st.Env.With("CLAUDE_CODE_SESSION_ID=old")
+		named := child.With(fmt.Sprint("CLAUDE_PID=", pid))
+		child.ParentPID = pid
+		for _, env := range []host.Env{child, named} {
+			id, _ := New(env).Caller()
+			equal(t, "caller", id, want)
+		}
+	}
+}
+
 // askScript puts the question to a shell script that stands in for the CLI.
 func askScript(ctx context.Context, t *testing.T, home, cwd, script string) (string, error) {
 	t.Helper()
@@ -93,12 +108,14 @@ func askScript(ctx context.Context, t *testing.T, home, cwd, script string) (str
 func TestQuestionRunsAThrowawayFork(t *testing.T) {
 	home, project := t.TempDir(), t.TempDir()
 	for cwd, runsIn := range map[string]string{project: project, filepath.Join(project, "gone"): home} {
-		answer, err := askScript(t.Context(), t, home, cwd, `{ pwd; printf '%s|' "$@"; cat; } >"$HOME/seen"; echo '{"is_error":false,"result":"Yes."}'`)
+		answer, err := askScript(t.Context(), t, home, cwd,
+			`{ pwd; printf '%s|' "$@"; cat; } >"$HOME/seen"; echo '{"is_error":false,"result":"Yes."}'`)
 		must(t, err)
 		equal(t, "answer", answer, "Yes.")
 		seen, err := os.ReadFile(filepath.Join(home, "seen"))
 		must(t, err)
-		equal(t, "call", string(seen), runsIn+"\n--print|--resume|"+scriptID+"|--fork-session|--no-session-persistence|--tools||--strict-mcp-config|"+
+		equal(t, "call", string(seen), runsIn+"\n--print|--resume|"+scriptID+"|--fork-session|"+
+			"--no-session-persistence|--tools||--strict-mcp-config|"+
 			`--settings|{"disableAllHooks":true}|--output-format|json|`+questionLead+"/clear $(why)?")
 	}
 }
