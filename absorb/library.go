@@ -10,6 +10,7 @@ package absorb
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"sync"
 
 	"session-absorb/absorb/catalog"
@@ -66,7 +67,11 @@ type Library struct {
 func Open(env host.Env, options Options) *Library {
 	l := &Library{Env: env, options: options, providers: all.Providers(env), warned: map[string]bool{}}
 	if !options.NoRedact {
-		l.Masker = redact.New()
+		keyed := redact.Keyed
+		if options.DryRun {
+			keyed = redact.KeyedReadOnly
+		}
+		l.Masker = keyed(filepath.Join(env.DataDir(), "mask.key"))
 	}
 	l.Catalog = catalog.New(catalog.Options{
 		Env:       env,

@@ -12,6 +12,7 @@ import (
 
 	"session-absorb/absorb/atomicfile"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/redact"
 )
 
 // cacheFormat is raised when Cached changes, or what is done to a header before it is cached.
@@ -35,7 +36,7 @@ func (c *Catalog) headersDir() string { return filepath.Join(c.env.CacheDir(), "
 func (c *Catalog) cacheOf(cli provider.CLI) cacheFile {
 	return cacheFile{
 		path:    filepath.Join(c.headersDir(), string(cli.Source)+".gob"),
-		version: cacheVersion{Format: cacheFormat, Reader: cli.Revision},
+		version: cacheVersion{Format: cacheFormat, Reader: cli.Revision, Masking: redact.Revision},
 	}
 }
 

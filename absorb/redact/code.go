@@ -116,7 +116,8 @@ func isVariable(s string) bool {
 	if numbered > 0 && equalsAny(stem, "bytes", "uint", "int", "u", "base", "sha") {
 		return true
 	}
-	if numbered == 1 && lower.at(s, 0) && (len(stem) <= 2 || commonWord.has(stem) || strings.HasSuffix(stem, "ed")) {
+	isUsualStem := len(stem) <= 2 || (commonWord | variant).has(stem) || strings.HasSuffix(stem, "ed")
+	if numbered == 1 && lower.at(s, 0) && isUsualStem {
 		return true
 	}
 	if isTerm(s) || endsWithAny(s, "Str", "String", "Type", "Field", "Input", "Array", "Buffer") && letter.covers(s) {
@@ -130,6 +131,7 @@ func isVariable(s string) bool {
 	}
 	digits := countOf(s, digit)
 	for word, end := range wordsOf(s) {
+		end = underscore.skip(s, end, 1)
 		number := digit.skip(s, end, len(s))
 		isSize := equalsAny(s[end:number], "16", "32", "64", "256", "512")
 		if algorithm.has(word) || isSize || number == end+1 && !lower.at(s, number) {

@@ -10,6 +10,7 @@ func commandRules() []rule {
 		{anchor: " pass:", find: opensslPassword},
 		{anchor: "echo ", find: pipedPassword},
 		{anchor: "htpasswd -", find: lastArgument},
+		{anchor: " -p ", find: passwordAfterUser},
 		account("sqlplus ", '/'),
 		account("oracle:thin:", '/'),
 		account("expdp ", '/'),
@@ -91,6 +92,15 @@ func userAndPassword(s string, at int) span {
 	return passwordAt(s, start+len(user)+1)
 }
 
+// passwordAfterUser finds the password in any program's -u USER -p PASSWORD.
+func passwordAfterUser(s string, at int) span {
+	user := printable.skipBack(s, at, longestName)
+	if !strings.HasSuffix(s[:user], " -u ") {
+		return none
+	}
+	return valueAt(s, at+len(" -p "), name{text: "password", sense: password, isVague: true}, mentioned)
+}
+
 // pipedPassword finds the password in echo PASSWORD | sudo -S.
 func pipedPassword(s string, at int) span {
 	echoed, reader, found := strings.Cut(lineAfter(s, at), "|")
@@ -137,8 +147,10 @@ func shortFlag(flag string, programs ...string) rule {
 			return none
 		}
 		switch {
+		case hasAnyPrefix(s[at:], " -port", " -protocol", " -plugin"):
+			return none
 		case hasAnyPrefix(command[program:], "mysql", "mariadb"): // after a bare -p comes the database
-		case lower.at(s, start) && !isPasswordLike(s[start:bareEnd(s, start, lookahead)]): // -port
+		case lower.at(s, start) && !isPasswordLike(s[start:bareEnd(s, start, lookahead)]): // a longer flag
 			return none
 		default:
 			start = blank.skip(s, start, 1)

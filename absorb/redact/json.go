@@ -43,8 +43,8 @@ func (m *Masker) JSON(s string) string {
 			masked = m.namedString(current.in(s), text, named[0].start-current.start-1)
 		}
 		masked = m.Text(masked)
-		if len(text) <= longestName && mayNameString(s, current.end) {
-			named = joinOverlaps(append(named, valuesNamedBy(s, current, text)...))
+		if len(masked) <= longestName && mayNameString(s, current.end) {
+			named = joinOverlaps(append(named, valuesNamedBy(s, current, masked)...))
 		}
 		if masked != text {
 			var encoder jx.Encoder
@@ -80,7 +80,7 @@ func mayNameString(s string, i int) bool {
 // valuesNamedBy returns the secrets that a string of the document labels in later ones.
 func valuesNamedBy(s string, key span, text string) []span {
 	shift := 0
-	if len(text) != key.end-key.start-2 { // it has escapes, which may spell the name
+	if text != s[key.start+1:key.end-1] { // it has escapes, which may spell the name
 		head := `"` + text + `"`
 		shift = key.end - len(head)
 		s = head + s[key.end:min(len(s), key.end+2*lookahead)]

@@ -47,6 +47,15 @@ func isGenerated(s string) bool {
 	return longest >= 8 && isRandom(s) && (len(s) >= 24 || !containsAny(s, "password", "secret", "token", "key"))
 }
 
+// isScrambled reports a long salt that draws on the whole keyboard.
+func isScrambled(s string) bool {
+	return len(s) >= 32 && classesOf(s)&alnum == alnum && countOf(s, symbol)*5 >= len(s) &&
+		countOf(s, blank)*10 <= len(s) && isRandom(s)
+}
+
+// isNumbered reports a number, or a word with one digit after it.
+func isNumbered(s string) bool { return digit.covers(s) || lower.covers(s[:len(s)-1]) }
+
 // isPasswordLike reports a word that would be out of place in a sentence: it mixes
 // letters with digits or symbols, and is no term, number, file or variable.
 func isPasswordLike(s string) bool {

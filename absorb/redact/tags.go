@@ -22,15 +22,29 @@ func Keyed(keyFile string) *Masker {
 	return &Masker{key: sync.OnceValue(func() []byte { return loadKey(keyFile) })}
 }
 
-// loadKey cannot fail: a key that was not saved only makes the next run's tags differ.
-func loadKey(path string) []byte {
+// KeyedReadOnly is [Keyed] for a dry run: it does not make keyFile.
+func KeyedReadOnly(keyFile string) *Masker {
+	return &Masker{key: sync.OnceValue(func() []byte {
+		key, _ := readKey(keyFile)
+		return key
+	})}
+}
+
+// readKey returns the saved key, or else a new one.
+func readKey(path string) (key []byte, isSaved bool) {
 	key, err := os.ReadFile(path)
 	if err == nil && len(key) == keyBytes {
-		return key
+		return key, true
 	}
 	key = make([]byte, keyBytes)
 	_, _ = rand.Read(key)
-	if os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+	return key, false
+}
+
+// loadKey cannot fail: a key that was not saved only makes the next run's tags differ.
+func loadKey(path string) []byte {
+	key, isSaved := readKey(path)
+	if !isSaved && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
 		_ = os.WriteFile(path, key, 0o600)
 	}
 	return key

@@ -83,8 +83,11 @@ func TestTheKeyIsMadeOnlyForASecret(t *testing.T) {
 	file := newKeyFile(t)
 	m := redact.Keyed(file)
 	m.Text(cleanText)
+	if got := redact.KeyedReadOnly(file).Text("PASSWORD=walnut88"); !tagged.MatchString(got) {
+		t.Errorf("in a dry run: %q", got)
+	}
 	if _, err := os.Stat(file); err == nil {
-		t.Error("a key was made though no tag was written")
+		t.Error("a key was made for clean text, or in a dry run")
 	}
 }
 

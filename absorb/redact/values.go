@@ -21,6 +21,10 @@ func valueAt(s string, start int, n name, how syntax) span {
 		return phrase
 	}
 	head := span{start, bareEnd(s, start, lookahead)}
+	goesOn := isOneOf(s, head.end, "&;,") && alnum.at(s, head.end+1)
+	if goesOn && how == literal && n.isCapitals() && startsLine(s, n.start) {
+		head.end = printable.skip(s, head.end, lookahead) // a .env file has one setting a line
+	}
 	if head.end-start < shortestValue {
 		return none
 	}
@@ -37,7 +41,7 @@ func valueAt(s string, start int, n name, how syntax) span {
 		return none
 	}
 	if head.end-start >= lookahead-longestWord {
-		head.end = bareEnd(s, start, len(s))
+		head.end = max(head.end, bareEnd(s, start, len(s)))
 	}
 	return head
 }
@@ -165,7 +169,8 @@ func (n name) mayNameHash(value string, how syntax) bool {
 	if classesOf(value)&letter == letter {
 		return false
 	}
-	isBare := equalsAny(n.text, "key") && how != literal
+	// Commits and most checksums are longer than the 32 digits of an API key.
+	isBare := equalsAny(n.text, "key") && how != literal && (how != mentioned || len(value) != 32)
 	return isBare || !endsWithAny(n.text, "key", "salt", "_pat", "auth", "pepper") && !n.isCapitals()
 }
 
@@ -180,6 +185,8 @@ func (n name) accepts(value string, how syntax) bool {
 	seen := classesOf(value)
 	var likely bool
 	switch {
+	case n.isCapitals() && isScrambled(value):
+		return !strings.Contains(value, maskPrefix)
 	case n.sense == doubtful:
 		likely = len(value) >= 16 && isGenerated(value) && !n.mayNameHash(value, how)
 	case n.sense == token && how == mentioned:
@@ -190,7 +197,7 @@ func (n name) accepts(value string, how syntax) bool {
 	case n.sense == token:
 		likely = seen&blank == 0 && (len(value) >= 6 && !digit.covers(value) || len(value) >= 12)
 	case how == mentioned:
-		likely = isPasswordLike(value) && !(n.isVague && digit.covers(value))
+		likely = isPasswordLike(value) && !(n.isVague && isNumbered(value))
 	default:
 		likely = seen&(alnum|nonASCII) != 0 && (how == literal || !isLabel(value))
 	}

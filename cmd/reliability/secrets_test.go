@@ -55,7 +55,7 @@ func TestNoSecretIsPrintedOrWritten(t *testing.T) {
 	h.ok("ack", "1", "--note", redacttest.Planted())
 	for _, args := range append(commands, []string{"inbox", "--show-all"}, []string{"inbox", "1"}) {
 		text := h.ok(args...) + h.ok(append(args, "--json")...)
-		if leaks := redacttest.Leaks(text); len(leaks) > 0 || !strings.Contains(text, redact.Mask) {
+		if leaks := redacttest.Leaks(text); len(leaks) > 0 || redact.Placeholders(text) == 0 {
 			t.Errorf("sa %.20q masked nothing, or shows %v", args, leaks)
 		}
 	}

@@ -143,7 +143,7 @@ func TestNoReplyShowsASecret(t *testing.T) {
 				"GET sessions/claude/planted/turns?range=5&whole", "GET handoffs/1", "POST handoffs/1/ack", "GET overlaps"} {
 				method, path, _ := strings.Cut(route, " ")
 				response, body := w.do(method, "api/"+path, `{"note":`+quote(secret.Text)+`}`)
-				if response.StatusCode != http.StatusOK || secret.ShownIn(body) || (path != "overlaps" || name != "plain") && !strings.Contains(body, redact.Mask) {
+				if response.StatusCode != http.StatusOK || secret.ShownIn(body) || (path != "overlaps" || name != "plain") && redact.Placeholders(body) == 0 {
 					t.Errorf("%s: %s %s", route, response.Status, body)
 				}
 			}
