@@ -65,8 +65,15 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 		return started
 	}
 	caller, _ := l.Catalog.Caller() // a doubt about it is no reason to fail
-	found, err := x.Search(ctx, l.narrow(x.Transcripts, scans, options), index.Request{Query: query, Limit: cmp.Or(options.Limit, DefaultHits),
-		Excerpt: searchExcerpt, Since: options.Since, Caller: caller, Origins: l.Catalog.Origins(), Masker: l.Masker})
+	found, err := x.Search(ctx, l.inProject(options.Cwd, x.Transcripts, scans), index.Request{
+		Query:   query,
+		Limit:   cmp.Or(options.Limit, DefaultHits),
+		Excerpt: searchExcerpt,
+		Since:   options.Since,
+		Caller:  caller,
+		Origins: l.Catalog.Origins(),
+		Masker:  l.Masker,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +81,7 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 	for i, hit := range found {
 		keys[i] = hit.Key
 	}
-	entries := l.entriesOf(x.Transcripts, keys)
+	entries := l.entriesWithAliases(x.Transcripts, keys)
 	hits := make([]Hit, len(found))
 	for i, hit := range found {
 		hits[i] = hitIn(entries[hit.Key], hit)
@@ -82,23 +89,24 @@ func (l *Library) Search(ctx context.Context, text string, options SearchOptions
 	return hits, nil
 }
 
-// narrow keeps the transcripts of a project, if one was named.
-func (l *Library) narrow(all []index.Transcript, scans []catalog.Scan, options SearchOptions) []index.Transcript {
-	if options.Cwd == "" {
+// inProject keeps the transcripts of a folder's project, or all for "".
+func (l *Library) inProject(dir string, all []index.Transcript, scans []catalog.Scan) []index.Transcript {
+	if dir == "" {
 		return all
 	}
-	project := l.Catalog.Project(options.Cwd)
-	held := map[session.Key]bool{}
+	type transcript struct{ id, path string }
+	project := l.Catalog.Project(dir)
+	held := map[transcript]bool{}
 	for _, h := range l.Catalog.Headers(scans) {
-		if project.Holds(h.Header.Cwd) {
-			held[h.Ref.Key] = true
+		if project.Holds(h.Header.Cwd) || slices.ContainsFunc(h.Header.EarlierCwds, project.Holds) {
+			held[transcript{h.Ref.ID, h.Ref.Path}] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(t index.Transcript) bool { return !held[t.Key] })
+	return slices.DeleteFunc(slices.Clone(all), func(t index.Transcript) bool { return !held[transcript{t.ID, t.Path}] })
 }
 
-// entriesOf readies a few sessions to be shown, and saves aliases for them.
-func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[session.Key]Entry {
+// entriesWithAliases readies a few sessions to be shown, and saves aliases for them.
+func (l *Library) entriesWithAliases(all []index.Transcript, keys []session.Key) map[session.Key]Entry {
 	byKey := make(map[session.Key]Entry, len(keys))
 	for _, key := range keys {
 		byKey[key] = Entry{Header: session.Header{Key: key}}
@@ -117,9 +125,15 @@ func (l *Library) entriesOf(all []index.Transcript, keys []session.Key) map[sess
 
 // index readies scanned sessions for searching.
 func (l *Library) index(scans []catalog.Scan) index.Index {
-	x := index.Index{Dir: l.Env.CacheDir(), Now: l.Env.Now(), Listed: map[session.Source]bool{}, Warn: func(message string) { l.Warnf("%s", message) }}
-	x.Background = l.buildInBackground
+	x := index.Index{
+		Dir:        l.Env.CacheDir(),
+		Listed:     map[session.Source]bool{},
+		Now:        l.Env.Now(),
+		Background: l.buildInBackground,
+		Warn:       func(message string) { l.Warnf("%s", message) },
+	}
 	for _, scan := range scans {
+		// A store that cannot be listed at all, such as a locked database, keeps its entries.
 		x.Listed[scan.Provider.CLI().Source] = scan.Complete || len(scan.Refs) > 0
 		x.Transcripts = slices.Grow(x.Transcripts, len(scan.Refs))
 		for i := range scan.Refs {

@@ -9,32 +9,39 @@ const (
 	// minToolCoverage is the share that a tool call must hold by itself, since
 	// nearly any word stands somewhere in a session's tool output. The rarest word is enough.
 	minToolCoverage = 0.5
+	// guessedDiscount is how little a guessed term is missed, since it may be no word at all.
+	guessedDiscount = 0.75
 )
 
-// rarest returns the terms of the subject that the fewest passages hold, and whether none does.
-func (q *Query) rarest(holders []int) (telling TermSet, unheard bool) {
+// rarestTerms returns the terms of the subject that the fewest passages hold, and whether none does.
+func (q *Query) rarestTerms(holders []int) (rarest TermSet, absent bool) {
 	fewest := math.MaxInt
 	for term := range (q.subject &^ q.guessed).all() {
 		if holders[term] < fewest {
-			fewest, telling = holders[term], 0
+			fewest = holders[term]
+			rarest = 0
 		}
 		if holders[term] == fewest {
-			telling |= 1 << term
+			rarest |= 1 << term
 		}
 	}
-	return telling, fewest == 0
+	return rarest, fewest == 0
 }
 
 // covers reports whether terms make up a share of the subject. Phrases always do.
 func (s *scorer) covers(terms TermSet, share float64) bool {
-	return s.quoted != 0 && s.Admits(terms) || s.sum(terms&s.subject) >= share*(s.sum(s.subject)-s.sum(s.guessed&^terms)*0.75)
+	if s.quoted != 0 && s.Admits(terms) {
+		return true
+	}
+	whole := s.sum(s.subject) - guessedDiscount*s.sum(s.guessed&^terms)
+	return s.sum(terms&s.subject) >= share*whole
 }
 
 // suffices reports whether a match whose text has these terms can be a hit. If it
 // only seemed to hold one of the rarest, that one may well be in no text at all.
 func (s *scorer) suffices(terms TermSet, match Match) bool {
-	isTelling := terms&s.telling != 0 && match.Terms&s.telling&^terms == 0
-	return s.Admits(terms) && (!match.Tool || isTelling || s.covers(terms, minToolCoverage))
+	hasRarest := terms&s.rarest != 0 && match.Terms&s.rarest&^terms == 0
+	return s.Admits(terms) && (!match.Tool || hasRarest || s.covers(terms, minToolCoverage))
 }
 
 func (s *scorer) coversNearby(c candidate) bool {

@@ -35,7 +35,8 @@ func findPeriods(text string, now time.Time) (periods []period, places []Span) {
 	var words []string
 	var spans []Span
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
-		words, spans = append(words, strings.ToLower(text[start:end])), append(spans, Span{start, end})
+		words = append(words, strings.ToLower(text[start:end]))
+		spans = append(spans, Span{start, end})
 	}
 	count := len(words)
 	words = append(words, "", "", "") // so that readers can look ahead
@@ -50,7 +51,8 @@ func findPeriods(text string, now time.Time) (periods []period, places []Span) {
 			found, used = calendarDate(previous, words[i:], today)
 		}
 		if used > 0 {
-			periods, places = append(periods, found...), append(places, Span{spans[i].Start, spans[i+used-1].End})
+			periods = append(periods, found...)
+			places = append(places, Span{spans[i].Start, spans[i+used-1].End})
 			i += used - 1
 		}
 	}
@@ -125,10 +127,12 @@ func calendarDate(previous string, words []string, today time.Time) ([]period, i
 		}
 		return nil, 0
 	}
-	month, date, used := monthOf(words[0]), dayOf(words[1]), 2
+	month, date := monthOf(words[0]), dayOf(words[1])
+	used := 2
 	switch {
 	case month == 0 && words[1] == "of":
-		month, date, used = monthOf(words[2]), dayOf(words[0]), 3
+		month, date = monthOf(words[2]), dayOf(words[0])
+		used = 3
 	case month == 0:
 		month, date = monthOf(words[1]), dayOf(words[0])
 	case date == 0:

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,9 +26,11 @@ func (q *Query) Excerpt(text string, size int) (string, []Span) {
 	if len(text) > size {
 		from, to = window(text, q.densest(marks, size*3/4), size)
 	}
-	excerpt, shift := text[from:to], -from
+	excerpt := text[from:to]
+	shift := -from
 	if from > 0 {
-		excerpt, shift = ellipsis+excerpt, shift+len(ellipsis)
+		excerpt = ellipsis + excerpt
+		shift += len(ellipsis)
 	}
 	if to < len(text) {
 		excerpt += ellipsis
@@ -62,21 +63,21 @@ func (q *Query) marks(text string) []occurrence {
 func (q *Query) densest(marks []occurrence, size int) (best Span) {
 	most := 0
 	for i, first := range marks {
-		terms, end := first.terms, first.End
+		terms := first.terms
+		end := first.End
 		for _, mark := range marks[i+1 : min(i+1+maxTerms, len(marks))] {
 			if mark.End-first.Start > size {
 				break
 			}
 			if mark.terms&^terms != 0 {
-				terms, end = terms|mark.terms, max(end, mark.End)
+				terms |= mark.terms
+				end = max(end, mark.End)
 			}
 		}
-		count := 0
-		for _, worth := range []TermSet{terms, terms & q.subject, terms & q.subject, terms & q.quoted, terms & q.quoted} {
-			count += bits.OnesCount64(uint64(worth))
-		}
-		if count > most {
-			most, best = count, Span{first.Start, end}
+		worth := terms.count() + 2*(terms&q.subject).count() + 2*(terms&q.quoted).count()
+		if worth > most {
+			most = worth
+			best = Span{first.Start, end}
 		}
 	}
 	return best

@@ -31,6 +31,8 @@ var ErrEmpty = errors.New("the query is empty. Give a few words, a question or a
 // TermSet holds terms of one query: bit i stands for Terms()[i].
 type TermSet uint64
 
+func (s TermSet) count() int { return bits.OnesCount64(uint64(s)) }
+
 func (s TermSet) has(term int) bool { return s&(1<<term) != 0 }
 
 func (s TermSet) all() iter.Seq[int] {

@@ -75,7 +75,8 @@ func (q *Query) Rank(sessions []Session, others int, load Loader, limit int) []R
 	said, tools := s.candidates()
 	results := s.read(said, load, shortlist+2*min(limit, len(said)))
 	// Tool output is long to read and weighs little, so the more was said, the less is read.
-	results = append(results, s.read(tools, load, max(shortlist-len(results), shortlist/5)+2*min(limit, len(tools)))...)
+	enoughTools := max(shortlist-len(results), shortlist/5) + 2*min(limit, len(tools))
+	results = append(results, s.read(tools, load, enoughTools)...)
 	slices.SortStableFunc(results, func(a, b Result) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), b.Time.Compare(a.Time), cmp.Compare(b.Turn, a.Turn))
 	})
@@ -100,10 +101,13 @@ func (q *queue) Pop() any {
 
 func (q *queue) Less(i, j int) bool {
 	a, b := &q.list[i], &q.list[j]
-	if a.promise != b.promise {
-		return a.promise > b.promise
+	if a.estimate != b.estimate {
+		return a.estimate > b.estimate
 	}
-	return cmp.Or(cmp.Compare(q.recency[b.session], q.recency[a.session]), cmp.Compare(b.match, a.match), cmp.Compare(a.session, b.session)) < 0
+	return cmp.Or(
+		cmp.Compare(q.recency[b.session], q.recency[a.session]),
+		cmp.Compare(b.match, a.match),
+		cmp.Compare(a.session, b.session)) < 0
 }
 
 // read scores candidates, the most promising first, until it has enough turns.
@@ -141,7 +145,8 @@ func distinct(results []Result, sessions []Session, limit int) []Result {
 		same := byText[r.Text]
 		i := slices.IndexFunc(same, func(i int) bool { return isCopy(kept[i], r, sessions) })
 		if i < 0 {
-			byText[r.Text], kept = append(same, len(kept)), append(kept, r)
+			byText[r.Text] = append(same, len(kept))
+			kept = append(kept, r)
 		} else if other := &kept[same[i]]; precedes(sessions[r.Session], sessions[other.Session]) {
 			r.Score = other.Score
 			*other = r
@@ -156,7 +161,9 @@ func isCopy(a, b Result, sessions []Session) bool {
 		return false
 	}
 	family := sessions[a.Session].Family
-	return family != "" && family == sessions[b.Session].Family || a.TurnID != 0 && a.TurnID == b.TurnID && a.Time.Equal(b.Time)
+	sameFamily := family != "" && family == sessions[b.Session].Family
+	sameTurn := a.TurnID != 0 && a.TurnID == b.TurnID && a.Time.Equal(b.Time)
+	return sameFamily || sameTurn
 }
 
 // precedes guesses which session is the original. A fork usually outlives it.
@@ -184,9 +191,12 @@ func (q *Query) Strings(texts []string) []Scored {
 		}
 	}
 	var scored []Scored
-	for _, r := range q.Rank(sessions, 0, func(i int, _ Match) (Passage, bool) { return Passage{Text: texts[i]}, true }, len(texts)) {
+	load := func(i int, _ Match) (Passage, bool) { return Passage{Text: texts[i]}, true }
+	for _, r := range q.Rank(sessions, 0, load, len(texts)) {
 		scored = append(scored, Scored{r.Session, r.Score})
 	}
-	slices.SortFunc(scored, func(a, b Scored) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Index, b.Index)) })
+	slices.SortFunc(scored, func(a, b Scored) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Index, b.Index))
+	})
 	return scored
 }

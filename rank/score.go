@@ -44,18 +44,18 @@ type scorer struct {
 	*Query
 	sessions []Session
 	weight   []float64 // of each term
-	// telling holds the subject's rarest terms, and unheard is set if no passage holds them.
-	telling TermSet
-	unheard bool
-	// topical is each session's score, or 0 if it does not cover the subject.
-	topical []float64
-	recency []int64
+	// rarest holds the subject's rarest terms, and rarestAbsent is set if no passage holds them.
+	rarest       TermSet
+	rarestAbsent bool
+	// sessionScores has 0 for a session that does not cover the subject.
+	sessionScores []float64
+	recency       []int64
 }
 
-// candidate is a match that may be loaded.
+// candidate is a match that may be loaded, with an estimate of its score.
 type candidate struct {
 	session, match int32
-	promise        float64
+	estimate       float64
 }
 
 func rarity(holders, total int) float64 {
@@ -68,8 +68,13 @@ func saturate(count, length float64) float64 {
 }
 
 func newScorer(q *Query, sessions []Session, total int) *scorer {
-	s := &scorer{Query: q, sessions: sessions, weight: make([]float64, len(q.terms)),
-		topical: make([]float64, len(sessions)), recency: make([]int64, len(sessions))}
+	s := &scorer{
+		Query:         q,
+		sessions:      sessions,
+		weight:        make([]float64, len(q.terms)),
+		sessionScores: make([]float64, len(sessions)),
+		recency:       make([]int64, len(sessions)),
+	}
 	holders := make([]int, len(q.terms))
 	listed := 0
 	for i, session := range sessions {
@@ -86,9 +91,9 @@ func newScorer(q *Query, sessions []Session, total int) *scorer {
 	for term := range s.weight {
 		s.weight[term] = rarity(max(holders[term], 1), total)
 	}
-	s.telling, s.unheard = q.rarest(holders)
+	s.rarest, s.rarestAbsent = q.rarestTerms(holders)
 	for i, session := range sessions {
-		s.topical[i] = s.scoreSession(session, float64(session.Passages*len(sessions))/float64(max(listed, 1)))
+		s.sessionScores[i] = s.scoreSession(session, float64(session.Passages*len(sessions))/float64(max(listed, 1)))
 	}
 	return s
 }
@@ -100,8 +105,10 @@ func (s *scorer) scoreSession(session Session, length float64) (score float64) {
 	for _, match := range session.Matches {
 		present |= match.Terms
 		for term := range match.Terms.all() {
-			if counts[term]++; match.Tool {
-				counts[term] -= 1 - kindWeight[ToolCall]
+			if match.Tool {
+				counts[term] += kindWeight[ToolCall]
+			} else {
+				counts[term]++
 			}
 		}
 	}
@@ -123,16 +130,16 @@ func (s *scorer) sum(terms TermSet) (total float64) {
 
 func (s *scorer) candidates() (said, tools []candidate) {
 	for i, session := range s.sessions {
-		if s.topical[i] == 0 {
+		if s.sessionScores[i] == 0 {
 			continue
 		}
-		timely := 1 + dateWeight*s.nearness(session.First, session.Last)
+		dateFactor := 1 + dateWeight*s.nearness(session.First, session.Last)
 		for j, match := range session.Matches {
 			if !s.suffices(match.Terms, match) {
 				continue
 			}
 			c := candidate{session: int32(i), match: int32(j)}
-			c.promise = (s.sum(match.Terms) + s.context(c, match.Terms)) * timely
+			c.estimate = (s.sum(match.Terms) + s.context(c, match.Terms)) * dateFactor
 			if match.Tool {
 				tools = append(tools, c)
 			} else {
@@ -141,7 +148,7 @@ func (s *scorer) candidates() (said, tools []candidate) {
 		}
 	}
 	// With a word that was never used, the others must at least stand together somewhere.
-	if s.unheard && len(tools) == 0 && !slices.ContainsFunc(said, s.coversNearby) {
+	if s.rarestAbsent && len(tools) == 0 && !slices.ContainsFunc(said, s.coversNearby) {
 		return nil, nil
 	}
 	return said, tools
@@ -166,7 +173,7 @@ func (s *scorer) neighbours(c candidate) (before, after [len(neighbourCredit)]Te
 // context is what a passage gains from its session, and from the terms that it
 // lacks and nearby turns hold.
 func (s *scorer) context(c candidate, own TermSet) float64 {
-	score := sessionWeight * s.topical[c.session]
+	score := sessionWeight * s.sessionScores[c.session]
 	if s.sessions[c.session].Matches[c.match].Tool {
 		return score
 	}
@@ -192,7 +199,8 @@ func (s *scorer) score(c candidate, passage Passage) float64 {
 	if !s.suffices(terms, s.sessions[c.session].Matches[c.match]) {
 		return 0
 	}
-	verbatim := s.verbatim != "" && terms&s.subject == s.subject && indexPhrase(flatten(passage.Text), s.verbatim, 0) >= 0
+	verbatim := s.verbatim != "" && terms&s.subject == s.subject &&
+		indexPhrase(flatten(passage.Text), s.verbatim, 0) >= 0
 	length := float64(len(passage.Text)) / usualSaid
 	if passage.Kind == ToolCall {
 		length = float64(len(passage.Text)) / usualTool
@@ -204,12 +212,15 @@ func (s *scorer) score(c candidate, passage Passage) float64 {
 		}
 		score += s.weight[term] * saturate(counts[term], max(length, shortest))
 	}
-	if passage.Kind == Statement && length <= 1 && (strings.HasSuffix(passage.Text, "?") || strings.HasSuffix(passage.Text, "？")) {
+	isQuestion := strings.HasSuffix(passage.Text, "?") || strings.HasSuffix(passage.Text, "？")
+	if passage.Kind == Statement && length <= 1 && isQuestion {
 		score *= askingWeight
 	} else if verbatim {
 		score *= verbatimWeight
 	}
-	return score * kindWeight[passage.Kind] * (1 + dateWeight*s.nearness(passage.Time, passage.Time)) * (1 + laterWeight*s.lateness(c))
+	score *= kindWeight[passage.Kind]
+	score *= 1 + dateWeight*s.nearness(passage.Time, passage.Time)
+	return score * (1 + laterWeight*s.lateness(c))
 }
 
 // proximity credits each term for its closest approach to another, up to the

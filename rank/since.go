@@ -14,7 +14,8 @@ func Since(text string, now time.Time) (time.Time, error) {
 		return at, nil
 	}
 	age := strings.ToLower(text)
-	for unit, length := range map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day} {
+	units := map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}
+	for unit, length := range units {
 		if count, ok := strings.CutSuffix(age, unit); ok && number(count, 1, 9999) > 0 {
 			return now.Add(-time.Duration(number(count, 1, 9999)) * length), nil
 		}
@@ -31,5 +32,6 @@ func Since(text string, now time.Time) (time.Time, error) {
 			}
 		}
 	}
-	return time.Time{}, fmt.Errorf("%.40q is not a time. Give an age such as 36h, 7d or 2w, or a date such as 2026-03-08 or yesterday", text)
+	return time.Time{}, fmt.Errorf("%.40q is not a time. Give an age such as 36h, 7d or 2w, "+
+		"or a date such as 2026-03-08 or yesterday", text)
 }

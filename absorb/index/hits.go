@@ -23,7 +23,7 @@ type Hit struct {
 	Highlights []rank.Span `json:"highlights"`
 	// Tool names the call whose input or output matched, if it was not what was said.
 	Tool string `json:"tool,omitempty"`
-	// Subagent is set for another agent's words.
+	// Subagent is set for a subagent's words.
 	Subagent bool    `json:"subagent,omitempty"`
 	Score    float64 `json:"score"`
 	// Copy is the transcript that has the turn, if the session's id opens another.
@@ -132,7 +132,7 @@ func (r Request) hitOf(from *candidate, c content, score float64) Hit {
 		Role:     c.Role,
 		Time:     fromMillis(c.Millis),
 		Tool:     termtext.Line(c.Tool, maxToolName),
-		Subagent: c.Kind == rank.Delegated,
+		Subagent: c.Kind == rank.Delegated && c.Role != session.Peer,
 		Score:    score,
 	}
 	// Cleaning may join a secret's halves, so masking comes after it, and before cutting.

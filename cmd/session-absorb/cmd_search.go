@@ -60,8 +60,12 @@ func (a *app) search(c *cli.Context) (err error) {
 		var page strings.Builder
 		page.WriteString(a.quoteNotice())
 		for _, hit := range hits {
-			fmt.Fprintf(&page, "%s\n  > %s\n  %s\n\n", a.turnHeading(hit.Source, hit.Name(), hit.Title, hit.Time, hit.Turn, speaker(hit)),
-				a.style().Marked(hit), a.style().Faint(fmt.Sprintf("sa show %s --turn %d", hit.Name(), hit.Turn)))
+			heading := a.turnHeading(hit.Source, hit.Name(), hit.Title, hit.Time, hit.Turn, speaker(hit))
+			opener := fmt.Sprintf("sa show %s --turn %d", hit.Name(), hit.Turn)
+			if hit.Copy != "" {
+				opener = "only in another transcript of this session: " + termtext.Line(hit.Copy, 4096)
+			}
+			fmt.Fprintf(&page, "%s\n  > %s\n  %s\n\n", heading, a.style().Marked(hit), a.style().Faint(opener))
 		}
 		return strings.TrimSuffix(page.String(), "\n")
 	})
@@ -88,6 +92,8 @@ func speaker(hit absorb.Hit) string {
 		return "tool " + hit.Tool
 	case hit.Subagent:
 		return "subagent"
+	case hit.Role == session.Peer:
+		return "another agent"
 	}
 	return string(hit.Role)
 }
