@@ -97,11 +97,11 @@ func escapeAt(s string, start int) (end int, meaning string) {
 		return i + 1, "\t"
 	case '/':
 		return i + 1, "/"
-	case 'u', 'x', '0', 'e':
-		for _, spelling := range [...]string{"u001b", "x1b", "033", "e"} {
-			if hasPrefixFold(s[i:], spelling) {
-				return max(start, colourEnd(s, i+len(spelling))), ""
-			}
+	}
+	// A terminal's escape character, as JSON, C and shells spell it.
+	if bracket := alnum.skip(s, i, len("u001b")); byteAt(s, bracket) == '[' {
+		if equalsAny(s[i:bracket], "u001b", "x1b", "033", "e") {
+			return max(start, colourEnd(s, bracket)), ""
 		}
 	}
 	if byteAt(s, i) == 'u' && alnum.skip(s, i+1, 4) == i+5 {

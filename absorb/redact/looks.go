@@ -71,7 +71,8 @@ func isPasswordLike(s string) bool {
 		return false
 	}
 	isAddress := strings.ContainsAny(s, "/:=|") || seen&dot != 0 && lower.covers(s[strings.LastIndexByte(s, '.')+1:])
-	if isAddress && !isRandom(s) || strings.Count(s, ",") > 1 || isQuantity(s) || word.covers(s) && isVariable(s) {
+	isList := strings.Count(s, ",") > 1 || strings.Count(s, "=") > 1 && strings.Contains(s, "&")
+	if isAddress && !isRandom(s) || isList || isQuantity(s) || word.covers(s) && isVariable(s) {
 		return false
 	}
 	return !isTerm(s)
@@ -169,10 +170,12 @@ func isReference(s string) bool {
 	case '%':
 		return len(s) <= 3 || s[1] == '(' || isOneOf(s, 1, "svqd") && !alnum.at(s, 2) || strings.HasSuffix(s, "%")
 	case '#', '\\':
-		return isOneOf(s, 1, "{$(")
+		return isOneOf(s, 1, "{$(") || s[0] == '\\' && isOneOf(s, 1, "Uux")
 	case '<', '{', '[', '(':
 		closing := strings.IndexAny(s, ">}])")
-		return closing == len(s)-1 || !isPasswordLike(s[1:]) || closing < 0 && !isRandom(s) || isOneOf(s, 1, "<{[(|")
+		isArrayType := s[0] == '[' && closing > 0 && digit.covers(s[1:closing])
+		return isArrayType || closing == len(s)-1 || !isPasswordLike(s[1:]) ||
+			closing < 0 && !isRandom(s) || isOneOf(s, 1, "<{[(|")
 	case '-':
 		return byteAt(s, 1) == '-' || !isPasswordLike(s)
 	}
