@@ -197,6 +197,7 @@ func (b *Builder) Warnf(format string, args ...any) {
 
 // Finish completes the session and returns it. The Builder must not be used again.
 func (b *Builder) Finish() *Session {
+	RestoreCopy(&b.Session)
 	if first := slices.IndexFunc(b.Turns, func(turn Turn) bool { return turn.IsPrompt() }); first >= 0 {
 		b.HasPrompt = true
 		b.Title = cmp.Or(b.Title, TitleFrom(b.Turns[first].Text))

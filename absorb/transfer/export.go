@@ -22,49 +22,91 @@ func Export(w io.Writer, s *session.Session, masker *redact.Masker) error {
 			err = encoder.Encode(r)
 		}
 	}
-	x := exporter{masker}
-	write(record{Format: formatName, Version: formatVersion, Session: &headerRecord{
-		s.Source, s.ID, x.Text(s.Title), x.Text(s.Cwd), x.Text(s.Branch), s.CreatedAt, s.UpdatedAt, s.Stop,
-	}})
+	m := masking{masker}
+	write(record{Format: formatName, Version: formatVersion, Session: new(m.header(s.Header))})
 	for i := 0; i < len(s.Turns) && err == nil; i++ {
-		write(record{Turn: new(x.turn(s.Turns[i]))})
+		write(record{Turn: new(m.turn(s.Turns[i]))})
 	}
 	for _, run := range s.Shell {
-		write(record{Shell: &shellRecord{run.After, x.call(run.Call)}})
+		write(record{Shell: &shellRecord{run.After, m.call(run.Call)}})
 	}
 	for _, absorbed := range s.Absorbed {
-		write(record{Absorbed: &absorbedRecord{absorbed.After, x.Text(absorbed.Text)}})
+		write(record{Absorbed: &absorbedRecord{absorbed.After, m.Text(absorbed.Text), absorbed.Own}})
 	}
 	for _, rewind := range s.Rewound {
-		write(record{Rewound: &rewindRecord{rewind.After, rewind.Turns, convert(rewind.Changes, x.change)}})
+		write(record{Rewound: &rewindRecord{rewind.After, rewind.Turns, convert(rewind.Changes, m.change)}})
 	}
 	err = cmp.Or(err, s.Close())
 	write(record{End: &endRecord{len(s.Turns)}})
 	return cmp.Or(err, buffer.Flush())
 }
 
-type exporter struct{ *redact.Masker }
+// masking makes masked copies of the parts of a session.
+type masking struct{ *redact.Masker }
 
-func (x exporter) turn(t session.Turn) turnRecord {
-	return turnRecord{t.Role, t.Time, x.Text(t.Text), t.MidTurn, t.Reasoning, t.Keeps, convert(t.Images, exportImage), convert(t.Calls, x.call)}
-}
-
-func (x exporter) call(c session.Call) callRecord {
-	detail := c.Details()
-	return callRecord{
-		ID: x.Text(c.ID), Name: x.Text(c.Name), Kind: c.Kind, Status: c.Status, Subject: x.Text(c.Subject), Exit: c.Exit,
-		Changes: convert(c.Changes, x.change), Input: x.JSON(c.Input.Text()), Output: x.Text(c.Output.Text()),
-		Dir: x.Text(detail.Dir), Feedback: x.Text(detail.Feedback),
-		Tasks: convert(detail.Tasks, func(t session.Task) session.Task { return session.Task{Text: x.Text(t.Text), Status: t.Status} }),
-		Choices: convert(detail.Choices, func(c session.Choice) session.Choice {
-			return session.Choice{Question: x.Text(c.Question), Answer: x.Text(c.Answer)}
-		}),
-		Images: convert(detail.Images, exportImage), Subagent: convert(detail.Subagent, x.turn),
+func (m masking) header(h session.Header) headerRecord {
+	return headerRecord{
+		Source:    h.Source,
+		ID:        h.ID,
+		Title:     m.Text(h.Title),
+		Cwd:       m.Text(h.Cwd),
+		Branch:    m.Text(h.Branch),
+		CreatedAt: h.CreatedAt,
+		UpdatedAt: h.UpdatedAt,
+		Stop:      h.Stop,
 	}
 }
 
-func (x exporter) change(c session.Change) session.Change {
-	return session.Change{Path: x.Text(c.Path), Operation: c.Operation, From: x.Text(c.From)}
+func (m masking) turn(t session.Turn) turnRecord {
+	return turnRecord{
+		Role:      t.Role,
+		Time:      t.Time,
+		Text:      m.Text(t.Text),
+		Branch:    m.Text(t.Branch),
+		MidTurn:   t.MidTurn,
+		Reasoning: t.Reasoning,
+		Keeps:     t.Keeps,
+		Images:    convert(t.Images, exportImage),
+		Calls:     convert(t.Calls, m.call),
+	}
+}
+
+func (m masking) call(c session.Call) callRecord {
+	detail := c.Details()
+	return callRecord{
+		ID:        m.Text(c.ID),
+		Name:      m.Text(c.Name),
+		Kind:      c.Kind,
+		Status:    c.Status,
+		Subject:   m.Text(c.Subject),
+		Exit:      c.Exit,
+		Changes:   convert(c.Changes, m.change),
+		Input:     m.JSON(c.Input.Text()),
+		Output:    m.Text(c.Output.Text()),
+		Dir:       m.Text(detail.Dir),
+		Tasks:     convert(detail.Tasks, m.task),
+		Choices:   convert(detail.Choices, m.choice),
+		Feedback:  m.Text(detail.Feedback),
+		Plan:      m.Text(detail.Plan),
+		Namespace: m.Text(detail.Namespace),
+		Origin:    detail.Origin,
+		Images:    convert(detail.Images, exportImage),
+		Subagent:  convert(detail.Subagent, m.turn),
+	}
+}
+
+func (m masking) change(c session.Change) session.Change {
+	c.Path = m.Text(c.Path)
+	c.From = m.Text(c.From)
+	return c
+}
+
+func (m masking) task(t session.Task) session.Task {
+	return session.Task{Text: m.Text(t.Text), Status: t.Status}
+}
+
+func (m masking) choice(c session.Choice) session.Choice {
+	return session.Choice{Question: m.Text(c.Question), Answer: m.Text(c.Answer)}
 }
 
 func exportImage(i session.Image) imageRecord { return imageRecord{i.MediaType, i.Base64.Text()} }

@@ -30,8 +30,12 @@ func exported(t *testing.T, s *session.Session) string {
 func TestFormat1OpensWholeHoweverItWasSaved(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(version1)
 	for name, saved := range map[string]string{
-		"as written": version1, "BOM": "\ufeff" + version1, "UTF-16": utf16, "CRLF": strings.ReplaceAll(version1, "\n", "\r\n"),
-		"blank lines": "\n" + strings.ReplaceAll(version1, "\n", "\n\n"), "no last newline": strings.TrimSpace(version1),
+		"as written": version1,
+"BOM": "\ufeff" + version1,
+"UTF-16": utf16,
+"CRLF": strings.ReplaceAll(version1, "\n", "\r\n"),
+		"blank lines": "\n" + strings.ReplaceAll(version1, "\n", "\n\n"),
+"no last newline": strings.TrimSpace(version1),
 	} {
 		s, err := Parse(strings.NewReader(saved))
 		if err != nil {
@@ -66,10 +70,20 @@ func TestABadExportIsRefusedWithItsCause(t *testing.T) {
 func TestAnExportHoldsNoSecret(t *testing.T) {
 	secrets := redacttest.Planted()
 	turn := agent(secrets, secrets)
-	turn.Calls[0].ID, turn.Calls[0].Name, turn.Calls[0].Subject = secrets, secrets, secrets
-	turn.Calls[0].Detail = &session.Detail{Feedback: secrets, Tasks: []session.Task{{Text: secrets}}, Choices: []session.Choice{{Question: secrets, Answer: secrets}}, Subagent: []session.Turn{user(secrets)}}
+	turn.Branch = secrets
+	turn.Calls[0].ID = secrets
+	turn.Calls[0].Name = secrets
+	turn.Calls[0].Subject = secrets
+	turn.Calls[0].Detail = &session.Detail{
+		Feedback: secrets,
+		Plan: secrets,
+		Tasks: []session.Task{{Text: secrets}},
+		Choices: []session.Choice{{Question: secrets, Answer: secrets}},
+		Subagent: []session.Turn{user(secrets)},
+	}
 	s := numbered(turn)
-	s.Title, s.Absorbed = secrets, []session.Absorbed{{Text: secrets}}
+	s.Title = secrets
+	s.Absorbed = []session.Absorbed{{Text: secrets}}
 	if leaks := redacttest.Leaks(exported(t, s)); len(leaks) > 0 {
 		t.Error(leaks)
 	}
@@ -82,7 +96,9 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if fitted, _ := Fit(s, options(MinBudget)); fitted.Cwd != "/p" || fitted.Path != "" || fitted.Turns[0].Role != session.User {
+		fitted, _ := Fit(s, options(MinBudget))
+		session.RestoreCopy(new(*fitted))
+		if fitted.Cwd != "/p" || fitted.Path != "" || fitted.Turns[0].Role != session.User {
 			t.Errorf("%+v", fitted)
 		}
 	})

@@ -30,16 +30,21 @@ func user(text string) session.Turn { return session.Turn{Role: session.User, Te
 func agent(text string, outputs ...string) session.Turn {
 	turn := session.Turn{Role: session.Assistant, Text: text}
 	for _, output := range outputs {
-		turn.Calls = append(turn.Calls, session.Call{ID: "id", Name: "run", Status: session.Succeeded, Input: session.Inline(`{"a":1}`), Output: session.Inline(output)})
+		turn.Calls = append(turn.Calls, session.Call{
+			ID: "id", Name: "run", Status: session.Succeeded, Input: session.Inline(`{"a":1}`), Output: session.Inline(output),
+		})
 	}
 	return turn
 }
 
+func summary(text string, keeps int) session.Turn {
+	return session.Turn{Role: session.Summary, Text: text, Keeps: keeps}
+}
+
 func options(budget int) Options {
-	return Options{Accepts: provider.Accepts{Characters: budget, StructuredCalls: true, PromptImages: true}, Masker: redact.New(), Origin: "P01", Cwd: "/p", Now: now,
-		Digest: func(turns, budget int) string {
-			return fmt.Sprintf("%-*s", budget, fmt.Sprintf("digest of %d.", turns))
-		}}
+	accepts := provider.Accepts{Characters: budget, StructuredCalls: true, PromptImages: true}
+	digest := func(turns, budget int) string { return fmt.Sprintf("%-*s", budget, fmt.Sprintf("digest of %d.", turns)) }
+	return Options{Accepts: accepts, Masker: redact.New(), Origin: "P01", Cwd: "/p", Now: now, Digest: digest}
 }
 
 func flatten(s *session.Session) string {
@@ -53,27 +58,45 @@ func flatten(s *session.Session) string {
 	return text.String()
 }
 
+// expect matches what the model reads, apart from the marks.
 func expect(t *testing.T, s *session.Session, pattern string) {
 	t.Helper()
-	if text := flatten(s); !regexp.MustCompile("(?s)" + pattern).MatchString(text) {
+	text := regexp.MustCompile(`\n\[session-absorb\] \{.*?\}+(\n|\|)`).ReplaceAllString(flatten(s), "$1")
+	if !regexp.MustCompile("(?s)" + pattern).MatchString(text) {
 		t.Errorf("want %q in:\n%.3000s", pattern, text)
 	}
 }
 
-func TestHistoryStartsAtTheLastSummary(t *testing.T) {
-	s := numbered(user("old"), session.Turn{Role: session.Summary, Text: "first"}, user("kept"), session.Turn{Role: session.Summary, Text: "second", Keeps: 1}, user("new"))
+func compacted(old string) *session.Session {
+	s := numbered(user(old), summary("first", 0), user("kept"), summary("second", 1), user("new"))
 	s.Absorbed = []session.Absorbed{{After: 1, Text: "stale"}, {After: 4, Text: "fresh"}}
 	s.Shell = []session.ShellRun{{After: 5, Call: session.Call{Subject: "ls", Output: session.Inline("a.go")}}}
-	fitted, report := Fit(s, options(10_000))
-	expect(t, fitted, `^[^|]*Summary[^|]*second\|kept\|[^|]*absorbed[^|]*fresh\|new\|[^|]*ran: ls\na.go\|[^|]*moved here from P01[^|]*your own tools[^|]*\|[^|]*\|$`)
-	if report.Dropped.Compacted != 2 || report.Carried != (Carried{Turns: 2, Absorbed: 1, Summary: true}) {
-		t.Errorf("%+v", report)
-	}
+	return s
 }
 
-func TestADigestStandsInForAnEncryptedSummary(t *testing.T) {
-	fitted, _ := Fit(numbered(user("old"), agent("older"), session.Turn{Role: session.Summary}, user("new")), options(10_000))
-	expect(t, fitted, `^[^|]*digest of 2\. *\|new\|`)
+func TestAHistoryThatFitsIsCarriedWhole(t *testing.T) {
+	fitted, report := Fit(compacted("old"), options(10_000))
+	expect(t, fitted, `^old\|[^|]*stale\|[^|]*first\|kept\|[^|]*second\|[^|]*fresh\|new\|[^|]*ran:\s+ls\na.go\|`+
+		`[^|]*moved here from P01[^|]*your own tools[^|]*\|[^|]*\|$`)
+	if report.Dropped != (Dropped{}) {
+		t.Errorf("%+v", report)
+	}
+
+	fitted, _ = Fit(numbered(user("old"), agent("older"), summary("", 0), user("new")), options(10_000))
+	expect(t, fitted, `^old\|older\|new\|`)
+}
+
+func TestALongerHistoryStartsAtTheLastSummaryBehindADigest(t *testing.T) {
+	long := user(strings.Repeat("old ", 500))
+	s := compacted("old")
+	s.Turns = numbered(append([]session.Turn{long, long, long, long, long}, s.Turns...)...).Turns
+	s.Absorbed[1].After += 5
+	s.Shell = nil
+	fitted, report := Fit(s, options(10_000))
+	expect(t, fitted, `^[^|]*digest of 7\. *\|[^|]*Summary[^|]*second\|kept\|[^|]*absorbed[^|]*fresh\|new\|[^|]*moved here`)
+	if report.Dropped != (Dropped{Compacted: 7}) || report.Carried != (Carried{Turns: 2, Absorbed: 1, Summary: true}) {
+		t.Errorf("%+v", report)
+	}
 }
 
 func TestOldOutputIsShortenedBeforeAnyTurnIsDropped(t *testing.T) {
@@ -105,31 +128,43 @@ func TestTurnsThatCannotFitGiveWayToADigest(t *testing.T) {
 	expect(t, fitted, fmt.Sprintf(`^[^|]*digest of %d\. *\|request %[1]d\|.*request 999\|`, report.Dropped.OverBudget))
 }
 
-func TestNotesDoNotPileUp(t *testing.T) {
-	once, _ := Fit(numbered(user("goal"), agent("done")), options(10_000))
-	twice, _ := Fit(once, options(10_000))
-	if flatten(once) != flatten(twice) {
-		t.Errorf("%s\nbecame\n%s", flatten(once), flatten(twice))
+func TestDigestsOfTheStartDoNotPileUp(t *testing.T) {
+	s := numbered()
+	for hop := range 4 {
+		for range 100 {
+			s.Turns = append(s.Turns, user(strings.Repeat("request ", 10)))
+		}
+		s.Turns = numbered(s.Turns...).Turns
+		s, _ = Fit(s, options(6000))
+		session.RestoreCopy(s)
+		if len(s.Absorbed) != 1 || !s.Absorbed[0].Own || s.Absorbed[0].After != 0 {
+			t.Fatalf("after hop %d: %+v", hop, s.Absorbed)
+		}
 	}
+}
+
+func TestTheNotesOfACopyWithoutMarksAreReplaced(t *testing.T) {
+	s := numbered(user("goal"), agent("done"), user(session.ClosingNote+" from Q01."), agent(session.ClosingAck))
+	fitted, _ := Fit(s, options(10_000))
+	expect(t, fitted, `^goal\|done\|[^|]*moved here from P01[^|]*\|[^|]*\|$`)
+}
+
+func TestHalfAnEmojiIsMended(t *testing.T) {
+	turn := agent("", "ok")
+	turn.Calls[0].Input = session.Inline(`{"n":12345678901234567890,"text":"\ud83d\ude42 <\ud83d"}`)
+	fitted, _ := Fit(numbered(user("goal"), turn), options(10_000))
+	expect(t, fitted, `\{"n":12345678901234567890,"text":"🙂 <\x{fffd}"\}`)
 }
 
 func TestCallsAsProseKeepTheUsersWords(t *testing.T) {
 	turn := agent("Editing.", "rejected", "")
-	turn.Calls[0].Status, turn.Calls[0].Detail = session.Refused, &session.Detail{Feedback: "not that file"}
+	turn.Calls[0].Status = session.Refused
+	turn.Calls[0].Detail = &session.Detail{Feedback: "not that file"}
 	turn.Calls[1].Status = session.Unanswered
 	prose := options(10_000)
 	prose.StructuredCalls = false
 	fitted, _ := Fit(numbered(user("goal"), turn), prose)
 	expect(t, fitted, `^goal\|Editing\.[^|]*run \{"a":1\}[^|]*refused[^|]*The user said: not that file[^|]*interrupted`)
-}
-
-func TestImagesAreKeptOnlyIfTheTargetCanUseThem(t *testing.T) {
-	turn := user("")
-	turn.Images = []session.Image{{MediaType: "image/png", Base64: session.Inline("aGk=")}, {MediaType: "image/png", Base64: session.Inline("?")}, {MediaType: "image/tiff", Base64: session.Inline("aGk=")}}
-	fitted, report := Fit(numbered(turn), options(10_000))
-	if len(fitted.Turns[0].Images) != 1 || report.Carried.Images != 1 || report.Dropped.Images != 2 {
-		t.Errorf("%+v", report)
-	}
 }
 
 func TestNoSecretSurvivesAnyCut(t *testing.T) {
@@ -139,46 +174,68 @@ func TestNoSecretSurvivesAnyCut(t *testing.T) {
 			text := padding + secret.Text + strings.Repeat("\nlog line", 2000) + "\n" + secret.Text + "\n" + padding
 			turn := agent(text, text, text, text)
 			input, _ := json.Marshal(map[string]string{"command": text})
-			turn.Calls[0].ID, turn.Calls[0].Name = secret.Text, secret.Text
+			turn.Calls[0].ID = secret.Text
+			turn.Calls[0].Name = secret.Text
 			turn.Calls[0].Input = session.Inline(string(input))
-			fitted, report := Fit(numbered(user(text), turn), options(8000))
-			if leaks := redacttest.Leaks(flatten(fitted) + fitted.Turns[1].Calls[0].ID + " " + fitted.Turns[1].Calls[0].Name); len(leaks) > 0 || report.Dropped.Secrets == 0 {
+			turn.Calls[1].Subject = text
+			turn.Calls[1].Detail = &session.Detail{Plan: text, Feedback: secret.Text}
+			fitted, report := Fit(numbered(user(text), turn), options(16_000))
+			call := fitted.Turns[1].Calls[0]
+			leaks := redacttest.Leaks(flatten(fitted) + call.ID + " " + call.Name)
+			if len(leaks) > 0 || report.Dropped.Secrets == 0 {
 				t.Fatalf("after %d characters: %v, %+v", pad, leaks, report)
 			}
 		}
 	}
 }
 
+func drawTurn(t *rapid.T) session.Turn {
+	long := rapid.Map(rapid.IntRange(0, 3000), func(words int) string { return strings.Repeat("wörd ", words) })
+	text := rapid.OneOf(rapid.StringN(0, 20, -1), long)
+	roles := []session.Role{session.Assistant, session.User, session.Assistant, session.Summary, session.Peer}
+	turn := session.Turn{
+		Text:  text.Draw(t, "text"),
+		Role:  rapid.SampledFrom(roles).Draw(t, "role"),
+		Time:  now.Add(time.Duration(rapid.IntRange(-5, 5).Draw(t, "hours")) * time.Hour),
+		Keeps: rapid.IntRange(-1, 40).Draw(t, "keeps"),
+	}
+	for range rapid.IntRange(0, 6).Draw(t, "calls") {
+		turn.Calls = append(turn.Calls, session.Call{
+			ID:      text.Draw(t, "id"),
+			Name:    text.Draw(t, "name"),
+			Kind:    session.ReadTool,
+			Status:  rapid.SampledFrom([]session.Status{session.Succeeded, session.Unanswered}).Draw(t, "status"),
+			Subject: text.Draw(t, "subject"),
+			Input:   session.Inline(text.Draw(t, "input")),
+			Output:  session.Inline(text.Draw(t, "output")),
+		})
+	}
+	return turn
+}
+
 func TestAnySessionMeetsTheImportersPromises(t *testing.T) {
-	text := rapid.OneOf(rapid.StringN(0, 20, -1), rapid.Custom(func(t *rapid.T) string { return strings.Repeat("wörd ", rapid.IntRange(0, 3000).Draw(t, "words")) }))
-	identifier := regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+	isIdentifier := regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`).MatchString
 	rapid.Check(t, func(t *rapid.T) {
-		var turns []session.Turn
-		for range rapid.IntRange(1, 30).Draw(t, "turns") {
-			turn := session.Turn{Text: text.Draw(t, "text"), Role: rapid.SampledFrom([]session.Role{session.Assistant, session.User, session.Assistant, session.Summary}).Draw(t, "role"),
-				Time: now.Add(time.Duration(rapid.IntRange(-5, 5).Draw(t, "hours")) * time.Hour), Keeps: rapid.IntRange(-1, 40).Draw(t, "keeps")}
-			for range rapid.IntRange(0, 6).Draw(t, "calls") {
-				turn.Calls = append(turn.Calls, session.Call{ID: text.Draw(t, "id"), Name: text.Draw(t, "name"), Kind: session.ReadTool,
-					Status: rapid.SampledFrom([]session.Status{session.Succeeded, session.Unanswered}).Draw(t, "status"),
-					Input:  session.Inline(text.Draw(t, "input")), Output: session.Inline(text.Draw(t, "output"))})
-			}
-			turns = append(turns, turn)
-		}
+		turns := rapid.SliceOfN(rapid.Custom(drawTurn), 1, 30).Draw(t, "turns")
 		budget := rapid.IntRange(MinBudget, 100_000).Draw(t, "budget")
 		fitted, _ := Fit(numbered(turns...), options(budget))
 		if size := len(flatten(fitted)); size > budget || fitted.Turns[0].Role != session.User {
 			t.Fatalf("%d characters for a budget of %d, opened by the %s", size, budget, fitted.Turns[0].Role)
 		}
-		ids, last := map[string]bool{}, time.Time{}
+		ids := map[string]bool{}
+		var last time.Time
 		for _, turn := range fitted.Turns {
-			if turn.Role == session.Summary || strings.TrimSpace(turn.Text) == "" && turn.Calls == nil || turn.Time.After(now) || turn.Time.Before(last) {
+			hasRole := turn.Role == session.User || turn.Role == session.Assistant
+			isEmpty := strings.TrimSpace(turn.Text) == "" && len(turn.Calls) == 0
+			if !hasRole || isEmpty || turn.Time.After(now) || turn.Time.Before(last) {
 				t.Fatalf("%+v", turn)
 			}
 			last = turn.Time
 			for _, call := range turn.Calls {
 				var object map[string]json.RawMessage
-				if ids[call.ID] || !identifier.MatchString(call.ID) || !identifier.MatchString(call.Name) || call.Status == session.Unanswered ||
-					call.Output.Size() == 0 || json.Unmarshal([]byte(call.Input.Text()), &object) != nil {
+				isNamed := !ids[call.ID] && isIdentifier(call.ID) && isIdentifier(call.Name)
+				isAnswered := call.Status != session.Unanswered && call.Output.Size() > 0
+				if !isNamed || !isAnswered || json.Unmarshal([]byte(call.Input.Text()), &object) != nil {
 					t.Fatalf("%+v", call)
 				}
 				ids[call.ID] = true

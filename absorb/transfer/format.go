@@ -40,6 +40,7 @@ type turnRecord struct {
 	Role      session.Role  `json:"role"`
 	Time      time.Time     `json:"time,omitzero"`
 	Text      string        `json:"text"`
+	Branch    string        `json:"branch,omitempty"`
 	MidTurn   bool          `json:"mid_turn,omitempty"`
 	Reasoning int           `json:"reasoning,omitempty"`
 	Keeps     int           `json:"keeps,omitempty"`
@@ -53,21 +54,24 @@ type imageRecord struct {
 }
 
 type callRecord struct {
-	ID       string           `json:"id"`
-	Name     string           `json:"name"`
-	Kind     session.Kind     `json:"kind"`
-	Status   session.Status   `json:"status"`
-	Subject  string           `json:"subject,omitempty"`
-	Exit     int              `json:"exit,omitempty"`
-	Changes  []session.Change `json:"changes,omitempty"`
-	Input    string           `json:"input"`
-	Output   string           `json:"output"`
-	Dir      string           `json:"dir,omitempty"`
-	Tasks    []session.Task   `json:"tasks,omitempty"`
-	Choices  []session.Choice `json:"choices,omitempty"`
-	Feedback string           `json:"feedback,omitempty"`
-	Images   []imageRecord    `json:"images,omitempty"`
-	Subagent []turnRecord     `json:"subagent,omitempty"`
+	ID        string           `json:"id"`
+	Name      string           `json:"name"`
+	Kind      session.Kind     `json:"kind"`
+	Status    session.Status   `json:"status"`
+	Subject   string           `json:"subject,omitempty"`
+	Exit      int              `json:"exit,omitempty"`
+	Changes   []session.Change `json:"changes,omitempty"`
+	Input     string           `json:"input"`
+	Output    string           `json:"output"`
+	Dir       string           `json:"dir,omitempty"`
+	Tasks     []session.Task   `json:"tasks,omitempty"`
+	Choices   []session.Choice `json:"choices,omitempty"`
+	Feedback  string           `json:"feedback,omitempty"`
+	Plan      string           `json:"plan,omitempty"`
+	Namespace string           `json:"namespace,omitempty"`
+	Origin    session.Key      `json:"origin,omitzero"`
+	Images    []imageRecord    `json:"images,omitempty"`
+	Subagent  []turnRecord     `json:"subagent,omitempty"`
 }
 
 type shellRecord struct {
@@ -78,6 +82,7 @@ type shellRecord struct {
 type absorbedRecord struct {
 	After int    `json:"after"`
 	Text  string `json:"text"`
+	Own   bool   `json:"own,omitempty"`
 }
 
 type rewindRecord struct {

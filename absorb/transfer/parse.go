@@ -42,19 +42,19 @@ func Parse(r io.Reader) (*session.Session, error) {
 		err := json.Unmarshal(line, &next)
 		switch {
 		case limited.N == 0:
-			return nil, fmt.Errorf("it is larger than %d MiB. Transfer it on its own machine first, which cuts it to size, and export that", MaxExport>>20)
+			return nil, fmt.Errorf("it is larger than %d MiB. "+
+				"Transfer it on its own machine first, which cuts it to size, and export that", MaxExport>>20)
 		case s == nil && next.Format != formatName:
 			return nil, errNotExport
 		case s == nil && next.Version > formatVersion:
-			return nil, fmt.Errorf("it has format %d, and this release reads up to %d. Upgrade session-absorb", next.Version, formatVersion)
+			return nil, fmt.Errorf("it has format %d, and this release reads up to %d. Upgrade session-absorb",
+				next.Version, formatVersion)
 		case err != nil:
 			return nil, fmt.Errorf("line %d is damaged or cut off (%w). Export the session again", number, err)
 		case s == nil && (next.Session == nil || next.Version < 1):
 			return nil, errNotExport
 		case s == nil:
-			h := next.Session
-			s = &session.Session{Header: session.Header{Key: session.Key{Source: h.Source, ID: h.ID}, Title: h.Title, Named: true,
-				Cwd: h.Cwd, Branch: h.Branch, CreatedAt: h.CreatedAt, UpdatedAt: h.UpdatedAt, Stop: h.Stop, State: session.Idle, HasPrompt: true}}
+			s = &session.Session{Header: parseHeader(next.Session)}
 		case next.End != nil:
 			return finish(s, next.End)
 		default:
@@ -72,6 +72,21 @@ func Parse(r io.Reader) (*session.Session, error) {
 	return nil, errors.New("it is cut off before its end. Export the session again")
 }
 
+func parseHeader(h *headerRecord) session.Header {
+	return session.Header{
+		Key:       session.Key{Source: h.Source, ID: h.ID},
+		Title:     h.Title,
+		Named:     true,
+		Cwd:       h.Cwd,
+		Branch:    h.Branch,
+		CreatedAt: h.CreatedAt,
+		UpdatedAt: h.UpdatedAt,
+		Stop:      h.Stop,
+		State:     session.Idle,
+		HasPrompt: true,
+	}
+}
+
 func add(s *session.Session, next record) error {
 	p := new(parser)
 	switch {
@@ -81,9 +96,10 @@ func add(s *session.Session, next record) error {
 	case next.Shell != nil:
 		s.Shell = append(s.Shell, session.ShellRun{After: next.Shell.After, Call: p.call(next.Shell.Call)})
 	case next.Absorbed != nil:
-		s.Absorbed = append(s.Absorbed, session.Absorbed{After: next.Absorbed.After, Text: next.Absorbed.Text})
+		s.Absorbed = append(s.Absorbed, session.Absorbed(*next.Absorbed))
 	case next.Rewound != nil:
-		s.Rewound = append(s.Rewound, session.Rewind{After: next.Rewound.After, Turns: next.Rewound.Turns, Changes: convert(next.Rewound.Changes, p.change)})
+		changes := convert(next.Rewound.Changes, p.change)
+		s.Rewound = append(s.Rewound, session.Rewind{After: next.Rewound.After, Turns: next.Rewound.Turns, Changes: changes})
 	}
 	return p.err
 }
@@ -111,28 +127,50 @@ func oneOf[T ~string](p *parser, what string, value T, known ...T) T {
 }
 
 func (p *parser) turn(t turnRecord) session.Turn {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.err = fmt.Errorf("nests subagents more than %d deep", maxDepth)
 		t.Calls = nil
 	}
 	defer func() { p.depth-- }()
 	return session.Turn{
-		Role: oneOf(p, "role", t.Role, session.User, session.Assistant, session.Summary), Time: t.Time, Text: t.Text, MidTurn: t.MidTurn,
-		Reasoning: t.Reasoning, Keeps: t.Keeps, Images: convert(t.Images, parseImage), Calls: convert(t.Calls, p.call),
+		Role:      oneOf(p, "role", t.Role, session.User, session.Assistant, session.Peer, session.Summary),
+		Time:      t.Time,
+		Text:      t.Text,
+		Branch:    t.Branch,
+		MidTurn:   t.MidTurn,
+		Reasoning: t.Reasoning,
+		Keeps:     t.Keeps,
+		Images:    convert(t.Images, parseImage),
+		Calls:     convert(t.Calls, p.call),
 	}
 }
 
 func (p *parser) call(c callRecord) session.Call {
-	call := session.Call{
-		ID: c.ID, Name: c.Name, Kind: c.Kind, Subject: c.Subject, Exit: c.Exit,
-		Status:  oneOf(p, "status", c.Status, session.Succeeded, session.Failed, session.Refused, session.Aborted, session.Unanswered),
-		Changes: convert(c.Changes, p.change), Input: session.Inline(c.Input), Output: session.Inline(c.Output),
+	status := oneOf(p, "status", c.Status,
+		session.Succeeded, session.Failed, session.Refused, session.Aborted, session.Unanswered, session.Unknown)
+	return session.Call{
+		ID:      c.ID,
+		Name:    c.Name,
+		Kind:    c.Kind,
+		Status:  status,
+		Subject: c.Subject,
+		Exit:    c.Exit,
+		Changes: convert(c.Changes, p.change),
+		Input:   session.Inline(c.Input),
+		Output:  session.Inline(c.Output),
+		Detail: &session.Detail{
+			Dir:       c.Dir,
+			Tasks:     c.Tasks,
+			Choices:   c.Choices,
+			Feedback:  c.Feedback,
+			Plan:      c.Plan,
+			Namespace: c.Namespace,
+			Origin:    c.Origin,
+			Images:    convert(c.Images, parseImage),
+			Subagent:  convert(c.Subagent, p.turn),
+		},
 	}
-	if c.Kind == session.TasksTool || len(c.Dir)+len(c.Choices)+len(c.Feedback)+len(c.Images)+len(c.Subagent) > 0 {
-		call.Detail = &session.Detail{Dir: c.Dir, Tasks: c.Tasks, Choices: c.Choices, Feedback: c.Feedback,
-			Images: convert(c.Images, parseImage), Subagent: convert(c.Subagent, p.turn)}
-	}
-	return call
 }
 
 func (p *parser) change(c session.Change) session.Change {
