@@ -40,7 +40,7 @@ func RestoreCopy(s *Session) {
 // findClosing returns the index of the ClosingNote, or -1.
 func findClosing(turns []Turn) (int, ClosingMark) {
 	for i := len(turns) - 2; i >= 0; i-- {
-		if turns[i+1].Text != ClosingAck || !strings.HasPrefix(turns[i].Text, ClosingNote) {
+		if turns[i+1].Text != ClosingAck || turns[i].Role != User || !strings.HasPrefix(turns[i].Text, ClosingNote) {
 			continue
 		}
 		if _, mark, _ := cutMark[ClosingMark](turns[i].Text); len(mark.Origins) > 0 {

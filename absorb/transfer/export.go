@@ -58,8 +58,13 @@ func (m masking) header(h session.Header) headerRecord {
 }
 
 func (m masking) turn(t session.Turn) turnRecord {
+	role := t.Role
+	if role == session.Peer {
+		role = session.User
+	}
 	return turnRecord{
-		Role:      t.Role,
+		Role:      role,
+		Peer:      t.Role == session.Peer,
 		Time:      t.Time,
 		Text:      m.Text(t.Text),
 		Branch:    m.Text(t.Branch),

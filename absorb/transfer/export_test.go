@@ -30,12 +30,12 @@ func exported(t *testing.T, s *session.Session) string {
 func TestFormat1OpensWholeHoweverItWasSaved(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(version1)
 	for name, saved := range map[string]string{
-		"as written": version1,
-"BOM": "\ufeff" + version1,
-"UTF-16": utf16,
-"CRLF": strings.ReplaceAll(version1, "\n", "\r\n"),
-		"blank lines": "\n" + strings.ReplaceAll(version1, "\n", "\n\n"),
-"no last newline": strings.TrimSpace(version1),
+		"as written":      version1,
+		"BOM":             "\ufeff" + version1,
+		"UTF-16":          utf16,
+		"CRLF":            strings.ReplaceAll(version1, "\n", "\r\n"),
+		"blank lines":     "\n" + strings.ReplaceAll(version1, "\n", "\n\n"),
+		"no last newline": strings.TrimSpace(version1),
 	} {
 		s, err := Parse(strings.NewReader(saved))
 		if err != nil {
@@ -76,9 +76,9 @@ func TestAnExportHoldsNoSecret(t *testing.T) {
 	turn.Calls[0].Subject = secrets
 	turn.Calls[0].Detail = &session.Detail{
 		Feedback: secrets,
-		Plan: secrets,
-		Tasks: []session.Task{{Text: secrets}},
-		Choices: []session.Choice{{Question: secrets, Answer: secrets}},
+		Plan:     secrets,
+		Tasks:    []session.Task{{Text: secrets}},
+		Choices:  []session.Choice{{Question: secrets, Answer: secrets}},
 		Subagent: []session.Turn{user(secrets)},
 	}
 	s := numbered(turn)

@@ -43,7 +43,9 @@ func summary(text string, keeps int) session.Turn {
 
 func options(budget int) Options {
 	accepts := provider.Accepts{Characters: budget, StructuredCalls: true, PromptImages: true}
-	digest := func(turns, budget int) string { return fmt.Sprintf("%-*s", budget, fmt.Sprintf("digest of %d.", turns)) }
+	digest := func(turns, budget int) string {
+		return fmt.Sprintf("%-*s", budget, fmt.Sprintf("digest of %d.", turns))
+	}
 	return Options{Accepts: accepts, Masker: redact.New(), Origin: "P01", Cwd: "/p", Now: now, Digest: digest}
 }
 

@@ -37,10 +37,12 @@ type headerRecord struct {
 }
 
 type turnRecord struct {
-	Role      session.Role  `json:"role"`
-	Time      time.Time     `json:"time,omitzero"`
-	Text      string        `json:"text"`
-	Branch    string        `json:"branch,omitempty"`
+	Role   session.Role `json:"role"`
+	Time   time.Time    `json:"time,omitzero"`
+	Text   string       `json:"text"`
+	Branch string       `json:"branch,omitempty"`
+	// Peer marks the words of another agent, which has no role of its own in format 1.
+	Peer      bool          `json:"peer,omitempty"`
 	MidTurn   bool          `json:"mid_turn,omitempty"`
 	Reasoning int           `json:"reasoning,omitempty"`
 	Keeps     int           `json:"keeps,omitempty"`

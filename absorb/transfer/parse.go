@@ -133,8 +133,12 @@ func (p *parser) turn(t turnRecord) session.Turn {
 		t.Calls = nil
 	}
 	defer func() { p.depth-- }()
+	role := oneOf(p, "role", t.Role, session.User, session.Assistant, session.Summary)
+	if t.Peer {
+		role = session.Peer
+	}
 	return session.Turn{
-		Role:      oneOf(p, "role", t.Role, session.User, session.Assistant, session.Peer, session.Summary),
+		Role:      role,
 		Time:      t.Time,
 		Text:      t.Text,
 		Branch:    t.Branch,

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/go-faster/jx"
 	"github.com/gofrs/flock"
-	"github.com/pelletier/go-toml/v2"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
@@ -34,9 +32,10 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 	loaded := p.loadedThreads(names)
 	for _, h := range headers {
 		if name := session.TitleFrom(names[h.ID]); name != "" {
-			h.Title, h.Named = name, true
+			h.Title = name
+			h.Named = true
 		}
-		if loaded[h.ID] && h.Stop == session.Unfinished {
+		if loaded[h.ID] && h.Stop == session.Unfinished && !h.StopCopied {
 			h.State = session.Working
 		} else if loaded[h.ID] {
 			h.State = session.Active
@@ -49,13 +48,15 @@ func (p *Provider) Annotate(headers []*session.Header) error {
 // for an id holds.
 func (p *Provider) namesFromIndex(names map[string]string) error {
 	unnamed := maps.Clone(names)
-	if maps.DeleteFunc(unnamed, func(_, name string) bool { return name != "" }); len(unnamed) == 0 {
+	maps.DeleteFunc(unnamed, func(_, name string) bool { return name != "" })
+	if len(unnamed) == 0 {
 		return nil
 	}
-	file, err := jsonl.Open(filepath.Join(p.home, "session_index.jsonl"))
+	file, err := jsonl.Open(filepath.Join(p.Home, "session_index.jsonl"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	for line := range file.Backward() {
@@ -65,7 +66,8 @@ func (p *Provider) namesFromIndex(names map[string]string) error {
 		}
 		if name := value(line.Data).get("thread_name"); name != nil {
 			names[string(id)] = name.text()
-			if delete(unnamed, string(id)); len(unnamed) == 0 {
+			delete(unnamed, string(id))
+			if len(unnamed) == 0 {
 				break
 			}
 		}
@@ -98,7 +100,8 @@ func queryNames(db *sql.DB, names map[string]string) error {
 			e.Str(id)
 		}
 	})
-	rows, err := db.Query("SELECT id, name FROM threads WHERE id IN (SELECT value FROM json_each(?)) AND name <> ''", ids.String())
+	const query = "SELECT id, name FROM threads WHERE id IN (SELECT value FROM json_each(?)) AND name <> ''"
+	rows, err := db.Query(query, ids.String())
 	if err != nil {
 		return err
 	}
@@ -122,7 +125,8 @@ func (p *Provider) stateDatabase() (path string) {
 		number, prefixed := strings.CutPrefix(entry.Name(), "state_")
 		number, suffixed := strings.CutSuffix(number, ".sqlite")
 		if version, err := strconv.Atoi(number); prefixed && suffixed && err == nil && version > newest {
-			newest, path = version, filepath.Join(dir, entry.Name())
+			newest = version
+			path = filepath.Join(dir, entry.Name())
 		}
 	}
 	return path
@@ -131,7 +135,7 @@ func (p *Provider) stateDatabase() (path string) {
 // loadedThreads finds which of the threads a running Codex holds the lock of.
 // A lock file that nobody holds was left by one that was killed.
 func (p *Provider) loadedThreads(threads map[string]string) map[string]bool {
-	dir := filepath.Join(p.home, "thread-writer-locks")
+	dir := filepath.Join(p.Home, "thread-writer-locks")
 	entries, _ := os.ReadDir(dir) // older versions have no locks
 	loaded := map[string]bool{}
 	for _, entry := range entries {
@@ -148,17 +152,14 @@ func (p *Provider) loadedThreads(threads map[string]string) map[string]bool {
 
 // stateDir holds the databases. The setting counts for more than the variable.
 func (p *Provider) stateDir() string {
-	var config struct {
-		Dir string `toml:"sqlite_home"`
+	config, _ := readConfig(p.configPath()) // Codex reports a broken one
+	if config.StateDir != "" {
+		beside := p.Env
+		beside.Dir = p.Home
+		return beside.Abs(config.StateDir)
 	}
-	// Few have the setting, and every list would pay for parsing.
-	if text, _ := jsonl.ReadFile(p.configPath()); bytes.Contains(text, []byte("sqlite_home")) && toml.Unmarshal(text, &config) == nil && config.Dir != "" {
-		beside := p.env
-		beside.Dir = p.home
-		return beside.Abs(config.Dir)
+	if moved := p.Env.Get(stateVar); moved != "" {
+		return p.Env.Abs(moved)
 	}
-	if moved := p.env.Get("CODEX_SQLITE_HOME"); moved != "" {
-		return p.env.Abs(moved)
-	}
-	return p.home
+	return p.Home
 }

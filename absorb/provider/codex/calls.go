@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -11,25 +10,36 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// The tools that a script's calls are reported as.
-const (
-	scriptTool  = "exec"
-	commandTool = "exec_command"
-	patchTool   = "apply_patch"
-	planTool    = "update_plan"
-)
+// mcpPrefix opens the namespace of an MCP server's tools.
+const mcpPrefix = "mcp__"
 
 // place is where a call lies. A pointer would not survive the growth of Turns.
 type place struct{ turn, index int }
 
-// openCall is a call that further records may refer to.
+// callIndex finds the calls that later records refer to.
+type callIndex struct {
+	calls     map[string]openCall // by call id
+	processes map[string]*process // commands that still run, by process id
+	agents    map[string]place    // spawns, by the agent's path
+}
+
+func newCallIndex() callIndex {
+	return callIndex{calls: map[string]openCall{}, processes: map[string]*process{}, agents: map[string]place{}}
+}
+
 type openCall struct {
 	place
-	// decided is set once an event has said how it ended, which the text for the
+	// reported is set once an event has said how it ended, which the text for the
 	// model only hints at.
-	decided bool
-	// polls is the process that a write_stdin call looks in on.
+	reported bool
+	// polls is the process that a call of the pollTool looks in on.
 	polls string
+}
+
+// spawn is a call that started a thread.
+type spawn struct {
+	place
+	thread string
 }
 
 func (c *conversation) call(at place) *session.Call { return &c.Turns[at.turn].Calls[at.index] }
@@ -43,111 +53,89 @@ func (c *conversation) addCall(r *record, call session.Call) place {
 }
 
 func (c *conversation) addCallTo(turn int, call session.Call) place {
-	if call.Input.Size() == 0 {
-		call.Input = session.Inline("{}")
-	}
 	c.Turns[turn].Calls = append(c.Turns[turn].Calls, call)
 	return place{turn, len(c.Turns[turn].Calls) - 1}
 }
 
 func (c *conversation) takeCall(r *record, kind value) {
-	if c.stepOver || c.last().Role != session.Assistant {
+	if c.afterResult || c.last().Role != session.Assistant {
 		c.addTurn(r, session.Assistant, "")
 	}
-	c.last().Reasoning, c.reasoning = c.last().Reasoning+c.reasoning, 0
+	c.last().Reasoning += c.reasoning
+	c.reasoning = 0
 	c.progress(r, session.Unfinished)
 
 	call := session.Call{ID: r.callID.text(), Name: r.name.text(), Kind: session.OtherTool, Status: session.Unanswered}
-	var polls string
+	if namespace := r.namespace.text(); namespace != "" {
+		call.Name = serverPrefix(namespace) + call.Name
+		call.EditDetail().Namespace = namespace
+	}
+	var open openCall
 	switch string(kind.word()) {
 	case "custom_tool_call":
 		call.Input = c.part.freeText.Payload(r.line, r.input)
-		switch call.Name {
-		case scriptTool:
+		// What a copied script ran is beside it already, as calls of their own.
+		if call.Name == scriptTool && !c.inCopy {
 			c.openScript(call, r.input)
 			return
-		case patchTool:
-			describePatch(&call, patchHeadings(r.input), c.dir)
+		}
+		if call.Name == patchTool {
+			describePatch(&call, r.input.text(), c.dir)
 		}
 	case "local_shell_call":
-		call.Name, call.Input = "local_shell", c.part.arguments.Payload(r.line, r.action)
-		c.describeCall(&call, r.action)
+		call.Name = "local_shell"
+		c.describeCall(&call, r, r.action)
 	case "web_search_call":
-		call.ID, call.Name, call.Status = r.id.text(), "web_search", session.Succeeded
-		call.Input = c.part.arguments.Payload(r.line, r.action)
-		c.describeCall(&call, r.action)
+		call.ID = r.id.text()
+		call.Name = "web_search"
+		call.Status = session.Succeeded
+		c.describeCall(&call, r, r.action)
 	default:
-		if server := r.namespace.text(); strings.HasPrefix(server, "mcp__") {
-			call.Name = strings.TrimSuffix(server, "__") + "__" + call.Name
-		}
-		call.Input = c.part.arguments.Payload(r.line, r.arguments)
-		arguments := unquoteArguments(r.arguments)
-		if c.describeCall(&call, arguments); call.Name == "write_stdin" {
-			polls = string(arguments.get("session_id"))
+		c.describeCall(&call, r, r.arguments)
+		if call.Name == pollTool {
+			open.polls = string(r.arguments.unquoted().get("session_id"))
 		}
 	}
-	at := c.addCall(r, call)
-	c.calls[call.ID] = openCall{place: at, polls: polls}
+	open.place = c.addCall(r, call)
+	c.calls[call.ID] = open
 	if call.Name == "request_user_input_async" {
-		c.question = new(at)
+		c.question = new(open.place)
 	}
 }
 
-// describeCall says what a call is for, from its name and arguments.
-func (c *conversation) describeCall(call *session.Call, arguments value) {
-	switch call.Name {
-	case commandTool, "shell", "shell_command", "local_shell", "container.exec":
-		var command, dir value
-		for key, field := range arguments.fields {
-			switch string(key) {
-			case "cmd", "command":
-				command = field
-			case "workdir", "working_directory":
-				dir = field
-			}
-		}
-		c.describeCommand(call, command, resolve(c.dir, dir.text()))
-	case patchTool:
-		describePatch(call, cmp.Or(arguments.get("input").text(), arguments.get("patch").text()), c.dir)
-	case planTool:
-		call.Kind = session.TasksTool
-		detail := call.EditDetail()
-		for step := range arguments.get("plan").elements {
-			detail.Tasks = provider.AppendTask(detail.Tasks, step.get("step").text(), step.get("status").text())
-		}
-	case "view_image", "read_file":
-		call.Kind, call.Subject = session.ReadTool, resolve(c.dir, subjectOf(arguments))
-	case "spawn_agent":
-		call.Kind, call.Subject = session.SubagentTool, arguments.get("message").text()
-		if call.Subject == "" || strings.HasPrefix(call.Subject, "gAAAA") { // encrypted
-			call.Subject = arguments.get("task_name").text()
-		}
-	case "request_user_input", "request_user_input_async":
-		call.Kind = session.QuestionTool
-		for question := range arguments.get("questions").elements {
-			call.Subject = cmp.Or(question.get("question").text(), question.get("title").text())
-			break
-		}
-	default:
-		call.Subject = subjectOf(arguments)
+// serverPrefix is what the other CLIs put before the name of an MCP server's tool.
+func serverPrefix(namespace string) string {
+	if !strings.HasPrefix(namespace, mcpPrefix) {
+		return ""
 	}
+	return strings.TrimSuffix(namespace, "__") + "__"
 }
 
-func subjectOf(arguments value) string {
-	for key, field := range arguments.fields {
-		switch string(key) {
-		case "query", "pattern", "path", "file_path", "url":
-			return field.text()
+// describeCall goes by the table of tools, and adds what that cannot say.
+func (c *conversation) describeCall(call *session.Call, r *record, arguments value) {
+	call.Input = c.part.arguments.Payload(r.line, arguments)
+	input := provider.ParseValue(string(arguments.unquoted()))
+	cli.Tools.Describe(call, input)
+	switch call.Kind {
+	case session.CommandTool:
+		c.describeCommand(call, value(input.First("cmd command").JSON()), resolve(c.dir, call.Details().Dir))
+	case session.EditTool:
+		describeChanges(call, c.dir)
+	case session.ReadTool:
+		call.Subject = resolve(c.dir, call.Subject)
+	case session.SubagentTool:
+		if strings.HasPrefix(call.Subject, "gAAAA") { // encrypted
+			call.Subject = input.Get("task_name").Text()
 		}
 	}
-	return ""
 }
 
 func (c *conversation) takeResult(r *record) {
 	c.progress(r, session.Unfinished)
-	c.stepOver = true
-	id, result := r.callID.text(), c.readResult(r)
-	if c.settleScript(id, result) {
+	c.afterResult = true
+	id := r.callID.text()
+	result := c.readResult(r)
+	if c.closeScript(id, result) {
 		return
 	}
 	open, ok := c.calls[id]
@@ -155,70 +143,70 @@ func (c *conversation) takeResult(r *record) {
 		return
 	}
 	call := c.call(open.place)
-	if !open.decided {
-		call.Status, call.Exit = result.status, result.exit
+	if !open.reported {
+		call.Status = result.status
+		call.Exit = result.exit
 	}
-	if !open.decided || call.Output.Size() == 0 {
-		call.Output = result.output()
+	if !open.reported || call.Output.Size() == 0 {
+		call.Output = result.output
 	}
 	if len(result.images) > 0 {
 		call.EditDetail().Images = result.images
 	}
 	switch {
+	case c.inCopy: // its marks tell the rest
 	case open.polls != "":
 		c.takePoll(call, open.polls, result)
-	case result.process != "" && !open.decided:
-		c.processes[result.process] = open.place
-	case call.Kind == session.TasksTool && call.Status == session.Succeeded && r.output.word() != nil && !r.output.is("Plan updated"):
-		call.Status = session.Failed
+	case result.process != "" && !open.reported:
+		c.startProcess(result.process, id, result.output)
+	case call.Kind == session.TasksTool && call.Status == session.Succeeded:
+		if r.output.isString() && !r.output.is(planUpdated) {
+			call.Status = session.Failed
+		}
 	case call.Name == "request_user_input":
-		call.EditDetail().Choices = choicesOf(value(call.Input.Text()), value(r.output.text()))
+		call.EditDetail().Choices = choicesOf(value(call.Input.Text()), r.output.unquoted())
 	case call.Kind == session.SubagentTool:
-		if thread := value(r.output.text()).get("agent_id").text(); thread != "" {
-			c.spawns = append(c.spawns, spawn{open.place, c.Turns[open.turn].ID, thread})
+		if thread := r.output.unquoted().get("agent_id").text(); thread != "" {
+			c.spawns = append(c.spawns, spawn{open.place, thread})
 		}
 	}
 }
 
-// takePoll ends a command that outlived its own call, once a poll sees it exit.
-func (c *conversation) takePoll(poll *session.Call, process string, result result) {
-	if at, ok := c.processes[process]; ok && result.exited {
-		if command := c.call(at); command.Status == session.Unanswered {
-			command.Status, command.Exit = result.status, result.exit
-			if result.status == session.Failed {
-				command.Output = result.output()
-			}
-		}
-	}
-	if result.exited || result.process != "" {
-		poll.Status, poll.Exit = session.Succeeded, 0
-	}
-}
-
-// takeVerdict notes whether an MCP call failed, which its result does not say.
-func (c *conversation) takeVerdict(r *record) {
-	if call := c.decide(r); call != nil {
+// takeMCPCall notes whether a call failed, which its result does not say. One that a
+// script made has no other record.
+func (c *conversation) takeMCPCall(r *record) {
+	if call := c.reportedCall(r); call != nil {
 		call.Status = statusOf(r)
+		return
 	}
+	if r.tool == nil {
+		return
+	}
+	namespace := mcpPrefix + r.server.text()
+	call := session.Call{
+		ID:     r.eventID(),
+		Name:   serverPrefix(namespace) + r.tool.text(),
+		Status: statusOf(r),
+		Output: c.part.texts.Payload(r.line, r.result.get("content")),
+		Detail: &session.Detail{Namespace: namespace},
+	}
+	if r.failure != nil {
+		call.Output = c.part.texts.Payload(r.line, r.failure.get("message"))
+	}
+	c.describeCall(&call, r, r.arguments)
+	c.addCall(r, call)
 }
 
-// decide returns the call that an event reports on, if the model made it itself.
-func (c *conversation) decide(r *record) *session.Call {
+// reportedCall returns the call that an event reports on, if the model made it itself.
+func (c *conversation) reportedCall(r *record) *session.Call {
 	id := r.eventID()
 	open, ok := c.calls[id]
 	if !ok {
 		return nil
 	}
-	open.decided = true
+	open.reported = true
 	c.calls[id] = open
 	return c.call(open.place)
-}
-
-func (r *record) eventID() string {
-	if r.callID != nil {
-		return r.callID.text()
-	}
-	return r.id.text()
 }
 
 func statusOf(r *record) session.Status {
@@ -234,23 +222,15 @@ func statusOf(r *record) session.Status {
 }
 
 func (c *conversation) takeSpawn(r *record) {
-	if open, ok := c.calls[r.eventID()]; ok && c.call(open.place).Kind == session.SubagentTool {
-		c.spawns = append(c.spawns, spawn{open.place, c.Turns[open.turn].ID, r.agentThread.text()})
+	open, ok := c.calls[r.eventID()]
+	if ok && c.call(open.place).Kind == session.SubagentTool {
+		c.spawns = append(c.spawns, spawn{open.place, r.agentThread.text()})
 		c.agents[r.author.text()] = open.place
 	}
 }
 
-// unquoteArguments returns the object that a call's arguments hold as a string.
-func unquoteArguments(arguments value) value {
-	if arguments.word() == nil {
-		return arguments
-	}
-	object, _ := jx.DecodeBytes(arguments).StrAppend(make([]byte, 0, len(arguments)))
-	return object
-}
-
 func decodeArguments(raw []byte) string {
-	text := strings.TrimSpace(string(unquoteArguments(raw)))
+	text := strings.TrimSpace(string(value(raw).unquoted()))
 	if strings.HasPrefix(text, "{") && jx.DecodeStr(text).Validate() == nil {
 		return text
 	}

@@ -16,11 +16,9 @@ package codex
 
 import (
 	"path/filepath"
-	"sync/atomic"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/folder"
 	"session-absorb/absorb/session"
 )
 
@@ -28,66 +26,70 @@ import (
 const Source session.Source = "codex"
 
 const (
-	program   = "codex"
-	homeVar   = "CODEX_HOME"
-	threadVar = "CODEX_THREAD_ID"
+	program    = "codex"
+	homeVar    = "CODEX_HOME"
+	stateVar   = "CODEX_SQLITE_HOME"
+	threadVar  = "CODEX_THREAD_ID"
+	liveDir    = "sessions"
+	archiveDir = "archived_sessions"
 )
+
+// The tools that need more than the table says.
+const (
+	scriptTool  = "exec"
+	commandTool = "exec_command"
+	pollTool    = "write_stdin"
+	patchTool   = "apply_patch"
+	planTool    = "update_plan"
+)
+
+// cli lacks its Store, since each Provider has one of its own.
+var cli = provider.CLI{
+	Source: Source, Name: "Codex", Program: program, Revision: 1,
+	Emoji: "🟢", Glyph: "◇X", Color: 51, SkillPrefix: "$",
+	Home:      provider.Dir{Var: homeVar, Default: ".codex"},
+	StoreVars: []string{stateVar},
+	Tools: provider.Tools{
+		{
+			Name: "exec_command shell shell_command local_shell container.exec", Kind: session.CommandTool,
+			Subject: "cmd command", Dir: "workdir working_directory",
+		},
+		{Name: patchTool, Kind: session.EditTool, Patch: "input patch"},
+		{Name: planTool, Kind: session.TasksTool, Tasks: "plan", TaskText: "step"},
+		{Name: "view_image read_file", Kind: session.ReadTool, Subject: "path file_path"},
+		{Name: "spawn_agent", Kind: session.SubagentTool, Subject: "message task_name"},
+		{
+			Name: "request_user_input request_user_input_async", Kind: session.QuestionTool,
+			Subject: "questions.0.question questions.0.title",
+		},
+	},
+	Resume: []string{"resume", provider.ID},
+	Fork:   []string{"fork", provider.ID},
+	// Without "--", a prompt could be taken for a flag or a subcommand.
+	FirstPrompt: []string{"--", provider.PromptText},
+	IDVar:       threadVar,
+	SessionVars: []string{
+		threadVar, "CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_TOOL_CALL_ID",
+		"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED",
+	},
+	MCPSessionKey: "threadId",
+}
 
 // Provider is the Codex store of one user.
 type Provider struct {
-	env  host.Env
-	home string
-	memo *folder.Memo
+	*provider.Base
+	store *store
 	// systemDir holds the settings of the whole machine.
 	systemDir string
-	// family is made when first needed after each Scan.
-	family atomic.Pointer[func() *family]
 }
 
 // New returns the provider for $CODEX_HOME, or else ~/.codex.
 func New(env host.Env) *Provider {
-	return &Provider{env: env, home: env.Folder(homeVar, ".codex"), memo: folder.NewMemo(env, Source), systemDir: systemDir(env)}
+	p := &Provider{store: new(store), systemDir: systemDir(env)}
+	withStore := cli
+	withStore.Store = p.store
+	p.Base = provider.New(&withStore, env)
+	return p
 }
 
-// CLI implements provider.Provider.
-func (*Provider) CLI() provider.CLI {
-	return provider.CLI{
-		Source: Source, Name: "Codex", Program: program,
-		Emoji: "🟢", Glyph: "◇X", Color: 51, SkillPrefix: "$",
-		MCPSessionKey: "threadId",
-		SessionVars: []string{
-			threadVar, "CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_TOOL_CALL_ID",
-			"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED",
-		},
-	}
-}
-
-// Caller implements provider.Provider.
-func (p *Provider) Caller() (id string, inside bool) {
-	id = p.env.Get(threadVar)
-	return id, id != ""
-}
-
-// Start implements provider.Launcher.
-func (*Provider) Start(prompt string) []string { return withPrompt(prompt, program) }
-
-// Resume implements provider.Launcher.
-func (*Provider) Resume(h session.Header) []string { return []string{program, "resume", h.ID} }
-
-// Fork implements provider.Launcher.
-func (*Provider) Fork(h session.Header, prompt string) []string {
-	return withPrompt(prompt, program, "fork", h.ID)
-}
-
-// withPrompt keeps a prompt from being taken for a flag or a subcommand.
-func withPrompt(prompt string, argv ...string) []string {
-	if prompt == "" {
-		return argv
-	}
-	return append(argv, "--", prompt)
-}
-
-func (p *Provider) liveDir() string    { return filepath.Join(p.home, "sessions") }
-func (p *Provider) archiveDir() string { return filepath.Join(p.home, "archived_sessions") }
-
-func (p *Provider) configPath() string { return filepath.Join(p.home, "config.toml") }
+func (p *Provider) configPath() string { return filepath.Join(p.Home, "config.toml") }

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"net/url"
 	"slices"
@@ -22,7 +21,7 @@ func (c *conversation) takeCommand(r *record) {
 	}
 	ran := session.Call{
 		ID: r.eventID(), Name: commandTool, Status: statusOf(r), Exit: int(r.exitCode.number()),
-		Input: c.part.commands.Payload(r.line, r.command), Output: c.part.prose.Payload(r.line, r.output),
+		Input: c.part.commands.Payload(r.line, r.command), Output: c.part.texts.Payload(r.line, r.output),
 	}
 	c.describeCommand(&ran, r.command, resolve(c.dir, localPath(r.cwd.text())))
 	if !r.source.is("user_shell") {
@@ -32,38 +31,44 @@ func (c *conversation) takeCommand(r *record) {
 	if ran.Subject == "" {
 		return
 	}
-	c.unechoed = append(c.unechoed[max(0, len(c.unechoed)-maxAwaited):], strings.TrimSpace(ran.Subject))
-	c.addShellRun(ran)
-	if bytes.Contains(r.output, []byte(session.QuoteNotice)) {
-		c.absorb(r.output.text())
-	}
+	c.unechoed = append(lastAwaited(c.unechoed), strings.TrimSpace(ran.Subject))
+	c.AddShellRun(ran)
 }
 
 // takeOutcome files a command or patch that an event reports: with the call that
 // asked for it, or as a call of its own if a script did.
 func (c *conversation) takeOutcome(r *record, ran session.Call) {
-	if call := c.decide(r); call != nil {
-		ran.Name, ran.Input = call.Name, call.Input
-		if ran.Output.Size() == 0 {
-			ran.Output = call.Output
-		}
-		if images := call.Details().Images; len(images) > 0 {
-			ran.EditDetail().Images = images
-		}
-		if ran.Kind == session.EditTool && len(ran.Changes) == 0 {
-			ran.Subject, ran.Changes = call.Subject, call.Changes
-		}
-		*call = ran
-	} else if i := slices.IndexFunc(c.awaited, func(at place) bool { return sameWork(c.call(at), &ran) }); i >= 0 && ran.Input.Size() > 0 {
+	if call := c.reportedCall(r); call != nil {
+		mergeOutcome(call, ran)
+		return
+	}
+	if i := c.indexOfSame(c.awaited, &ran); i >= 0 && ran.Input.Size() > 0 {
 		*c.call(c.awaited[i]) = ran
 		c.awaited = slices.Delete(c.awaited, i, i+1)
-	} else if at := c.addCall(r, ran); len(c.scripts) > 0 {
+		return
+	}
+	at := c.addCall(r, ran)
+	if len(c.scripts) > 0 {
 		c.nested = append(c.nested, at)
 	}
 }
 
-func (c *conversation) addShellRun(ran session.Call) {
-	c.Shell = append(c.Shell, session.ShellRun{After: c.count(), Call: ran})
+// mergeOutcome replaces a call by the event's report of it, but for what that lacks.
+func mergeOutcome(call *session.Call, ran session.Call) {
+	ran.Name = call.Name
+	ran.Input = call.Input
+	if ran.Output.Size() == 0 {
+		ran.Output = call.Output
+	}
+	if detail := call.Details(); len(detail.Images) > 0 || detail.Namespace != "" {
+		ran.EditDetail().Images = detail.Images
+		ran.Detail.Namespace = detail.Namespace
+	}
+	if ran.Kind == session.EditTool && len(ran.Changes) == 0 {
+		ran.Subject = call.Subject
+		ran.Changes = call.Changes
+	}
+	*call = ran
 }
 
 // takeShellEcho reads the model's copy of a "!" command, the only one in a legacy file.
@@ -77,33 +82,32 @@ func (c *conversation) takeShellEcho(text string) {
 	result = result[:max(0, strings.LastIndex(result, "\n</result>"))]
 	heading, output, _ := strings.Cut(result, outputMark)
 	ran := provider.ShellCall("", commandTool, command)
-	ran.Output = session.Inline(output)
-	if ran.Exit, _ = strconv.Atoi(between(heading, "Exit code: ", "\n")); ran.Exit != 0 {
-		ran.Status = session.Failed
-	}
-	c.addShellRun(ran)
-	c.absorb(output)
+	exit, _ := strconv.Atoi(between(heading, "Exit code: ", "\n"))
+	ran.Answer(session.Result{Exit: exit, Output: session.Inline(output)})
+	c.AddShellRun(ran)
 }
 
 // describeCommand takes a script or an argv, which may be a patch in disguise.
 func (c *conversation) describeCommand(call *session.Call, command value, dir string) {
 	script := scriptOf(command)
-	if before, patch, ok := strings.Cut(script, patchStart); ok {
-		if folder, rest, ok := strings.Cut(before, " && "); ok && strings.HasPrefix(folder, "cd ") && strings.HasPrefix(rest, patchTool) {
-			before, dir = rest, resolve(dir, strings.Trim(folder[len("cd "):], `"' `))
-		}
-		if strings.HasPrefix(before, patchTool) {
-			describePatch(call, patch, dir)
-			return
-		}
+	before, patch, hasPatch := strings.Cut(script, patchStart)
+	cd, rest, _ := strings.Cut(before, " && ")
+	folder, changesFolder := strings.CutPrefix(cd, "cd ")
+	switch {
+	case hasPatch && strings.HasPrefix(before, patchTool):
+		describePatch(call, patch, dir)
+	case hasPatch && changesFolder && strings.HasPrefix(rest, patchTool):
+		describePatch(call, patch, resolve(dir, strings.Trim(folder, `"' `)))
+	default:
+		c.describeShellScript(call, script, dir)
 	}
-	c.describeScript(call, script, dir)
 }
 
-func (c *conversation) describeScript(call *session.Call, script, dir string) {
-	call.Kind, call.Subject = session.CommandTool, script
-	if dir != c.Cwd && dir != "" {
-		call.EditDetail().Dir = dir
+func (c *conversation) describeShellScript(call *session.Call, script, dir string) {
+	call.Kind = session.CommandTool
+	call.Subject = script
+	if dir != c.Cwd || call.Detail != nil {
+		call.EditDetail().Dir = dir // the Builder drops the session's own
 	}
 }
 
@@ -116,9 +120,11 @@ func scriptOf(command value) string {
 	for word := range command.elements {
 		argv = append(argv, word.text())
 	}
-	if n := len(argv); n >= 3 && isShell(argv[0]) && slices.Contains([]string{"-lc", "-c", "-Command", "/c"}, argv[n-2]) {
+	n := len(argv)
+	if n >= 3 && isShell(argv[0]) && slices.Contains([]string{"-lc", "-c", "-Command", "/c"}, argv[n-2]) {
 		return argv[n-1]
-	} else if n == 2 && argv[0] == patchTool {
+	}
+	if n == 2 && argv[0] == patchTool {
 		return patchTool + " " + argv[1]
 	}
 	for i, word := range argv {
@@ -148,11 +154,11 @@ func localPath(location string) string {
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		name = jsonl.Valid(unescaped)
 	}
-	if name != "" && provider.IsWindowsPath(name[1:]) {
+	if name != "" && session.IsWindowsPath(name[1:]) {
 		return strings.ReplaceAll(name[1:], "/", `\`)
 	}
 	return name
 }
 
 // resolve makes a path absolute, and takes no path to mean dir itself.
-func resolve(dir, name string) string { return cmp.Or(provider.Resolve(dir, name), dir) }
+func resolve(dir, name string) string { return cmp.Or(session.Resolve(dir, name), dir) }

@@ -35,6 +35,7 @@ func (s settings) over(below settings) settings {
 // ones take a profile from the command line alone, and we resume without one.
 type configFile struct {
 	settings
+	StateDir string              `toml:"sqlite_home"`
 	Profile  string              `toml:"profile"`
 	Profiles map[string]settings `toml:"profiles"`
 }
@@ -94,7 +95,7 @@ func (p *Provider) contextTokens(cwd string, limit int) int {
 	}
 	merged, _ := p.settings() // Import reports a broken file
 	lower(merged)
-	for dir := cwd; dir != filepath.Dir(dir) && dir != p.env.Home; dir = filepath.Dir(dir) {
+	for dir := cwd; dir != filepath.Dir(dir) && dir != p.Env.Home; dir = filepath.Dir(dir) {
 		project, _ := readConfig(filepath.Join(dir, ".codex", "config.toml")) // Codex reports a broken one
 		lower(project.settings)
 		if provider.Exists(filepath.Join(dir, ".git")) {

@@ -1,64 +1,67 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/go-faster/jx"
+
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
-// conversation builds a session from records, in the order they were written.
+// conversation builds a session from records, in the order they were written. It adds the
+// turns itself, since a turn is known before its calls are, and a later record can withdraw it.
 type conversation struct {
-	*session.Session
+	*provider.Reader
 	request
+	callIndex
 
+	// root takes the warnings.
+	root *provider.Reader
 	part *part
 	dir  string // where the present request runs
-	// skipped counts the turns before a checkpoint, and serial all that were
-	// ever added, rewound ones included.
-	skipped, serial int
-	marks           []mark
-	spawns          []spawn
-	// emptied is set once a rewind has taken every turn that was read.
-	emptied bool
+	// serial counts the turns that were ever added, rewound ones included.
+	serial int
+	spawns []spawn
 	// inTask holds from the start of a task to its end, and busy from the first
 	// thing that is said or done in it.
 	inTask, busy bool
-	// lastWritten is the last reply as JSON, to know its copy without decoding it.
-	lastWritten []byte
+	// inCopy holds while the records are those that a transfer wrote.
+	inCopy bool
+	// rateLimits is the task's latest report of them.
+	rateLimits value
 	// unechoed are "!" commands whose copy for the model is still to come.
 	unechoed []string
 }
 
-// request is what the reader forgets when the user makes a new request. That
-// keeps earlier turns from changing, and so makes checkpoints possible.
+// request is what the reader forgets when the user makes a new request.
 type request struct {
-	// lone is where the last message came from, until its second copy arrives.
-	lone channel
-	// stepOver is set by a result: the next call belongs to a new message.
-	stepOver  bool
-	reasoning int
+	// Codex logs each message twice, as an item and as an event. firstCopy says which
+	// of the last message's we have seen, until the other arrives.
+	firstCopy channel
+	// afterResult is set by a result: the next call belongs to a new message.
+	afterResult bool
+	reasoning   int
 	// beforeReply is how things stood before the last reply, which may turn out
 	// to be a summary.
-	beforeReply struct {
-		turnID  string
-		stop    session.Stop
-		detail  string
-		updated time.Time
-	}
-	calls       map[string]openCall // by call id
-	processes   map[string]place    // commands that still run, by process id
-	agents      map[string]place    // spawns, by the agent's path
-	question    *place
-	scripts     []script
-	spareSource value   // the buffer of a settled script, for the next
-	nested      []place // what the open scripts have run
-	awaited     []place // where scripts were when they stopped
+	beforeReply ending
+	// plan is the plan that the model last proposed.
+	plan     string
+	question *place // the last call that asked without waiting
+	scripts  []script
+	nested   []place // what the open scripts have run
+	awaited  []place // where scripts were when they stopped
+}
+
+// ending is how a request stood before the turn with an id.
+type ending struct {
+	turnID  string
+	stop    session.Stop
+	detail  string
+	updated time.Time
 }
 
 // channel tells the two copies of a message apart.
@@ -69,26 +72,54 @@ const (
 	fromEvent
 )
 
-// mark is a checkpoint before Turns[turn].
-type mark struct {
-	turn int
-	cursor
+func (l *loader) newConversation(r *provider.Reader, p *part) *conversation {
+	r.Cwd = p.cwd
+	r.CreatedAt = p.created
+	return &conversation{Reader: r, callIndex: newCallIndex(), root: l.root, part: p, dir: p.cwd}
 }
 
-// spawn is a call that started a thread. A rewind may have taken its turn since.
-type spawn struct {
-	place
-	turnID, thread string
+// read takes in a part's records from an offset, until its end or until enough
+// says so. It returns the offset of the first line that it left.
+func (c *conversation) read(p *part, from int64, enough func(offset int64) bool) (rest int64) {
+	c.part = p
+	c.inCopy = p.originator == ourOriginator && !p.isRewind() && p.parent == "" && from == p.body
+	var r record
+	var d jx.Decoder
+	var damaged []int64
+	rest = p.file.Size()
+	for line := range p.file.Lines(from, rest) {
+		err := r.decode(&d, line)
+		if r.ordinal != nil && r.ordinal.number() >= p.end || enough != nil && enough(line.Offset) {
+			rest = line.Offset
+			break
+		}
+		if err == nil {
+			c.take(&r)
+		}
+		if err != nil || d.Next() != jx.Invalid {
+			damaged = append(damaged, line.Offset)
+			c.takeAfterTear(line)
+		}
+	}
+	if len(damaged) > 0 {
+		c.root.Warnf("%s: skipped %d damaged or unfinished line(s), the first at byte %d",
+			p.file.Path(), len(damaged), damaged[0])
+	}
+	return rest
 }
 
-func newConversation(s *session.Session, p *part) *conversation {
-	s.Cwd, s.CreatedAt = p.cwd, p.created
-	return &conversation{Session: s, dir: p.cwd, part: p, request: request{
-		calls: map[string]openCall{}, processes: map[string]place{}, agents: map[string]place{},
-	}}
+// takeAfterTear takes the record that Codex appended to a line which it had left unfinished.
+func (c *conversation) takeAfterTear(line jsonl.Line) {
+	var r record
+	if r.decode(new(jx.Decoder), line.AfterTear()) == nil && r.ordinal.number() < c.part.end {
+		c.take(&r)
+	}
 }
 
 func (c *conversation) take(r *record) {
+	if r.ordinal.number() < c.part.firstOwnOrdinal {
+		return
+	}
 	switch string(r.types[0].word()) {
 	case "response_item":
 		c.takeModelItem(r, r.types[1])
@@ -97,12 +128,10 @@ func (c *conversation) take(r *record) {
 	case "turn_context":
 		c.dir = cmp.Or(localPath(r.cwd.text()), c.dir)
 		c.Cwd = cmp.Or(c.Cwd, c.dir)
-		if c.Model == "" {
-			c.Model = r.model.text()
-		}
+		c.Model = cmp.Or(c.Model, r.model.text())
 	case "compacted":
 		c.compact(r)
-	default:
+	default: // the bare layout
 		c.takeModelItem(r, r.types[0])
 	}
 }
@@ -112,7 +141,7 @@ func (c *conversation) takeModelItem(r *record, kind value) {
 	case "message":
 		c.takeModelMessage(r)
 	case "agent_message":
-		c.takeAgentMail(r)
+		c.takeAgentMessage(r)
 	case "reasoning":
 		c.reasoning++
 	case "function_call", "custom_tool_call", "local_shell_call", "web_search_call":
@@ -130,27 +159,27 @@ func (c *conversation) takeEvent(r *record) {
 	switch string(kind.word()) {
 	case "user_message", "UserMessage":
 		c.takeTyped(r)
-	case "agent_message", "AgentMessage", "Plan":
+	case "agent_message", "AgentMessage":
 		c.reply(r, fromEvent)
+	case "Plan":
+		c.reply(r, fromEvent)
+		c.propose(r.message.text())
 	case "exec_command_end", "CommandExecution":
 		c.takeCommand(r)
 	case "patch_apply_end", "FileChange":
 		c.takeFileChange(r)
 	case "McpToolCall":
-		c.takeVerdict(r)
+		c.takeMCPCall(r)
 	case "SubAgentActivity":
 		c.takeSpawn(r)
+	case "token_count":
+		c.rateLimits = append(c.rateLimits[:0], r.rateLimits...)
 	case "task_started", "turn_started":
-		c.inTask, c.busy = true, false
+		c.startTask()
 	case "task_complete", "turn_complete":
-		if r.failure != nil {
-			c.fail(r.failure.get("message").text(), r.failure.get("codex_error_info"))
-		} else if c.busy && c.Stop == session.Unfinished {
-			c.Stop = session.Answered
-		}
-		c.endTask()
+		c.completeTask(r)
 	case "turn_aborted":
-		c.Stop, c.StopDetail = session.Interrupted, ""
+		c.End(time.Time{}, session.Interrupted, "")
 		c.endTask()
 	case "error":
 		c.fail(r.message.text(), r.errorInfo)
@@ -159,54 +188,25 @@ func (c *conversation) takeEvent(r *record) {
 	}
 }
 
-func (c *conversation) endTask() { c.inTask, c.busy, c.lone = false, false, 0 }
-
-func (c *conversation) fail(message string, info value) {
-	c.Stop, c.StopDetail = provider.StopFor(message+" "+string(info)), message
-	if bytes.Contains(info, []byte("429")) {
-		c.Stop = session.RateLimited
-	}
-}
-
 // progress records that something was said or done.
 func (c *conversation) progress(r *record, stop session.Stop) {
-	c.Stop, c.StopDetail, c.busy, c.lone = stop, "", true, 0
-	c.UpdatedAt = c.timeOf(r)
+	c.End(c.timeOf(r), stop, "")
+	c.busy = true
+	c.firstCopy = 0
 }
 
-func (c *conversation) timeOf(r *record) time.Time {
-	if t := parseTime(r.timestamp); !t.IsZero() {
-		return t
-	}
-	return c.part.created
-}
+func (c *conversation) timeOf(r *record) time.Time { return cmp.Or(r.timestamp.time(), c.part.created) }
 
 // addTurn derives an id, since not every layout has one and the two copies of a
 // prompt differ in theirs. The time tells a turn from one that it replaced.
 func (c *conversation) addTurn(r *record, role session.Role, text string) *session.Turn {
 	c.serial++
 	at := c.timeOf(r)
-	id := strconv.AppendInt(append(strconv.AppendInt(make([]byte, 0, 32), at.UnixMilli(), 36), '.'), int64(c.serial), 10)
-	if len(c.Turns) == cap(c.Turns) {
-		c.Turns = slices.Grow(c.Turns, c.turnsToCome(r))
-	}
-	c.Turns = append(c.Turns, session.Turn{Number: c.count() + 1, ID: string(id), Role: role, Time: at, Text: text})
-	c.stepOver = false
+	id := strconv.FormatInt(at.UnixMilli(), 36) + "." + strconv.Itoa(c.serial)
+	c.Turns = append(c.Turns, session.Turn{Number: len(c.Turns) + 1, ID: id, Role: role, Time: at, Text: text})
+	c.afterResult = false
 	return c.last()
 }
-
-// turnsToCome estimates from the file so far, which saves copying a long list
-// again and again.
-func (c *conversation) turnsToCome(r *record) int {
-	const sample = 256
-	if len(c.Turns) < sample {
-		return len(c.Turns) + 1
-	}
-	rest := float64(c.part.file.Size()-r.line.Offset) / float64(r.line.Offset+1)
-	return sample + int(float64(len(c.Turns))*min(rest*1.05, 8))
-}
-
-func (c *conversation) count() int { return c.skipped + len(c.Turns) }
 
 // last returns the last turn, or else an empty one.
 func (c *conversation) last() *session.Turn {
@@ -217,89 +217,11 @@ func (c *conversation) last() *session.Turn {
 }
 
 func (c *conversation) closeRequest() {
-	c.settleScripts()
-	c.request = request{calls: renew(c.calls), processes: renew(c.processes), agents: renew(c.agents)}
+	c.closeScripts()
+	c.request = request{}
 }
 
-// renew empties a map. Clearing takes as long as the map ever was large.
-func renew[V any](m map[string]V) map[string]V {
-	if len(m) > 1000 {
-		return map[string]V{}
-	}
-	clear(m)
-	return m
-}
-
-// compact adds a summary. A readable one was first recorded as a reply.
-func (c *conversation) compact(r *record) {
-	text := strings.TrimSpace(r.message.text())
-	if strings.HasPrefix(text, "Another language model") {
-		_, text, _ = strings.Cut(text, "\n")
-	}
-	c.settleScripts()
-	if last := c.last(); last.Role == session.Assistant && last.Text != "" && len(last.Calls) == 0 && last.Text == strings.TrimSpace(text) && c.beforeReply.turnID == last.ID {
-		c.truncate(len(c.Turns) - 1)
-		c.Stop, c.StopDetail, c.UpdatedAt = c.beforeReply.stop, c.beforeReply.detail, c.beforeReply.updated
-	}
-	c.lone = 0
-	c.addTurn(r, session.Summary, strings.TrimSpace(text))
-}
-
-// rollBack drops the last prompts with all that followed them.
-func (c *conversation) rollBack(prompts int64) {
-	if prompts <= 0 {
-		return
-	}
+func (c *conversation) finish() {
 	c.closeRequest()
-	kept := len(c.Turns)
-	for ; kept > 0 && prompts > 0; kept-- {
-		if c.Turns[kept-1].Role == session.User {
-			prompts--
-		}
-	}
-	dropped := c.Turns[kept:]
-	c.truncate(kept)
-	c.noteRewind(dropped)
-	c.emptied = c.emptied || kept == 0
-	c.Stop, c.StopDetail = session.Answered, ""
-}
-
-func (c *conversation) truncate(kept int) {
-	c.Turns = c.Turns[:kept]
-	c.marks = dropWhileLast(c.marks, func(m mark) bool { return m.turn >= kept })
-	c.Absorbed = dropWhileLast(c.Absorbed, func(a session.Absorbed) bool { return a.After > c.count() })
-	c.Shell = dropWhileLast(c.Shell, func(run session.ShellRun) bool { return run.After > c.count() })
-}
-
-func dropWhileLast[T any](list []T, drop func(T) bool) []T {
-	for len(list) > 0 && drop(list[len(list)-1]) {
-		list = list[:len(list)-1]
-	}
-	return list
-}
-
-func (c *conversation) noteRewind(dropped []session.Turn) {
-	if len(dropped) == 0 {
-		return
-	}
-	// Earlier rewinds from within the dropped turns are part of the same branch.
-	var rewind session.Rewind
-	outer := dropWhileLast(c.Rewound, func(r session.Rewind) bool { return r.After > c.count() })
-	for _, inner := range c.Rewound[len(outer):] {
-		if rewind.Turns += inner.Turns; rewind.Changes == nil {
-			rewind.Changes = inner.Changes
-		} else {
-			rewind.Changes = append(rewind.Changes, inner.Changes...)
-		}
-	}
-	rewind.After = c.count()
-	provider.AddRewound(&rewind, c.Cwd, dropped...)
-	c.Rewound = append(outer, rewind)
-}
-
-func (c *conversation) finish(current *part) {
-	c.closeRequest()
-	if n := len(c.marks); n > 0 && c.marks[n-1].rollout == current.id {
-		c.Checkpoint = session.Checkpoint{Turn: c.skipped + c.marks[n-1].turn + 1, Cursor: c.marks[n-1].String()}
-	}
+	c.closeProcesses()
 }

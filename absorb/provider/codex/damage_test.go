@@ -16,18 +16,17 @@ import (
 
 func TestOneBadLineCostsNothingElse(t *testing.T) {
 	for name, test := range map[string]struct{ line, warning string }{
-		"not JSON":           {"garbage", "1 damaged"},
-		"not an object":      {`["a"]`, "1 damaged"},
-		"cut in a message":   {typed("lost {} words")[:len(typed("lost {} words"))-9], "1 damaged"},
-		"cut in an output":   {strings.TrimSuffix(output("1", "a {}"), `"}}`), "1 damaged"},
-		"two lines run into": {strings.TrimSuffix(output("1", "a"), `"}}`) + said("b"), "1 damaged"},
-		"NUL bytes":          {"\x00\x00\x00", "1 damaged"},
-		"deep nesting":       {line("future", `"a":`+strings.Repeat("[", 1_000_000)), "1 damaged"},
-		"unknown record":     {line("future", `"type":"message","role":"user","content":"no"`), ""},
-		"unknown item":       {item("Future", `,"content":[{"text":"no"}]`), ""},
-		"wrong types":        {line("response_item", `"type":"message","role":7,"content":{"text":[]},"id":[]`), ""},
-		"null payload":       {`{"type":"event_msg","payload":null}`, ""},
-		"20 MB unknown":      {line("future", `"a":`+quote(strings.Repeat("x", 20<<20))), ""},
+		"not JSON":         {"garbage", "1 damaged"},
+		"not an object":    {`["a"]`, "1 damaged"},
+		"cut in a message": {typed("lost {} words")[:len(typed("lost {} words"))-9], "1 damaged"},
+		"cut in an output": {strings.TrimSuffix(output("1", "a {}"), `"}}`), "1 damaged"},
+		"NUL bytes":        {"\x00\x00\x00", "1 damaged"},
+		"deep nesting":     {line("future", `"a":`+strings.Repeat("[", 1_000_000)), "1 damaged"},
+		"unknown record":   {line("future", `"type":"message","role":"user","content":"no"`), ""},
+		"unknown item":     {item("Future", `,"content":[{"text":"no"}]`), ""},
+		"wrong types":      {line("response_item", `"type":"message","role":7,"content":{"text":[]},"id":[]`), ""},
+		"null payload":     {`{"type":"event_msg","payload":null}`, ""},
+		"20 MB unknown":    {line("future", `"a":`+quote(strings.Repeat("x", 20<<20))), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := readLines(t, typed("one"), said("1"), test.line, typed("two"))
@@ -108,7 +107,7 @@ func TestBadCompression(t *testing.T) {
 }
 
 // Records in an order that Codex would never write must still make a sound
-// session, and ReadTail must keep its promise after each of them.
+// session.
 func TestRecordsInAnyOrder(t *testing.T) {
 	const answer = "<send_user_message_question_reply>[{\"question\":\"q\",\"answer\":\"a\"}]</send_user_message_question_reply>"
 	records := rapid.SliceOfN(rapid.SampledFrom([]string{
@@ -127,8 +126,7 @@ func TestRecordsInAnyOrder(t *testing.T) {
 		lines := records.Example(seed)
 		s.write("a", append([]string{meta("a", "")}, lines...)...)
 		providertest.Check(t, providertest.Read(t, s.Provider, "a"))
-		ref, _ := s.Locate("a")
-		if providertest.Grow(t, s.Provider, ref); t.Failed() {
+		if t.Failed() {
 			t.Log(strings.Join(lines, "\n"))
 		}
 	}
@@ -161,4 +159,16 @@ func FuzzRead(f *testing.F) {
 		must(t, read.Close())
 		s.header("a")
 	})
+}
+
+func TestARecordAfterATornOneIsRead(t *testing.T) {
+	usage := event("token_count", `,"info":{"total":{"input_tokens":12}},"rate_limits":null`)
+	for _, torn := range []string{usage, output("1", `{"a":"}"}`)} {
+		for cut := len(`{"timestamp":`); cut <= len(torn); cut++ {
+			s := readLines(t, typed("one"), said("1"), torn[:cut]+typed("two"))
+			wantOutline(t, s, "user: one", "assistant: 1", "user: two")
+			wantWarning(t, s, "1 damaged")
+			must(t, s.Close())
+		}
+	}
 }

@@ -23,7 +23,9 @@ type store struct {
 
 func newStore(t testing.TB, samples ...string) store {
 	home := providertest.Home(t, samples...)
-	return store{codex.New(host.At(home)), t, home}
+	p := codex.New(host.At(home))
+	p.SetSystemDir(filepath.Join(home, "etc"))
+	return store{p, t, home}
 }
 
 func (s store) path(elements ...string) string {

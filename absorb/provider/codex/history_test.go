@@ -1,7 +1,6 @@
 package codex_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -112,50 +111,64 @@ func TestFilesHoldAllThatIsRead(t *testing.T) {
 			t.Errorf("the files of %s lack its own: %q", ref.ID, files)
 		}
 	}
-	s.write("new", meta("new", ""))
-	ref, _ := s.Locate("new")
-	providertest.Equal(t, "a session since the scan", s.Files(ref), nil)
+	unseen := refs[0]
+	unseen.Path = s.rolloutPath("new")
+	providertest.Equal(t, "a session since the scan", s.Files(unseen), nil)
 }
 
-func TestTailRefusesWhatChangedBeforeIt(t *testing.T) {
-	start := []string{meta("a", ""), typed("one"), said("1"), typed("two"), said("2")}
-	for name, change := range map[string]func(store){
-		"rolled back": func(s store) {
-			s.write("a", append(start, event("thread_rolled_back", `,"num_turns":1`), typed("three"))...)
-		},
-		"rewound":   func(s store) { s.write("a_r", append([]string{meta("a", "")}, start[1:]...)...) },
-		"shortened": func(s store) { s.write("a", start[:2]...) },
-		"replaced":  func(s store) { s.write("a", start[0], start[1], start[2], typed("owt"), start[4]) },
+func TestHeaderSkipsTheMiddle(t *testing.T) {
+	s := newStore(t)
+	filler := strings.Repeat(event("turn_aborted", "")+"\n"+said(strings.Repeat("x", 1000))+"\n", 50)
+	// A rollback of everything shows if anything reads that far in.
+	trap := event("thread_rolled_back", `,"num_turns":9`)
+	s.write("a", meta("a", ""), typed("one"), said("1"), said("2"), filler, trap, filler, typed("two"), said("2"))
+	providertest.Equal(t, "title", s.header("a").Title, "one")
+	providertest.Equal(t, "title of the whole", providertest.Read(t, s.Provider, "a").Title, "two")
+}
+
+func TestAStampCoversEveryFileThatIsRead(t *testing.T) {
+	// As in Codex's own files, the base is named only after long instructions.
+	forkOf := func(id, parent string) string {
+		instructions := `,"source":"cli","base_instructions":"` + strings.Repeat("x", 20_000) + `"`
+		return meta(id, `,"forked_from_id":"`+parent+`"`+instructions+basedOn(parent, 9))
+	}
+	for changed, want := range map[string][]string{
+		"root":     {"fork", "fork2", "root"},
+		"fork":     {"fork", "fork2"},
+		"helper":   {"fork", "fork2", "helper", "root"},
+		"helper2":  {"fork", "fork2", "helper", "helper2", "root"},
+		"stranger": {"stranger"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			s := newStore(t)
-			s.write("a", start...)
-			checkpoint := s.read("a").Checkpoint
-			providertest.Equal(t, "turn", checkpoint.Turn, 3)
-			change(s)
-			ref, _ := s.Locate("a")
-			if _, err := s.ReadTail(ref, checkpoint); !errors.Is(err, provider.ErrRewritten) {
-				t.Errorf("ReadTail: %v", err)
-			}
-		})
+		s := newStore(t)
+		s.write("root", meta("root", `,"source":"cli"`), typed("secret"), spawnOf("1", "helper"))
+		s.write("fork", forkOf("fork", "root"))
+		s.write("fork2", forkOf("fork2", "fork"), typed("mine"))
+		s.write("helper", meta("helper", childOf("root")), typed("help"), spawnOf("1", "helper2"))
+		s.write("helper2", meta("helper2", childOf("helper")), typed("help more"))
+		s.write("stranger", meta("stranger", `,"source":"cli"`))
+		before, err := s.Scan()
+		must(t, err)
+		stale := func() []string {
+			return ids(slices.DeleteFunc(slices.Clone(before), func(ref provider.Ref) bool {
+				now, _ := s.Locate(ref.ID)
+				return now == ref
+			}))
+		}
+		providertest.Equal(t, "before any change", stale(), nil)
+		s.write(changed, strings.TrimSpace(s.content(changed)), said("more"))
+		providertest.Equal(t, changed+" grew", stale(), want)
+		before, err = s.Scan()
+		must(t, err)
+		must(t, os.Remove(s.rolloutPath(changed)))
+		providertest.Equal(t, changed+" was deleted", stale(), want)
+		if changed == "root" {
+			wantOutline(t, s.read("fork2"), "user: mine")
+		}
 	}
 }
 
-func TestTailAndHeaderSkipTheMiddle(t *testing.T) {
-	s := newStore(t)
-	middle := strings.Repeat(event("turn_aborted", "")+"\n"+said(strings.Repeat("x", 1000))+"\n", 100)
-	s.write("a", meta("a", ""), typed("one"), said("1"), said("2"), middle, typed("two"), said("2"))
-	checkpoint := s.read("a").Checkpoint
-
-	// A rollback of everything shows if anything reads that far in.
-	trap := event("thread_rolled_back", `,"num_turns":9`) + "\n"
-	s.write("a", meta("a", ""), typed("one"), said("1"), said("2"), middle[:50_000]+"\n"+trap+middle[50_001+len(trap):], typed("two"), said("2"), said("3"))
-	ref, _ := s.Locate("a")
-	tail, err := s.ReadTail(ref, checkpoint)
-	must(t, err)
-	defer tail.Close()
-	wantOutline(t, tail, "user: two", "assistant: 2", "assistant: 3")
-	providertest.Equal(t, "number", tail.Turns[0].Number, checkpoint.Turn)
-	providertest.Equal(t, "title", s.header("a").Title, "one")
-	providertest.Equal(t, "title of the whole", providertest.Read(t, s.Provider, "a").Title, "two")
+func (s store) content(name string) string {
+	data, err := os.ReadFile(s.rolloutPath(name))
+	must(s.t, err)
+	return string(data)
 }

@@ -45,13 +45,13 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	if err != nil {
 		return provider.Imported{}, err
 	}
-	w := &writer{thread: id.String(), now: p.env.Now()}
+	w := &writer{thread: id.String(), now: p.Env.Now()}
 	dir := scratch
 	if dir == "" {
-		dir = filepath.Join(p.liveDir(), filepath.FromSlash(w.now.Format("2006/01/02")))
-		provider.RemoveAbandoned(p.liveDir(), "*/*/*")
+		dir = filepath.Join(p.Home, liveDir, filepath.FromSlash(w.now.Format("2006/01/02")))
+		provider.RemoveAbandoned(filepath.Join(p.Home, liveDir), "*/*/*")
 	}
-	path := filepath.Join(dir, "rollout-"+w.now.Format(nameTime)+"-"+w.thread+".jsonl")
+	path := filepath.Join(dir, namePrefix+w.now.Format(nameTime)+"-"+w.thread+".jsonl")
 	// A thread is tied to the provider that it names, and cannot be resumed if that is not configured.
 	err = provider.Publish(path, func(out io.Writer) error { return w.write(ctx, out, s, configured.ModelProvider) })
 	if err != nil {

@@ -11,9 +11,12 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"session-absorb/absorb/provider/providertest"
+	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/transfer"
 )
 
 func TestRoundTrip(t *testing.T) { providertest.RoundTrip(t, newProvider) }
@@ -42,7 +45,8 @@ func TestImportKeepsWhatCallsDid(t *testing.T) {
 		want = append(want, session.Call{Name: "lookup", Kind: session.OtherTool, Status: session.Succeeded, Output: session.Inline(text)})
 	}
 	for i := range want {
-		if want[i].ID = string(rune('a' + i)); want[i].Input.Size() == 0 {
+		want[i].ID = string(rune('a' + i))
+		if want[i].Input.Size() == 0 {
 			want[i].Input = session.Inline(`{"n":1}`)
 		}
 	}
@@ -64,8 +68,8 @@ type writtenLine struct {
 	Ordinal   int
 	Type      string
 	Payload   struct {
-		ID, Source    string
-		ModelProvider string `json:"model_provider"`
+		ID, Source, Name, Namespace string
+		ModelProvider               string `json:"model_provider"`
 	}
 }
 
@@ -97,19 +101,79 @@ func TestImportWritesWhatCodexNeeds(t *testing.T) {
 	}
 }
 
-func TestImportNamesTheConfiguredProvider(t *testing.T) {
-	for config, want := range map[string]string{
-		"":                                   "openai",
-		"\ufeffmodel_provider = 'local'\r\n": "local",
-		"[other]\nmodel_provider = 'no'":     "openai",
-		"model_provider = 'no'\nprofile = 'work'\n[profiles.work]\nmodel_provider = 'azure'": "azure",
+func TestImportUsesTheSettingsThatCodexWould(t *testing.T) {
+	const (
+		system  = "etc/config.toml"
+		managed = "etc/managed_config.toml"
+		user    = ".codex/config.toml"
+		project = "shop/.codex/config.toml"
+		profile = "model_provider = 'no'\nprofile = 'work'\n[profiles.work]\nmodel_provider = 'azure'\n"
+		window  = "model_context_window = 32768\n"
+		small   = 33_714 // the budget for that window
+	)
+	type files map[string]string
+	for name, test := range map[string]struct {
+		files    files
+		provider string
+		budget   int
+	}{
+		"none":             {nil, "openai", 400_000},
+		"BOM and CRLF":     {files{user: "\ufeffmodel_provider = 'local'\r\n"}, "local", 400_000},
+		"another table":    {files{user: "[other]\nmodel_provider = 'no'"}, "openai", 400_000},
+		"profile":          {files{user: profile + window}, "azure", small},
+		"system":           {files{system: "model_provider = 'corp'\n" + window, user: "model = 'm'"}, "corp", small},
+		"user over system": {files{system: "model_provider = 'corp'", user: "model_provider = 'mine'"}, "mine", 400_000},
+		"managed":          {files{managed: "model_provider = 'corp'", user: "model_provider = 'mine'"}, "corp", 400_000},
+		"project":          {files{project: "model_provider = 'no'\n" + window}, "openai", small},
+		"early compaction": {files{user: "model_auto_compact_token_limit = 32768"}, "openai", small},
+		"large window":     {files{user: "model_context_window = 1_000_000"}, "openai", 400_000},
+		"tiny window":      {files{user: "model_context_window = 4096"}, "openai", 4000},
 	} {
 		s := newStore(t)
-		s.put(s.path("config.toml"), config)
+		for path, text := range test.files {
+			s.put(filepath.Join(s.home, path), text)
+		}
 		imported, err := s.Import(t.Context(), moved(), "")
 		must(t, err)
-		providertest.Equal(t, config, writtenLines(t, imported.Path)[0].Payload.ModelProvider, want)
+		providertest.Equal(t, name, writtenLines(t, imported.Path)[0].Payload.ModelProvider, test.provider)
+		providertest.Equal(t, name, s.Accepts(filepath.Join(s.home, "shop", "web")).Characters, test.budget)
 	}
+}
+
+func TestANamespaceIsKeptDirectlyAndThroughAnExport(t *testing.T) {
+	namespaced := func(id, namespace, name string) string {
+		return strings.Replace(function(id, name, "{}"), `"name"`, `"namespace":"`+namespace+`","name"`, 1)
+	}
+	lines := []string{
+		typed("go"), namespaced("1", "multi_agent_v1", "spawn_agent"),
+		namespaced("2", "mcp__docs__", "find"), function("3", "wait_agent", "{}"), function("4", "lookup", "{}"),
+	}
+	var export bytes.Buffer
+	must(t, transfer.Export(&export, readLines(t, lines...), redact.New()))
+	parsed, err := transfer.Parse(&export)
+	must(t, err)
+	for _, from := range []*session.Session{readLines(t, lines...), parsed} {
+		s := newStore(t)
+		fitted, _ := transfer.Fit(from, transfer.Options{Accepts: s.Accepts("/p"), Masker: redact.New(), Now: time.Now()})
+		imported, err := s.Import(t.Context(), fitted, "")
+		must(t, err)
+		var got []string
+		for _, line := range writtenLines(t, imported.Path) {
+			if line.Payload.Name != "" {
+				got = append(got, line.Payload.Namespace+" "+line.Payload.Name)
+			}
+		}
+		want := []string{"multi_agent_v1 spawn_agent", "mcp__docs__ find", "collaboration wait_agent", " lookup"}
+		providertest.Equal(t, "calls", got, want)
+	}
+}
+
+func TestImportRemovesWhatAKilledOneLeft(t *testing.T) {
+	s := newStore(t)
+	s.put(s.path("sessions/2025/03/01/.session-absorb-1.tmp"), "half")
+	imported, err := s.Import(t.Context(), moved(), "")
+	must(t, err)
+	providertest.Equal(t, "files", filesBelow(t, s.home), []string{filepath.Base(imported.Path)})
 }
 
 func filesBelow(t *testing.T, dir string) (names []string) {

@@ -35,10 +35,13 @@ type token struct {
 
 func (t token) is(text string) bool { return !t.isString && t.text == text }
 
+// objectFields are those that matter of the innermost object.
+type objectFields struct{ cmd, dir, step, status string }
+
 func readScript(source string) intent {
 	in := intent{onlyKnownTools: true}
 	var key, separator token
-	var field struct{ cmd, dir, step, status string } // of the innermost object
+	var field objectFields
 	var inPlan bool
 	for t := range tokens(source) {
 		switch {
@@ -65,18 +68,20 @@ func readScript(source string) intent {
 				in.steps = append(in.steps, step{text: field.cmd, dir: field.dir})
 			} else if field.step != "" {
 				if !inPlan {
-					in.tasks, inPlan = nil, true
+					in.tasks = nil
+					inPlan = true
 				}
 				in.tasks = provider.AppendTask(in.tasks, field.step, field.status)
 			}
-			field.cmd, field.dir, field.step, field.status = "", "", "", ""
+			field = objectFields{}
 		}
 		key, separator = separator, t
 	}
 	if !slices.Contains(in.tools, planTool) {
 		in.tasks = nil
 	}
-	patches, commands := slices.Contains(in.tools, patchTool), slices.Contains(in.tools, commandTool)
+	patches := slices.Contains(in.tools, patchTool)
+	commands := slices.Contains(in.tools, commandTool)
 	in.steps = slices.DeleteFunc(in.steps, func(s step) bool { return s.isPatch && !patches || !s.isPatch && !commands })
 	return in
 }
@@ -100,7 +105,8 @@ func tokens(source string) func(yield func(token) bool) {
 				continue
 			case first == '"' || first == '\'' || first == '`':
 				length = literalLength(rest)
-				if t = (token{text: rest[:1]}); length > 1 && rest[length-1] == first {
+				t = token{text: rest[:1]}
+				if length > 1 && rest[length-1] == first {
 					t = token{unescape(rest[1 : length-1]), true}
 				}
 			default:
@@ -109,7 +115,8 @@ func tokens(source string) func(yield func(token) bool) {
 				}
 				t.text = rest[:length]
 			}
-			if rest = rest[length:]; !yield(t) {
+			rest = rest[length:]
+			if !yield(t) {
 				return
 			}
 		}
@@ -145,15 +152,19 @@ func unescape(literal string) string {
 	text := make([]byte, 0, len(literal))
 	for {
 		plain, escape, found := strings.Cut(literal, `\`)
-		if text = append(text, plain...); !found || escape == "" {
+		text = append(text, plain...)
+		if !found || escape == "" {
 			return jsonl.Valid(string(text))
 		}
 		if char, _, rest, err := strconv.UnquoteChar(literal[len(plain):], '"'); err == nil {
-			text, literal = utf8.AppendRune(text, char), rest
+			text = utf8.AppendRune(text, char)
+			literal = rest
 		} else if char, ok := surrogatePair(escape); ok {
-			text, literal = utf8.AppendRune(text, char), escape[len(`ud83d\ude42`):]
+			text = utf8.AppendRune(text, char)
+			literal = escape[len(`ud83d\ude42`):]
 		} else {
-			text, literal = append(text, escape[0]), escape[1:] // \' and \` stand for themselves
+			text = append(text, escape[0]) // \' and \` stand for themselves
+			literal = escape[1:]
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"strings"
 
 	"session-absorb/absorb/provider"
@@ -19,32 +18,21 @@ const (
 
 // describePatch lists the files that a patch sets out to change.
 func describePatch(call *session.Call, patch, dir string) {
-	call.Kind, call.Changes = session.EditTool, provider.PatchChanges(patch)
+	call.Changes = provider.PatchChanges(patch)
+	describeChanges(call, dir)
+}
+
+// describeChanges resolves paths in the request's folder, which need not be the session's.
+func describeChanges(call *session.Call, dir string) {
+	call.Kind = session.EditTool
+	call.Subject = ""
 	for i := range call.Changes {
 		change := &call.Changes[i]
-		change.Path, change.From = resolve(dir, change.Path), provider.Resolve(dir, change.From)
+		change.Path = resolve(dir, change.Path)
+		change.From = session.Resolve(dir, change.From)
 	}
 	if len(call.Changes) > 0 {
 		call.Subject = call.Changes[0].Path
-	}
-}
-
-// patchHeadings returns the lines of a patch that name files, without decoding the rest.
-func patchHeadings(patch value) string {
-	const heading = "*** "
-	written, headings := patch.word(), []byte(`"`)
-	for at := 0; ; at += len(heading) {
-		skipped := bytes.Index(written[at:], []byte(heading))
-		if skipped < 0 {
-			return value(append(headings, '"')).text()
-		}
-		if at += skipped; at > 0 && written[at-1] == 'n' && jsonl.IsEscaped(written, at-1) {
-			end := at
-			for end < len(written) && (written[end-1] != 'n' || !jsonl.IsEscaped(written, end-1) || end == at) {
-				end++
-			}
-			headings = append(headings, written[at:end]...)
-		}
 	}
 }
 
@@ -67,29 +55,27 @@ func readFileChange(entry value) (change fileChange) {
 
 func (c *conversation) takeFileChange(r *record) {
 	ran := session.Call{
-		ID: r.eventID(), Name: patchTool, Kind: session.EditTool, Status: statusOf(r),
+		ID: r.eventID(), Name: patchTool, Status: statusOf(r),
 		Input: c.part.patches.Payload(r.line, r.changes),
 	}
 	if len(r.stderr.word()) > 0 {
-		ran.Output = c.part.prose.Payload(r.line, r.stderr)
+		ran.Output = c.part.texts.Payload(r.line, r.stderr)
 	} else {
-		ran.Output = c.part.prose.Payload(r.line, r.stdout)
+		ran.Output = c.part.texts.Payload(r.line, r.stdout)
 	}
 	for name, entry := range r.changes.fields {
-		change := session.Change{Path: resolve(c.dir, localPath(jsonl.Valid(string(name)))), Operation: session.Modified}
+		change := session.Change{Path: localPath(jsonl.Valid(string(name))), Operation: session.Modified}
 		switch file := readFileChange(entry); {
 		case file.kind.is("add"):
 			change.Operation = session.Added
 		case file.kind.is("delete"):
 			change.Operation = session.Deleted
 		case file.movedTo != nil:
-			change = session.Change{Path: resolve(c.dir, localPath(file.movedTo.text())), Operation: session.Renamed, From: change.Path}
+			change = session.Change{Path: localPath(file.movedTo.text()), Operation: session.Renamed, From: change.Path}
 		}
 		ran.Changes = append(ran.Changes, change)
 	}
-	if len(ran.Changes) > 0 {
-		ran.Subject = ran.Changes[0].Path
-	}
+	describeChanges(&ran, c.dir)
 	c.takeOutcome(r, ran)
 }
 
@@ -98,7 +84,8 @@ func decodeChanges(raw []byte) string {
 	var patch strings.Builder
 	patch.WriteString(patchStart + "\n")
 	for name, entry := range value(raw).fields {
-		file, prefix := readFileChange(entry), ""
+		file := readFileChange(entry)
+		prefix := ""
 		switch {
 		case file.kind.is("add"):
 			patch.WriteString(addFile + string(name) + "\n")

@@ -16,7 +16,8 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 		return "", err
 	}
 	// Rules can let a command out of the sandbox.
-	args := append(settings, "exec", "--sandbox", "read-only", "--ignore-rules", "--skip-git-repo-check", "--color", "never", "fork", "--ephemeral", h.ID, "-")
+	args := append(settings, "exec", "--sandbox", "read-only", "--ignore-rules", "--skip-git-repo-check", "--color", "never",
+		"fork", "--ephemeral", h.ID, "-")
 	output, err := p.run(ctx, h.Cwd, question, args...)
 	return provider.Answer(program, string(output), "", err)
 }
@@ -25,7 +26,9 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 // and as many tools as Codex allows. Unlike --disable, a setting for a feature
 // that this version lacks is no error.
 func (p *Provider) lockdown(ctx context.Context, dir string) (args []string, err error) {
-	args = []string{"-c", `approval_policy="never"`, "-c", "notify=[]", "-c", `web_search="disabled"`, "-c", "agents.enabled=false"}
+	args = []string{
+		"-c", `approval_policy="never"`, "-c", "notify=[]", "-c", `web_search="disabled"`, "-c", "agents.enabled=false",
+	}
 	for _, feature := range []string{
 		"hooks", "plugins", "apps", "shell_tool", "shell_snapshot", "multi_agent", "multi_agent_v2", "goals", "memories",
 		"browser_use", "computer_use", "image_generation",
@@ -42,5 +45,5 @@ func (p *Provider) lockdown(ctx context.Context, dir string) (args []string, err
 }
 
 func (p *Provider) run(ctx context.Context, dir, input string, args ...string) ([]byte, error) {
-	return provider.Run(ctx, provider.InFolder(p.env, dir, homeVar), input, append([]string{program}, args...)...)
+	return provider.Run(ctx, provider.InFolder(p.Env, dir, homeVar), input, append([]string{program}, args...)...)
 }

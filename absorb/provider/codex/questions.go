@@ -35,7 +35,8 @@ func (c *conversation) takeLateAnswers(text string) (prompt string) {
 	var lines []string
 	for answer := range value(between(text, "<"+replyTag+">", "</"+replyTag+">")).elements {
 		choice := session.Choice{Question: answer.get("question").text(), Answer: answer.get("answer").text()}
-		choices, lines = append(choices, choice), append(lines, "Re: "+choice.Question+"\n"+choice.Answer)
+		choices = append(choices, choice)
+		lines = append(lines, "Re: "+choice.Question+"\n"+choice.Answer)
 	}
 	switch {
 	case len(choices) == 0:
@@ -52,6 +53,7 @@ func (c *conversation) takeLateAnswers(text string) (prompt string) {
 		c.question = nil
 		return strings.Join(lines, "\n\n")
 	}
-	detail.Choices, call.Output = choices, session.Inline(strings.Join(lines, "\n\n"))
+	detail.Choices = choices
+	call.Output = session.Inline(strings.Join(lines, "\n\n"))
 	return ""
 }

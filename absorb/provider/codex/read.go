@@ -3,121 +3,144 @@ package codex
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
-
-	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
-// Read implements provider.Provider.
-func (p *Provider) Read(ref provider.Ref) (*session.Session, error) {
-	return p.read(ref, map[string]bool{ref.ID: true})
+// These bound the files that one session holds open.
+const (
+	maxChain     = 500
+	maxSubagents = 500
+)
+
+// loader reads one session, with the threads that it refers to.
+type loader struct {
+	root      *provider.Reader
+	family    *family
+	subagents int
 }
 
-// read leaves out the subagents in visited, and adds those that it reads.
-func (p *Provider) read(ref provider.Ref, visited map[string]bool) (*session.Session, error) {
-	s := newSession(ref)
-	chain, err := p.openChain(s)
+// Fill implements provider.Store.
+func (s *store) Fill(r *provider.Reader) error {
+	l := &loader{root: r, family: s.currentFamily(r)}
+	return l.fill(r)
+}
+
+func (l *loader) fill(r *provider.Reader) error {
+	chain, err := l.openChain(r.Path)
+	if err != nil {
+		return err
+	}
+	current := chain[len(chain)-1]
+	c := l.newConversation(r, current)
+	if r.HeaderOnly {
+		l.readEnds(c, chain)
+	} else {
+		l.readWhole(c, chain)
+	}
+	r.Branch = current.branch
+	r.ParentID = current.parent
+	r.Subagent = current.subagent
+	r.Automated = current.isAutomated()
+	r.Archived = host.Within(r.Path, filepath.Join(r.Base.Home, archiveDir))
+	hasPrompt := slices.ContainsFunc(r.Turns, func(t session.Turn) bool { return t.IsPrompt() })
+	if !hasPrompt && current.agentPath != "" { // its task is encrypted
+		r.Title = "Subagent " + path.Base(current.agentPath)
+	}
+	return nil
+}
+
+// openChain opens a rollout and those that its history starts in, oldest first.
+// The session closes them.
+func (l *loader) openChain(path string) ([]*part, error) {
+	last, err := openPart(path)
 	if err != nil {
 		return nil, err
 	}
-	current := chain[len(chain)-1]
-	c := newConversation(s, current)
-	for _, part := range chain {
-		rest := c.read(part, part.body, nil)
-		if part != current && part.thread == ref.ID {
-			c.readAbandoned(part, rest)
-		}
-		s.Warnings = append(s.Warnings, part.file.Warnings...)
-	}
-	if current.rewound() {
-		p.readAbandonedFiles(c, chain)
-	}
-	c.finish(current)
-	p.readSubagents(c, visited)
-	p.describe(s, current)
-	if len(s.Turns)+len(s.Shell)+len(s.Rewound) == 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s holds no messages that can be read: nothing was said yet, or its format is unknown", ref.Path))
-	}
-	return s, nil
-}
-
-func newSession(ref provider.Ref) *session.Session {
-	return &session.Session{Header: session.Header{Key: ref.Key, Path: ref.Path, State: session.Idle}}
-}
-
-// describe completes a header from the first record and the first prompt.
-func (p *Provider) describe(s *session.Session, current *part) {
-	s.Branch, s.ParentID, s.Subagent = current.branch, current.parent, current.subagent
-	s.Archived = host.Within(s.Path, p.archiveDir())
-	if s.UpdatedAt.Before(s.CreatedAt) {
-		s.UpdatedAt = s.CreatedAt
-	}
-	s.Title = current.title()
-	if first := slices.IndexFunc(s.Turns, func(t session.Turn) bool { return t.IsPrompt() }); first >= 0 {
-		s.Title, s.HasPrompt = session.TitleFrom(s.Turns[first].Text), true
-	}
-}
-
-// read takes in a part's records from an offset, until its end or until enough
-// says so. It returns the offset of the first line that it left.
-func (c *conversation) read(p *part, from int64, enough func(offset int64) bool) (rest int64) {
-	c.part = p
-	var (
-		r            record
-		d            jx.Decoder
-		damaged      int
-		firstDamaged int64
-	)
-	rest = p.file.Size()
-	for line := range p.file.Lines(from, rest) {
-		err := r.decode(&d, line)
-		ordinal := r.ordinal.number()
-		if r.ordinal != nil && ordinal >= p.end || enough != nil && enough(line.Offset) {
-			rest = line.Offset
+	l.root.Closers = append(l.root.Closers, last.file)
+	chain := []*part{last}
+	for last.hasBase() {
+		base, err := l.openBase(chain, last.baseID)
+		if err != nil {
+			l.root.Warnf("the start of the history of %s is missing: %v", path, err)
 			break
 		}
-		if err == nil && ordinal >= p.firstOwnEntry {
-			c.take(&r)
-		} else if err != nil {
-			if damaged++; damaged == 1 {
-				firstDamaged = line.Offset
-			}
+		l.root.Closers = append(l.root.Closers, base.file)
+		base.end = min(last.baseEnd, last.end)
+		base.endByte = last.baseEndByte
+		chain = append(chain, base)
+		last = base
+	}
+	slices.Reverse(chain)
+	return chain, nil
+}
+
+func (l *loader) openBase(chain []*part, id string) (*part, error) {
+	switch {
+	case holdsRollout(chain, id):
+		return nil, fmt.Errorf("rollout %q is its own ancestor", id)
+	case len(chain) == maxChain:
+		return nil, fmt.Errorf("it spans more than %d files", maxChain)
+	case len(l.family.byID[id]) == 0:
+		return nil, fmt.Errorf("rollout %q is not in %s", id, l.root.Base.Home)
+	}
+	return openPart(mostCurrent(l.family.byID[id]).path)
+}
+
+func holdsRollout(chain []*part, id string) bool {
+	return slices.ContainsFunc(chain, func(p *part) bool { return p.id == id })
+}
+
+func (l *loader) readWhole(c *conversation, chain []*part) {
+	current := chain[len(chain)-1]
+	for _, p := range chain {
+		firstTurn := len(c.Turns)
+		rest := c.read(p, p.body, nil)
+		// Codex records the branch only where a file starts.
+		if firstTurn < len(c.Turns) {
+			c.Turns[firstTurn].Branch = p.branch
 		}
+		if p != current && p.thread == c.ID {
+			l.readAbandoned(c, p, rest)
+		}
+		l.root.Warnings = append(l.root.Warnings, p.file.Warnings...)
 	}
-	if damaged > 0 {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("%s: skipped %d damaged or unfinished line(s), the first at byte %d", p.file.Path(), damaged, firstDamaged))
+	if current.isRewind() {
+		l.readAbandonedFiles(c, chain)
 	}
-	return rest
+	c.finish()
+	l.readSubagents(c)
 }
 
 // readAbandoned notes the turns that a rewind left behind in an older file.
-func (c *conversation) readAbandoned(p *part, from int64) {
+func (l *loader) readAbandoned(c *conversation, p *part, from int64) {
 	whole := *p
 	whole.end = noLimit
-	abandoned := newConversation(new(session.Session), p)
+	abandoned := l.newConversation(l.root.Child(), p)
 	abandoned.read(&whole, from, nil)
-	abandoned.closeRequest()
-	c.noteRewind(abandoned.Turns)
+	abandoned.finish()
+	c.addRewind(abandoned.Turns)
 }
 
 // readAbandonedFiles notes the files of a thread that a later rewind went back
 // past. Their edits too may still be on disk.
-func (p *Provider) readAbandonedFiles(c *conversation, chain []*part) {
-	for _, r := range p.rollouts() {
-		if r.thread != c.ID || slices.ContainsFunc(chain, func(p *part) bool { return p.id == r.id }) {
+func (l *loader) readAbandonedFiles(c *conversation, chain []*part) {
+	for _, r := range l.family.byThread[c.ID] {
+		if holdsRollout(chain, r.id) {
 			continue
 		}
 		skipped, err := openPart(r.path)
 		if err != nil {
-			c.Warnings = append(c.Warnings, err.Error())
+			l.root.Warnf("%v", err)
 			continue
 		}
 		noted := len(c.Rewound)
-		c.readAbandoned(skipped, skipped.body)
+		l.readAbandoned(c, skipped, skipped.body)
 		_ = skipped.file.Close() // nothing refers to it any more
 		if len(c.Rewound) > noted {
 			c.Rewound[noted].After = turnsBefore(c.Turns, skipped)
@@ -133,34 +156,27 @@ func turnsBefore(turns []session.Turn, p *part) int {
 	return len(turns)
 }
 
-// maxSubagents bounds the files that one session holds open for its subagents.
-const maxSubagents = 500
-
 // readSubagents gives each call that spawned a thread that thread's turns.
-func (p *Provider) readSubagents(c *conversation, visited map[string]bool) {
+func (l *loader) readSubagents(c *conversation) {
 	for _, spawn := range c.spawns {
-		if visited[spawn.thread] || spawn.turn >= len(c.Turns) || c.Turns[spawn.turn].ID != spawn.turnID {
-			continue
-		}
-		if len(visited) > maxSubagents {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: only the first %d subagents were read", c.Path, maxSubagents))
-			return
-		}
-		visited[spawn.thread] = true
-		ref, ok := p.Locate(spawn.thread)
-		if !ok {
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: the transcript of subagent %q is missing, so its edits are not known", c.Path, spawn.thread))
-			continue
-		}
-		child, err := p.read(ref, visited)
-		if err != nil {
-			c.Warnings = append(c.Warnings, err.Error())
-			continue
-		}
-		c.Closers = append(c.Closers, child.Closers...)
-		if len(child.Turns) > 0 {
-			c.Warnings = append(c.Warnings, child.Warnings...)
-			c.call(spawn.place).EditDetail().Subagent = child.Turns
-		}
+		c.ReadSubagent(c.call(spawn.place), spawn.thread, func(child *provider.Reader) {
+			if err := l.readSubagent(child); err != nil {
+				l.root.Warnf("%s: %v", c.Path, err)
+			}
+		})
 	}
+}
+
+func (l *loader) readSubagent(child *provider.Reader) error {
+	l.subagents++
+	child.Path = mostCurrent(l.family.byThread[child.ID]).path
+	switch {
+	case l.subagents == maxSubagents+1:
+		return fmt.Errorf("only the first %d subagents were read", maxSubagents)
+	case l.subagents > maxSubagents:
+		return nil
+	case child.Path == "":
+		return fmt.Errorf("the transcript of subagent %q is missing, so its edits are not known", child.ID)
+	}
+	return l.fill(child)
 }

@@ -39,7 +39,7 @@ type nameParams struct {
 func (p *Provider) Rename(ctx context.Context, id, title string) error {
 	ctx, cancel := context.WithTimeout(ctx, renameTimeout)
 	defer cancel()
-	cmd, err := provider.InFolder(p.env, p.env.Home, homeVar).Command(ctx, program, "app-server")
+	cmd, err := provider.InFolder(p.Env, p.Env.Home, homeVar).Command(ctx, program, "app-server")
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,8 @@ func (p *Provider) Rename(ctx context.Context, id, title string) error {
 // converse awaits each reply in turn: the server drops what it has not answered
 // when its input ends.
 func converse(in io.Writer, out io.Reader, requests ...rpcRequest) error {
-	encoder, decoder := json.NewEncoder(in), json.NewDecoder(out)
+	encoder := json.NewEncoder(in)
+	decoder := json.NewDecoder(out)
 	for _, request := range requests {
 		if err := encoder.Encode(request); err != nil {
 			return err

@@ -1,11 +1,9 @@
 package codex
 
 import (
-	"bytes"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/jsonl"
@@ -20,6 +18,7 @@ const (
 	// statusHeading is the importer's, for a call that has no exit code.
 	statusHeading = "Call status: "
 	patchFailure  = "apply_patch verification failed"
+	planUpdated   = "Plan updated"
 )
 
 // result is what a call's output says of how it ended.
@@ -29,112 +28,117 @@ type result struct {
 	exited bool
 	// process is set if the command was still running.
 	process string
-	raw     value // may run on to the end of its line
-	line    jsonl.Line
-	values  *jsonl.Values
+	output  session.Payload
 	images  []session.Image
 }
 
 func (c *conversation) readResult(r *record) result {
-	result := judge(r.output)
-	result.raw, result.line, result.values, result.images = r.output, r.line, c.part.results, c.imagesIn(r, r.output)
+	var first value
+	var images []session.Image
+	for i, b := range r.output.blocks {
+		if i == 0 {
+			first = b.text
+		}
+		images = c.appendImage(images, r, b.imageURL)
+	}
+	if first == nil { // a few old versions write an object
+		first = r.output.get("content")
+	}
+	result := parseResult(first.start(), func() string { return textOfResult(r.output) })
+	result.output = c.part.results.Payload(r.line, r.output)
+	result.images = images
 	return result
 }
 
-// output is worked out on demand: that of most scripts is never needed.
-func (r result) output() session.Payload {
-	raw := r.raw
-	if raw.isArray() {
-		raw, _ = next(jx.DecodeBytes(raw))
-	}
-	return r.values.Payload(r.line, raw)
-}
-
-// judge looks at the ends of an output without decoding it: it may be megabytes long.
-func judge(output value) result {
-	text := firstText(output).word()
-	if bytes.HasPrefix(text, []byte(`{\"output\":`)) {
-		if at := bytes.LastIndex(text, []byte(`\"exit_code\":`)); at >= 0 {
-			return exitedWith(text[at+len(`\"exit_code\":`):])
+// parseResult goes by the start of an output where it can: the whole may be megabytes long.
+func parseResult(start string, whole func() string) result {
+	if strings.HasPrefix(start, jsonStart) {
+		if code := value(whole()).get("metadata").get("exit_code"); code != nil {
+			return exitedWith(int(code.number()))
 		}
 	}
-	if hasHeading(text) {
-		if heading, _, ok := bytes.Cut(text, []byte(`\nOutput:\n`)); ok {
-			return judgeHeading(heading, output)
-		}
+	if heading, _, found := strings.Cut(start, outputMark); found && hasHeading(start) {
+		return parseHeading(heading, whole)
 	}
-	switch start := text[:min(len(text), 200)]; {
-	case string(text) == "aborted", bytes.HasPrefix(start, []byte("aborted by user")), hasHeading(start) && bytes.Contains(start, []byte("aborted by user")):
+	switch {
+	case start == "aborted", strings.HasPrefix(start, "aborted by user"),
+		hasHeading(start) && strings.Contains(start, "aborted by user"):
 		return result{status: session.Aborted}
-	case provider.HasAnyPrefix(start, "exec command rejected", "patch rejected", "rejected by user", "approval policy is", "user rejected", "user cancelled"):
+	case provider.HasAnyPrefix(start, "exec command rejected", "patch rejected", "rejected by user",
+		"approval policy is", "user rejected", "user cancelled"):
 		return result{status: session.Refused}
-	case provider.HasAnyPrefix(start, "exec_command failed", "write_stdin failed", "execution error", "failed in sandbox", "failed to parse function arguments",
-		"unsupported call", "unsupported custom tool call", "tool call error", "err: ", patchFailure):
-		return result{status: failedOrRefused(text)}
+	case provider.HasAnyPrefix(start, "exec_command failed", "write_stdin failed", "execution error",
+		"failed in sandbox", "failed to parse function arguments", "unsupported call",
+		"unsupported custom tool call", "tool call error", "err: ", patchFailure):
+		return result{status: failedOrRefused(whole())}
+	case strings.HasPrefix(start, "Command: "): // a long command has pushed the rest out of the start
+		if heading, _, found := strings.Cut(whole(), outputMark); found {
+			return parseHeading(heading, whole)
+		}
 	}
 	return result{status: session.Succeeded}
 }
 
-func judgeHeading(heading []byte, output value) result {
-	for line := range bytes.SplitSeq(heading, []byte(`\n`)) {
+func parseHeading(heading string, whole func() string) result {
+	for line := range strings.SplitSeq(heading, "\n") {
 		for _, label := range []string{"Process exited with code ", "Exit code: "} {
-			if code, ok := bytes.CutPrefix(line, []byte(label)); ok {
-				return exitedWith(code)
+			if code, ok := strings.CutPrefix(line, label); ok {
+				exit, _ := strconv.Atoi(strings.TrimSpace(code))
+				return exitedWith(exit)
 			}
 		}
-		if process, ok := bytes.CutPrefix(line, []byte("Process running with session ID ")); ok {
-			return result{status: session.Unanswered, process: string(process)}
+		if process, ok := strings.CutPrefix(line, "Process running with session ID "); ok {
+			return result{status: session.Unanswered, process: process}
 		}
-		if status, ok := bytes.CutPrefix(line, []byte(statusHeading)); ok &&
-			slices.Contains([]session.Status{session.Failed, session.Refused, session.Aborted, session.Unanswered}, session.Status(status)) {
+		if status, ok := strings.CutPrefix(line, statusHeading); ok && isUnsuccessful(session.Status(status)) {
 			return result{status: session.Status(status)}
 		}
 	}
 	switch {
-	case bytes.HasPrefix(heading, []byte("Script failed")):
-		return result{status: failedOrRefused(output[max(0, bytes.LastIndex(output, []byte("Script error:"))):])}
-	case bytes.HasPrefix(heading, []byte("Script running")):
+	case strings.HasPrefix(heading, "Script failed"):
+		text := whole()
+		return result{status: failedOrRefused(text[max(0, strings.LastIndex(text, "Script error:")):])}
+	case strings.HasPrefix(heading, "Script running"):
 		return result{status: session.Unanswered}
-	case bytes.HasPrefix(heading, []byte("Script terminated")):
+	case strings.HasPrefix(heading, "Script terminated"):
 		return result{status: session.Aborted}
 	}
 	return result{status: session.Succeeded}
 }
 
-func failedOrRefused(message []byte) session.Status {
-	if !bytes.Contains(message, []byte(patchFailure)) && slices.ContainsFunc([]string{"rejected by user", "Rejected(", "reject command", "patch rejected"},
-		func(words string) bool { return bytes.Contains(message, []byte(words)) }) {
-		return session.Refused
+func isUnsuccessful(status session.Status) bool {
+	return slices.Contains([]session.Status{session.Failed, session.Refused, session.Aborted, session.Unanswered}, status)
+}
+
+func failedOrRefused(message string) session.Status {
+	for _, refusal := range []string{"rejected by user", "Rejected(", "reject command", "patch rejected"} {
+		if strings.Contains(message, refusal) && !strings.Contains(message, patchFailure) {
+			return session.Refused
+		}
 	}
 	return session.Failed
 }
 
-func exitedWith(code []byte) result {
-	if exit := int(leadingNumber(valueAfter(code)).number()); exit != 0 {
-		return result{status: session.Failed, exit: exit, exited: true}
+func exitedWith(code int) result {
+	if code != 0 {
+		return result{status: session.Failed, exit: code, exited: true}
 	}
 	return result{status: session.Succeeded, exited: true}
 }
 
-// firstText finds the start of an output: a string, blocks, or in a few old
-// versions an object.
-func firstText(output value) value {
-	if output.isArray() {
-		for _, b := range output.blocks {
-			return b.text
-		}
-	} else if output.word() == nil {
-		return output.get("content")
-	}
-	return output
-}
-
-func hasHeading[T string | []byte](text T) bool {
+func hasHeading(text string) bool {
 	return provider.HasAnyPrefix(text, "Chunk ID: ", "Wall time: ", "Exit code: ", "Command: ", "Process ", statusHeading,
 		"Script completed", "Script failed", "Script running", "Script terminated")
 }
 
-// unwrapResult returns an output without what Codex wrapped it in.
+func textOfResult(output value) string {
+	if content := output.get("content"); content != nil {
+		return jsonl.Text(content)
+	}
+	return jsonl.Text(output)
+}
+
+// unwrapResult returns an output without what Codex wrapped it in. text is that of raw.
 func unwrapResult(raw []byte, text string) string {
 	if content := value(raw).get("content"); content != nil {
 		text = jsonl.Text(content)
@@ -142,11 +146,12 @@ func unwrapResult(raw []byte, text string) string {
 	if strings.HasPrefix(text, jsonStart) && value(text).get("metadata") != nil {
 		return value(text).get("output").text()
 	}
-	if _, output, ok := strings.Cut(text, outputMark); hasHeading(text) && ok {
-		if strings.HasPrefix(text, "Script ") {
-			return strings.TrimPrefix(output, "\n") // the heading is a block of its own
-		}
-		return output
+	_, output, found := strings.Cut(text, outputMark)
+	switch {
+	case !found || !hasHeading(text):
+		return text
+	case strings.HasPrefix(text, "Script "):
+		return strings.TrimPrefix(output, "\n") // the heading is a block of its own
 	}
-	return text
+	return output
 }

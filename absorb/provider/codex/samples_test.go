@@ -16,7 +16,6 @@ import (
 var _ interface {
 	provider.Provider
 	provider.Annotator
-	provider.Tailer
 	provider.Launcher
 	provider.Questioner
 	provider.Renamer

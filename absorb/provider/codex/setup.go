@@ -14,16 +14,16 @@ var _ interface {
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
-func (p *Provider) ConfigDir() string { return p.home }
+func (p *Provider) ConfigDir() string { return p.Home }
 
 // SkillFile implements provider.Installable. It keeps out of ~/.agents/skills,
 // which other CLIs load too.
 func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	return provider.File{
-		Path: filepath.Join(p.home, "skills", skill.Name, provider.SkillFileName),
+		Path: filepath.Join(p.Home, "skills", skill.Name, provider.SkillFileName),
 		Text: provider.MarkdownSkill(skill.Body,
 			[2]string{"name", skill.Name}, [2]string{"description", skill.Description}),
-		ConflictingPaths: []string{provider.SharedSkill(p.env.Home, skill.Name)},
+		ConflictingPaths: []string{provider.SharedSkill(p.Env.Home, skill.Name)},
 	}
 }
 
@@ -42,7 +42,7 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 
 // HookSettings implements provider.Hookable.
 func (p *Provider) HookSettings() (string, []provider.Hook) {
-	return filepath.Join(p.home, "hooks.json"), provider.StandardHooks()
+	return filepath.Join(p.Home, "hooks.json"), provider.StandardHooks()
 }
 
 // ParseHook implements provider.HookCodec.

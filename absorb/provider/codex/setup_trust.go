@@ -40,7 +40,7 @@ func (p *Provider) AuditHooks(ours func(string) bool) []provider.Problem {
 		return nil // there is nothing to trust yet
 	}
 	var config hookConfig
-	configName := p.env.Tilde(p.configPath())
+	configName := p.Env.Tilde(p.configPath())
 	data, _ := jsonl.ReadFile(p.configPath())
 	if err := toml.Unmarshal(data, &config); err != nil {
 		cause := fmt.Sprintf("%s cannot be parsed: %v", configName, err)
@@ -63,7 +63,7 @@ func (p *Provider) AuditHooks(ours func(string) bool) []provider.Problem {
 	}
 	if len(file.Hooks) > 0 && definesHooks(data) {
 		problems = append(problems, provider.Problem{
-			Cause: "Codex warns at each start that it finds hooks in both " + configName + " and " + p.env.Tilde(path),
+			Cause: "Codex warns at each start that it finds hooks in both " + configName + " and " + p.Env.Tilde(path),
 			Fix: "All of them still run. To end the warning, move the hooks of config.toml to hooks.json, " +
 				"and leave [hooks.state] where it is",
 			Harmless: true,

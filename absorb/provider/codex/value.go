@@ -1,12 +1,11 @@
 package codex
 
 import (
-	"bytes"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/go-faster/jx"
+	"github.com/tidwall/gjson"
 
 	"session-absorb/absorb/provider/jsonl"
 )
@@ -26,18 +25,34 @@ func (v value) word() []byte {
 	return v[1 : len(v)-1]
 }
 
-// buffers spare decoding the garbage of growing one for each string.
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+func (v value) isString() bool { return v.word() != nil }
 
 func (v value) text() string {
-	if word := v.word(); bytes.IndexByte(word, '\\') < 0 {
-		return jsonl.Valid(string(word))
+	if !v.isString() {
+		return ""
 	}
-	buffer := buffers.Get().(*[]byte)
-	defer buffers.Put(buffer)
-	*buffer, _ = jx.DecodeBytes(v).StrAppend((*buffer)[:0])
-	return jsonl.Valid(string(*buffer))
+	text, _ := jsonl.String(jx.DecodeBytes(v)) // a damaged string reads as far as it is whole
+	return text
 }
+
+// start decodes the first few lines of a string.
+func (v value) start() string {
+	const length = 512
+	if len(v) <= length || !v.isString() {
+		return v.text()
+	}
+	return jsonl.Valid(gjson.ParseBytes(v[:length]).Str) // gjson takes a string that is cut off
+}
+
+// unquoted returns the JSON that a string holds. Any other value is returned as it is.
+func (v value) unquoted() value {
+	if !v.isString() {
+		return v
+	}
+	return value(v.text())
+}
+
+func (v value) time() time.Time { return jsonl.ParseTime(v.word()) }
 
 func (v value) number() int64 {
 	if len(v) == 0 {
@@ -49,42 +64,31 @@ func (v value) number() int64 {
 
 func (v value) isArray() bool { return len(v) > 0 && v[0] == '[' }
 
-// decoder takes one from jx's pool, to which the caller returns it.
-func (v value) decoder() *jx.Decoder {
-	d := jx.GetDecoder()
-	d.ResetBytes(v)
-	return d
-}
-
 func (v value) fields(yield func(key []byte, v value) bool) {
-	if len(v) == 0 {
-		return
-	}
-	d := v.decoder()
-	defer jx.PutDecoder(d)
+	d := jx.DecodeBytes(v)
 	if d.Next() != jx.Object {
 		return
 	}
-	for fields, err := d.ObjIter(); err == nil && fields.Next(); {
+	fields, err := d.ObjIter()
+	for err == nil && fields.Next() {
 		var field value
-		if field, err = next(d); err == nil && !yield(fields.Key(), field) {
+		field, err = next(d)
+		if err == nil && !yield(fields.Key(), field) {
 			return
 		}
 	}
 }
 
 func (v value) elements(yield func(v value) bool) {
-	if len(v) == 0 {
-		return
-	}
-	d := v.decoder()
-	defer jx.PutDecoder(d)
+	d := jx.DecodeBytes(v)
 	if d.Next() != jx.Array {
 		return
 	}
-	for elements, err := d.ArrIter(); err == nil && elements.Next(); {
+	elements, err := d.ArrIter()
+	for err == nil && elements.Next() {
 		var element value
-		if element, err = next(d); err == nil && !yield(element) {
+		element, err = next(d)
+		if err == nil && !yield(element) {
 			return
 		}
 	}
@@ -105,10 +109,4 @@ func next(d *jx.Decoder) (value, error) {
 	}
 	raw, err := d.Raw()
 	return value(raw), err
-}
-
-func parseTime(v value) time.Time { return jsonl.ParseTime(v.word()) }
-
-func leadingNumber(data []byte) value {
-	return data[:len(data)-len(bytes.TrimLeft(data, "-0123456789"))]
 }

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
@@ -10,8 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
+)
+
+const (
+	ourOriginator = "session-absorb"
+	stampLayout   = "2006-01-02T15:04:05.000Z"
 )
 
 // writer makes a paginated rollout. Each message goes out twice: as an item for
@@ -20,8 +25,7 @@ type writer struct {
 	thread string
 	now    time.Time
 
-	jsonl.Encoder
-	out     io.Writer
+	out     *json.Encoder
 	err     error
 	cwd     string
 	stamp   string // of the turn being written
@@ -29,20 +33,26 @@ type writer struct {
 	task    string // the id of the open task, if one is
 }
 
+func newEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
 func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, modelProvider string) error {
-	w.out, w.cwd, w.stamp = out, s.Cwd, jsonl.Stamp(w.now)
-	w.record("session_meta", func() {
-		w.Text("id", w.thread)
-		w.Text("timestamp", w.stamp)
-		w.Text("cwd", s.Cwd)
-		w.Text("originator", "session-absorb")
-		w.Text("cli_version", "0.0.0")
-		w.Text("source", "cli")
-		w.Text("model_provider", modelProvider)
-		w.Text("history_mode", "paginated")
-		if s.Branch != "" {
-			w.Object("git", func() { w.Text("branch", s.Branch) })
-		}
+	w.out = newEncoder(out)
+	w.cwd = s.Cwd
+	w.stamp = w.now.UTC().Format(stampLayout)
+	w.record("session_meta", sessionMeta{
+		ID:            w.thread,
+		Timestamp:     w.stamp,
+		Cwd:           s.Cwd,
+		Originator:    ourOriginator,
+		CLIVersion:    "0.0.0",
+		Source:        "cli",
+		ModelProvider: modelProvider,
+		HistoryMode:   "paginated",
+		Git:           gitInfo{s.Branch},
 	})
 	for i := range s.Turns {
 		if err := cmp.Or(w.err, ctx.Err()); err != nil {
@@ -54,56 +64,22 @@ func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, m
 	return w.err
 }
 
-func (w *writer) number(key string, n int) {
-	w.FieldStart(key)
-	w.Int(n)
-}
-
-func (w *writer) record(kind string, payload func()) {
-	if w.err != nil {
-		return
+func (w *writer) record(kind string, payload any) {
+	if w.err == nil {
+		w.err = w.out.Encode(envelope{Timestamp: w.stamp, Ordinal: w.ordinal, Type: kind, Payload: payload})
 	}
-	_, w.err = w.out.Write(w.Line(func() {
-		w.Text("timestamp", w.stamp)
-		w.number("ordinal", w.ordinal)
-		w.Text("type", kind)
-		w.Object("payload", payload)
-	}))
 	w.ordinal++
 }
 
-// tell writes an item for the model. It has no id: the API checks ids against
-// those that it issued.
-func (w *writer) tell(kind string, fields func()) {
-	w.record("response_item", func() {
-		w.Text("type", kind)
-		fields()
-	})
-}
+func (w *writer) forModel(item modelItem) { w.record("response_item", item) }
 
-func (w *writer) show(kind, id string, fields func()) {
-	w.record("event_msg", func() {
-		w.Text("type", "item_completed")
-		w.Text("thread_id", w.thread)
-		w.Text("turn_id", w.task)
-		w.Object("item", func() {
-			w.Text("type", kind)
-			w.Text("id", id)
-			fields()
-		})
-	})
-}
-
-func (w *writer) markTask(kind string) {
-	w.record("event_msg", func() {
-		w.Text("type", kind)
-		w.Text("turn_id", w.task)
-	})
+func (w *writer) forScreen(item any) {
+	w.record("event_msg", itemEvent{Type: "item_completed", ThreadID: w.thread, TurnID: w.task, Item: item})
 }
 
 func (w *writer) endTask() {
 	if w.task != "" {
-		w.markTask("task_complete")
+		w.record("event_msg", taskEvent{"task_complete", w.task})
 		w.task = ""
 	}
 }
@@ -113,91 +89,88 @@ func (w *writer) turn(t *session.Turn) {
 		w.endTask()
 	}
 	if !t.Time.IsZero() {
-		w.stamp = jsonl.Stamp(t.Time)
+		w.stamp = t.Time.UTC().Format(stampLayout)
 	}
 	if w.task == "" {
 		w.task = fmt.Sprint("turn-", w.ordinal)
-		w.markTask("task_started")
+		w.record("event_msg", taskEvent{"task_started", w.task})
 	}
 	id := fmt.Sprint("item-", w.ordinal)
 	if t.Role == session.User {
-		w.message("user", "input_text", t.Text, t.Images)
-		w.show("UserMessage", id, func() { w.blocks("content", "text", t.Text, "image", t.Images) })
+		w.forModel(modelItem{Type: "message", Role: "user", Content: content("input_", t.Text, t.Images)})
+		w.forScreen(messageItem{"UserMessage", id, content("", t.Text, t.Images)})
 	} else if t.Text != "" {
-		w.show("AgentMessage", id, func() { w.blocks("content", "Text", t.Text, "", nil) })
-		w.message("assistant", "output_text", t.Text, nil)
+		w.forScreen(messageItem{"AgentMessage", id, []contentBlock{{Type: "Text", Text: t.Text}}})
+		w.forModel(modelItem{Type: "message", Role: "assistant", Content: content("output_", t.Text, nil)})
 	}
-	kinds := make([]string, len(t.Calls))
+	items := make([]modelItem, len(t.Calls))
 	for i := range t.Calls {
-		kinds[i] = w.call(&t.Calls[i])
+		items[i] = callItem(&t.Calls[i])
+		w.forModel(items[i])
 	}
 	for i := range t.Calls {
-		w.result(kinds[i]+"_output", &t.Calls[i])
+		w.result(items[i].Type+"_output", &t.Calls[i])
 	}
 }
 
-func (w *writer) message(role, textType, text string, images []session.Image) {
-	w.tell("message", func() {
-		w.Text("role", role)
-		w.blocks("content", textType, text, "input_image", images)
-	})
+// content returns blocks of the types "text" and "image", with a prefix before each type.
+func content(prefix, text string, images []session.Image) (blocks []contentBlock) {
+	if text != "" {
+		blocks = append(blocks, contentBlock{Type: prefix + "text", Text: text})
+	}
+	for _, image := range images {
+		location := "data:" + image.MediaType + ";base64," + image.Base64.Text()
+		blocks = append(blocks, contentBlock{Type: prefix + "image", ImageURL: location})
+	}
+	return blocks
 }
 
-func (w *writer) blocks(key, textType, text, imageType string, images []session.Image) {
-	block := func(kind, key, value string) {
-		w.Object("", func() {
-			w.Text("type", kind)
-			w.Text(key, value)
-		})
+// callItem gives Codex's own tools back their namespace, and their free-text form.
+func callItem(call *session.Call) modelItem {
+	item := modelItem{Type: "function_call", CallID: call.ID, Arguments: cmp.Or(call.Input.Text(), "{}")}
+	item.Namespace = cmp.Or(call.Details().Namespace, usualNamespace(call.Name))
+	item.Name = cmp.Or(strings.TrimPrefix(call.Name, serverPrefix(item.Namespace)), call.Name)
+	if call.Name != patchTool && call.Name != scriptTool {
+		return item
 	}
-	w.List(key, func() {
-		if text != "" {
-			block(textType, "text", text)
-		}
-		for _, image := range images {
-			block(imageType, "image_url", "data:"+image.MediaType+";base64,"+image.Base64.Text())
-		}
-	})
+	if text := value(item.Arguments).get("input").text(); text != "" {
+		item.Type = "custom_tool_call"
+		item.Input = text
+		item.Arguments = ""
+	}
+	return item
 }
 
-// call gives Codex's own free-text tools back their form, and returns the item's type.
-func (w *writer) call(call *session.Call) string {
-	kind, key, input := "function_call", "arguments", cmp.Or(call.Input.Text(), "{}")
-	if call.Name == patchTool || call.Name == scriptTool {
-		if text := value(input).get("input").text(); text != "" {
-			kind, key, input = "custom_tool_call", "input", text
-		}
+// usualNamespace serves a call from a Codex, or an export, that recorded none. The API is
+// reported to refuse a call that lacks the namespace in which its tool is offered.
+func usualNamespace(tool string) string {
+	switch tool {
+	case "spawn_agent", "wait_agent", "send_message", "followup_task", "interrupt_agent", "list_agents", "list_agent_models":
+		return "collaboration"
 	}
-	w.tell(kind, func() {
-		w.Text("name", call.Name)
-		w.Text(key, input)
-		w.Text("call_id", call.ID)
-	})
-	return kind
+	return ""
 }
 
 func (w *writer) result(kind string, call *session.Call) {
 	output := call.Output.Text()
 	w.showCall(call, output)
-	output = w.withHeading(call, output)
-	w.tell(kind, func() {
-		w.Text("call_id", call.ID)
-		if images := call.Details().Images; len(images) > 0 {
-			w.blocks("output", "input_text", output, "input_image", images)
-		} else {
-			w.Text("output", output)
-		}
-	})
+	output = withHeading(call, output)
+	item := modelItem{Type: kind, CallID: call.ID, Output: output}
+	if images := call.Details().Images; len(images) > 0 {
+		item.Output = content("input_", output, images)
+	}
+	w.forModel(item)
 }
 
-// withHeading says how a call ended, since a result has no field for that.
-func (w *writer) withHeading(call *session.Call, output string) string {
+// withHeading says how a call ended, since a result has no field for that. A success
+// needs one only if its output could be taken for Codex's own wrapping.
+func withHeading(call *session.Call, output string) string {
 	if call.Status == session.Failed && call.Exit != 0 {
 		return fmt.Sprint("Exit code: ", call.Exit, outputMark, output)
 	}
-	w.Reset()
-	w.Str(output[:min(len(output), 256)])
-	if call.Status == session.Succeeded && !hasHeading(output) && !strings.HasPrefix(output, jsonStart) && judge(w.Bytes()).status == session.Succeeded {
+	isWrapped := hasHeading(output) || strings.HasPrefix(output, jsonStart)
+	readsAs := parseResult(output, func() string { return output }).status
+	if call.Status == session.Succeeded && readsAs == session.Succeeded && !isWrapped {
 		return output
 	}
 	return statusHeading + string(call.Status) + outputMark + output
@@ -218,51 +191,37 @@ func (w *writer) showCall(call *session.Call, output string) {
 	}
 	switch {
 	case call.Kind == session.CommandTool:
-		dir := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(cmp.Or(call.Details().Dir, w.cwd)), "/")}
-		w.show("CommandExecution", call.ID, func() {
-			w.List("command", func() {
-				for _, word := range []string{"bash", "-lc", call.Subject} {
-					w.Str(word)
-				}
-			})
-			w.Text("cwd", dir.String())
-			w.List("parsed_cmd", func() {})
-			w.Text("source", "agent")
-			w.Text("status", status)
-			w.Text("aggregated_output", output)
-			w.number("exit_code", call.Exit)
+		dir := filepath.ToSlash(cmp.Or(call.Details().Dir, w.cwd))
+		location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(dir, "/")}
+		w.forScreen(commandItem{
+			Type:      "CommandExecution",
+			ID:        call.ID,
+			Command:   []string{"bash", "-lc", call.Subject},
+			Cwd:       location.String(),
+			ParsedCmd: []string{},
+			Source:    "agent",
+			Status:    status,
+			Output:    output,
+			ExitCode:  call.Exit,
 		})
 	case len(call.Changes) > 0:
-		w.show("FileChange", call.ID, func() {
-			w.Object("changes", func() {
-				for _, change := range call.Changes {
-					w.showChange(change)
-				}
-			})
-			w.Text("status", status)
-		})
+		w.forScreen(changeItem{Type: "FileChange", ID: call.ID, Changes: changedFiles(call.Changes), Status: status})
 	}
 }
 
-// showChange names a file without its lines, which only the source CLI's own
-// input to the tool holds.
-func (w *writer) showChange(change session.Change) {
-	kind, path := "update", change.Path
-	switch change.Operation {
-	case session.Added:
-		kind = "add"
-	case session.Deleted:
-		kind = "delete"
-	case session.Renamed:
-		path = change.From
-	}
-	w.FieldStart(path)
-	w.Object("", func() {
-		w.Text("type", kind)
-		w.Text("content", "")
-		w.Text("unified_diff", "")
-		if change.Operation == session.Renamed {
-			w.Text("move_path", change.Path)
+func changedFiles(changes []session.Change) map[string]changedFile {
+	files := map[string]changedFile{}
+	for _, change := range changes {
+		switch change.Operation {
+		case session.Added:
+			files[change.Path] = changedFile{Type: "add"}
+		case session.Deleted:
+			files[change.Path] = changedFile{Type: "delete"}
+		case session.Renamed:
+			files[change.From] = changedFile{Type: "update", MovePath: change.Path}
+		default:
+			files[change.Path] = changedFile{Type: "update"}
 		}
-	})
+	}
+	return files
 }

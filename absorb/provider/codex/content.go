@@ -1,0 +1,95 @@
+package codex
+
+import (
+	"strings"
+
+	"session-absorb/absorb/session"
+)
+
+// block is an element of a message's content.
+type block struct{ text, imageURL value }
+
+// blocks yields the blocks of an array. A string is one block of text.
+func (v value) blocks(yield func(int, block) bool) {
+	if v.isString() {
+		yield(0, block{text: v})
+		return
+	}
+	i := 0
+	for element := range v.elements {
+		var b block
+		for key, field := range element.fields {
+			switch string(key) {
+			case "text":
+				b.text = field
+			case "image_url":
+				b.imageURL = field
+			}
+		}
+		if !yield(i, b) {
+			return
+		}
+		i++
+	}
+}
+
+// prose returns a message's text.
+func (r *record) prose() string {
+	body := r.content
+	if body == nil {
+		body = r.message
+	}
+	var texts []string
+	for _, b := range body.blocks {
+		if text := b.text.text(); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// blockKinds says where each block came from. Older versions do not record it.
+func (r *record) blockKinds() (kinds []string) {
+	for kind := range r.passthrough.get("content_item_kinds").elements {
+		kinds = append(kinds, kind.text())
+	}
+	return kinds
+}
+
+func (c *conversation) imagesIn(r *record, content value) (images []session.Image) {
+	for _, b := range content.blocks {
+		images = c.appendImage(images, r, b.imageURL)
+	}
+	return images
+}
+
+func (c *conversation) appendImage(images []session.Image, r *record, url value) []session.Image {
+	start, _, isEmbedded := strings.Cut(url.start(), ";base64,")
+	mediaType, isData := strings.CutPrefix(start, "data:")
+	if !isEmbedded || !isData {
+		return images
+	}
+	return append(images, session.Image{MediaType: mediaType, Base64: c.part.images.Payload(r.line, url)})
+}
+
+func decodeImage(raw []byte) string {
+	_, data, _ := strings.Cut(value(raw).text(), ";base64,")
+	return data
+}
+
+// enclosingTag returns the name of the element that is all of text, if any is.
+func enclosingTag(text string) string {
+	text = strings.TrimSpace(text)
+	end := strings.IndexAny(text, "> ")
+	if end > 1 && text[0] == '<' && strings.HasSuffix(text, "</"+text[1:end]+">") {
+		return text[1:end]
+	}
+	return ""
+}
+
+// between returns what lies between two strings, or "" if text lacks the first.
+func between(text, start, end string) string {
+	_, text, _ = strings.Cut(text, start)
+	text, _, _ = strings.Cut(text, end)
+	return text
+}
