@@ -100,7 +100,8 @@ func MarkLine[M TurnMark | CallMark | ClosingMark](mark M) string {
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(mark) // strings and numbers always encode
-	return strings.TrimSuffix(line.String(), "\n")
+	// A string in the mark must not open a call in prose.
+	return strings.ReplaceAll(strings.TrimSuffix(line.String(), "\n"), proseStart, `\u005b`+proseStart[1:])
 }
 
 // cutMark takes the mark off a text that ends in one.

@@ -79,13 +79,13 @@ var cli = provider.CLI{
 type Provider struct {
 	*provider.Base
 	store *store
-	// systemDir holds the settings of the whole machine.
-	systemDir string
+	// SystemDir holds the settings of the whole machine.
+	SystemDir string
 }
 
 // New returns the provider for $CODEX_HOME, or else ~/.codex.
 func New(env host.Env) *Provider {
-	p := &Provider{store: new(store), systemDir: systemDir(env)}
+	p := &Provider{store: new(store), SystemDir: systemDir(env)}
 	withStore := cli
 	withStore.Store = p.store
 	p.Base = provider.New(&withStore, env)

@@ -65,9 +65,9 @@ func (p *Provider) settings() (settings, error) {
 	profiles := map[string]settings{}
 	var profile string
 	for _, path := range []string{
-		filepath.Join(p.systemDir, "config.toml"),
+		filepath.Join(p.SystemDir, "config.toml"),
 		p.configPath(),
-		filepath.Join(p.systemDir, "managed_config.toml"),
+		filepath.Join(p.SystemDir, "managed_config.toml"),
 	} {
 		config, err := readConfig(path)
 		if err != nil {

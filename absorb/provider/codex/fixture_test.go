@@ -24,7 +24,7 @@ type store struct {
 func newStore(t testing.TB, samples ...string) store {
 	home := providertest.Home(t, samples...)
 	p := codex.New(host.At(home))
-	p.SetSystemDir(filepath.Join(home, "etc"))
+	p.SystemDir = filepath.Join(home, "etc")
 	return store{p, t, home}
 }
 
