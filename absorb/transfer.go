@@ -110,9 +110,13 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 		page.digest = l.DigestOf(ctx, e, s, 0).Markdown()
 	}
 	fitted, report := transfer.Fit(s, transfer.Options{
-		Accepts: accepts, Masker: l.Masker, Cwd: options.Cwd, Now: l.Env.Now(),
-		Origin: l.CLI(e.Source).Name + " session " + e.Name(),
-		Digest: func(turns, budget int) string { return l.digestOfStart(e, s, turns, budget) },
+		Accepts:  accepts,
+		Unmarked: options.To == Markdown,
+		Masker:   l.Masker,
+		Cwd:      options.Cwd,
+		Now:      l.Env.Now(),
+		Origin:   l.CLI(e.Source).Name + " session " + e.Name(),
+		Digest:   func(turns, budget int) string { return l.digestOfStart(e, s, turns, budget) },
 	})
 	if err := s.Close(); err != nil {
 		return Transferred{}, err
@@ -156,8 +160,12 @@ func (l *Library) importer(to session.Source) (provider.Importer, error) {
 
 // digestOfStart digests a session as it stood after its first turns.
 func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) string {
-	start := session.Session{Header: s.Header, Turns: s.Turns[:turns], Shell: s.Shell}
-	start.Stop, start.StopDetail, start.State = "", "", session.Idle
+	start := session.Session{Header: s.Header, Turns: s.Turns[:turns]}
+	start.Stop = ""
+	start.StopDetail = ""
+	start.State = session.Idle
+	start.Shell = slices.DeleteFunc(slices.Clone(s.Shell), func(run session.ShellRun) bool { return run.After > turns })
+	start.Absorbed = slices.DeleteFunc(slices.Clone(s.Absorbed), func(a session.Absorbed) bool { return a.After > turns })
 	start.Rewound = slices.DeleteFunc(slices.Clone(s.Rewound), func(r session.Rewind) bool { return r.After > turns })
 	return digest.Build(&start, digest.Options{Budget: budget, Masker: l.Masker}).Markdown(l.label(e))
 }

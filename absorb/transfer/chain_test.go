@@ -46,6 +46,9 @@ func drawCall(t *rapid.T, id, cwd string) session.Call {
 		Output:  session.Inline(anyText(t, "output")),
 		Detail:  new(session.Detail),
 	}
+	if call.Kind == session.OtherTool {
+		call.Name = "lookup" // its origin would have understood any of the others
+	}
 	field := rapid.SampledFrom([]string{"command", "input", "a.b"}).Draw(t, "field")
 	input, _ := json.Marshal(map[string]string{field: call.Subject}) // strings always encode
 	call.Input = session.Inline(string(input))

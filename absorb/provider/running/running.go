@@ -59,7 +59,7 @@ func (p process) claim(headers []*session.Header) {
 		return
 	}
 	open.State = session.Active
-	if open.Stop == session.Unfinished && !open.UpdatedAt.Before(p.started) {
+	if open.Stop == session.Unfinished && !open.StopCopied && !open.UpdatedAt.Before(p.started) {
 		open.State = session.Working
 	}
 }
