@@ -86,7 +86,7 @@ func (w *walker) list(dir string) []string {
 		return names
 	}
 	names, err := readNames(dir)
-	if !isAbsent(err) && !errors.Is(err, syscall.ELOOP) { // a link to itself is no folder
+	if !isAbsent(err) {
 		w.report(err)
 	}
 	w.listings[dir] = names

@@ -200,8 +200,10 @@ func (b *Builder) Finish() *Session {
 	RestoreCopy(&b.Session)
 	if first := slices.IndexFunc(b.Turns, func(turn Turn) bool { return turn.IsPrompt() }); first >= 0 {
 		b.HasPrompt = true
-		b.Title = cmp.Or(b.Title, TitleFrom(b.Turns[first].Text))
 		b.CreatedAt = cmp.Or(b.CreatedAt, b.Turns[first].Time)
+	}
+	if first := slices.IndexFunc(b.Turns, func(turn Turn) bool { return turn.IsPrompt() && turn.Text != "" }); first >= 0 {
+		b.Title = cmp.Or(b.Title, TitleFrom(b.Turns[first].Text))
 	}
 	b.State = cmp.Or(b.State, Idle)
 	b.CreatedAt = cmp.Or(b.CreatedAt, b.UpdatedAt)

@@ -33,7 +33,7 @@ func TestOddFilesStopNothing(t *testing.T) {
 
 	refs, err := s.Scan()
 	providertest.Equal(t, "sessions", ids(refs), []string{"good", "linked"})
-	providertest.Equal(t, "a link that is no transcript is named", err != nil && strings.Contains(err.Error(), "circle"), false)
+	providertest.Equal(t, "a folder's broken link is named", err != nil && strings.Contains(err.Error(), "circle"), true)
 	for _, id := range []string{"fifo", "loop", "folder"} {
 		if err == nil || !strings.Contains(err.Error(), s.rolloutPath(id)) {
 			t.Errorf("Scan's error does not name %s: %v", id, err)
