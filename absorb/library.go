@@ -71,7 +71,7 @@ func Open(env host.Env, options Options) *Library {
 		if options.DryRun {
 			keyed = redact.KeyedReadOnly
 		}
-		l.Masker = keyed(filepath.Join(env.DataDir(), "mask.key"))
+		l.Masker = keyed(filepath.Join(env.DataDir(), redact.KeyFile))
 	}
 	l.Catalog = catalog.New(catalog.Options{
 		Env:       env,

@@ -7,6 +7,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/redact"
 	"session-absorb/absorb/store"
 )
 
@@ -82,6 +83,9 @@ func (j *job) removeData() {
 			err = os.RemoveAll(cache)
 		}
 		j.addChange(Change{Action: Removed, What: "cache", Path: cache}, err)
+	}
+	if j.Purge {
+		_ = j.remove(filepath.Join(j.env.DataDir(), redact.KeyFile)) // it may be missing
 	}
 	storePath := filepath.Join(j.env.DataDir(), store.FileName)
 	change := Change{Action: Removed, What: "aliases and handoffs", Path: storePath}

@@ -40,7 +40,8 @@ func keyAfter(s string, from int) span {
 			break
 		}
 		end := base64.skip(s, i, len(s))
-		if line := s[i:end]; isKeyLine(line) || len(line) >= 8 && isKeyFragment(line) && !isOneOf(s, end, "()") {
+		isIdentifier := isOneOf(s, end, "();, ")
+		if line := s[i:end]; isKeyLine(line) || len(line) >= 8 && isKeyFragment(line) && !isIdentifier {
 			if body == none {
 				body.start = i
 			}

@@ -10,6 +10,9 @@ import (
 	"sync"
 )
 
+// KeyFile is the name of the key in the data folder.
+const KeyFile = "mask.key"
+
 const (
 	keyBytes = 32
 	tagBytes = 4
