@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
 	"session-absorb/absorb"
+	"session-absorb/absorb/atomicfile"
 )
 
 // save writes a brief whole, under a name that no other has.
@@ -27,7 +26,8 @@ func save(lib *absorb.Library, e absorb.Entry, workspace, text string) (Brief, e
 		}
 		return -1
 	}, e.Alias)
-	name := fmt.Sprintf("%s-%s-%s.md", lib.Env.Now().UTC().Format("20060102-150405"), alias, strings.ToLower(rand.Text()[:8]))
+	written := lib.Env.Now().UTC().Format("20060102-150405")
+	name := fmt.Sprintf("%s-%s-%s.md", written, alias, strings.ToLower(rand.Text()[:8]))
 	brief := Brief{Path: filepath.Join(briefs, name), Text: text}
 	if lib.DryRun() {
 		return brief, nil
@@ -40,10 +40,11 @@ func save(lib *absorb.Library, e absorb.Entry, workspace, text string) (Brief, e
 		err = makeOwnFolder(briefs)
 	}
 	if err == nil {
-		err = atomic.WriteFile(brief.Path, strings.NewReader(text))
+		err = atomicfile.Write(brief.Path, []byte(text), 0o600)
 	}
 	if err != nil {
-		return Brief{}, fmt.Errorf(`cannot save the brief: %w. Name another folder with --workspace or, inside an agent's sandbox, type the command yourself after "!"`, err)
+		return Brief{}, fmt.Errorf(`cannot save the brief: %w. Name another folder with --workspace or, `+
+			`inside an agent's sandbox, type the command yourself after "!"`, err)
 	}
 	return brief, nil
 }
@@ -66,5 +67,5 @@ func ignoreInGit(folder string) error {
 	if _, err := os.Lstat(path); !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	return atomic.WriteFile(path, strings.NewReader("*\n"))
+	return atomicfile.Write(path, []byte("*\n"), 0o600)
 }

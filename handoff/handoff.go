@@ -3,11 +3,14 @@ package handoff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/launch"
+	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
 )
 
@@ -19,11 +22,67 @@ type Request struct {
 	// the handoff is for the sender's project.
 	Target     store.Target
 	RequireAck bool
+	// Launch and NoLaunch override the default, which is to open a session if the
+	// handoff is for another CLI.
+	Launch, NoLaunch bool
 	BriefOptions
+
+	// launchIsOptional saves the handoff even if its CLI cannot be started.
+	launchIsOptional bool
 }
 
-// Folder is where the receiver will work.
-func (r Request) Folder(lib *absorb.Library) string {
+// Sent is a handoff that was saved, or in a dry run would have been.
+type Sent struct {
+	Item
+	Brief Brief
+	// Plan starts the receiver on the brief. It is nil if none is to be opened.
+	Plan *launch.Plan
+}
+
+// Send is Create, with the plan that opens the receiver if one is to be opened.
+func Send(ctx context.Context, lib *absorb.Library, r Request) (Sent, error) {
+	cli, err := r.cliToLaunch(lib)
+	if err != nil {
+		return Sent{}, err
+	}
+	item, brief, err := Create(ctx, lib, r)
+	if err != nil || cli == "" {
+		return Sent{Item: item, Brief: brief}, err
+	}
+	prompt := fmt.Sprintf(`%s It is handoff %d: once you have read it, run "sa ack %[2]d".`, brief.Prompt(), item.ID)
+	plan, err := lib.StartPlan(cli, r.folder(lib), prompt)
+	if err != nil {
+		return Sent{}, fmt.Errorf("handoff %d is saved, but cannot be opened: %w", item.ID, err)
+	}
+	SwitchIfLimited(lib, r.Session, store.Switch{To: session.Key{Source: cli}, Handoff: item.ID})
+	return Sent{Item: item, Brief: brief, Plan: &plan}, nil
+}
+
+// cliToLaunch returns "" if nothing is to be opened. It fails before anything is written.
+func (r Request) cliToLaunch(lib *absorb.Library) (session.Source, error) {
+	cli := cmp.Or(r.Target.CLI, r.Session.Source)
+	switch {
+	case r.Launch && r.NoLaunch:
+		return "", errors.New("--launch and --no-launch contradict each other. Give one of them")
+	case r.Launch && r.Target.Session != "":
+		return "", errors.New("a handoff never launches into a target session, which may be open. " +
+			"Leave out --launch: that session finds it in its inbox")
+	case !r.Launch && (r.NoLaunch || cli == r.Session.Source || r.Target.Session != ""):
+		return "", nil
+	}
+	_, err := lib.StartPlan(cli, r.folder(lib), "")
+	switch {
+	case err == nil:
+		return cli, nil
+	case r.launchIsOptional && !r.Launch:
+		lib.Warnf("nothing was opened: %v", err)
+		return "", nil
+	}
+	return "", fmt.Errorf("%w. With --no-launch the handoff is only saved", err)
+}
+
+// folder is where the receiver will work.
+func (r Request) folder(lib *absorb.Library) string {
 	if r.Target.Cwd == "" && absorb.RequireFolder(r.Session.Cwd) != nil {
 		return lib.Env.Dir
 	}
@@ -35,7 +94,7 @@ func Create(ctx context.Context, lib *absorb.Library, r Request) (Item, Brief, e
 	if err := r.Notes.check(); err != nil {
 		return Item{}, Brief{}, err
 	}
-	target, err := r.target(lib)
+	target, err := r.resolveTarget(lib)
 	if err != nil {
 		return Item{}, Brief{}, err
 	}
@@ -48,39 +107,69 @@ func Create(ctx context.Context, lib *absorb.Library, r Request) (Item, Brief, e
 		return Item{}, Brief{}, err
 	}
 	// The file comes first, so that no row ever names a brief that is not there.
-	brief, err := save(lib, r.Session, cmp.Or(r.Workspace, r.Folder(lib)), text)
+	brief, err := save(lib, r.Session, cmp.Or(r.Workspace, r.folder(lib)), text)
 	if err != nil {
 		return Item{}, Brief{}, err
 	}
 	h := store.Handoff{
-		CreatedAt: lib.Env.Now().UTC(), Source: r.Session.Source, SessionID: r.Session.ID, Cwd: r.Session.Cwd, Title: r.Session.Title,
+		CreatedAt: lib.Env.Now().UTC(),
+		Source:    r.Session.Source, SessionID: r.Session.ID, Cwd: r.Session.Cwd, Title: r.Session.Title,
 		Target: target, Notes: notes, RequireAck: r.RequireAck, BriefPath: brief.Path,
 	}
 	if !lib.DryRun() {
-		if h.ID, err = data.AddHandoff(h, text); err != nil {
+		h.ID, err = data.AddHandoff(h, text, r.Session.Key)
+		if err != nil {
 			_ = os.Remove(brief.Path) // it is harmless if it stays
 			return Item{}, Brief{}, err
 		}
 	}
-	return itemOf(lib, h, r.Session.Alias), brief, nil
+	return itemOf(lib, h), brief, nil
 }
 
-func (r Request) target(lib *absorb.Library) (store.Target, error) {
+func (r Request) resolveTarget(lib *absorb.Library) (store.Target, error) {
 	target := r.Target
 	if target.Cwd != "" {
 		if err := absorb.RequireFolder(target.Cwd); err != nil {
 			return target, fmt.Errorf("%w. Check --target-cwd", err)
 		}
 		target.Cwd = host.Real(target.Cwd)
+		target.CwdGiven = true
 	}
 	if target.Session != "" {
 		key, err := lib.Resolve(target.Session, target.CLI)
 		if err != nil {
 			return target, fmt.Errorf("--target-session: %s", err.Error()) // a wrong flag, not an empty result
 		}
-		target.CLI, target.Session = key.Source, key.ID
+		target.CLI = key.Source
+		target.Session = key.ID
 	} else if target.Cwd == "" {
-		target.Cwd = lib.Project(r.Folder(lib)).Root
+		target.Cwd = lib.Project(r.folder(lib)).Root
 	}
 	return target, nil
+}
+
+// Undo withdraws a session's last handoff, unless it has been acknowledged.
+func Undo(lib *absorb.Library, sender absorb.Entry) (Item, error) {
+	data, err := lib.Store()
+	if err != nil {
+		return Item{}, err
+	}
+	last, found, err := data.LastHandoff(sender.Key)
+	if err != nil {
+		return Item{}, err
+	}
+	if !found {
+		return Item{}, absorb.NotFound("%s has no handoff to withdraw", sender.Name())
+	}
+	if !lib.DryRun() {
+		if err := data.Withdraw(last.ID, lib.Env.Now()); err != nil {
+			return Item{}, err
+		}
+	}
+	item, err := Find(lib, last.ID)
+	if item.Status == Acknowledged {
+		return item, fmt.Errorf("handoff %d has been acknowledged by %s, so it stays. Send another to correct it",
+			item.ID, item.AckBy)
+	}
+	return item, err
 }

@@ -24,7 +24,8 @@ type Notes struct {
 func checkNote(flag, note string) error {
 	switch {
 	case len(note) > MaxNote:
-		return fmt.Errorf("the %s text is longer than %d KiB. Shorten it, or put it in a file and name that", flag, MaxNote>>10)
+		return fmt.Errorf("the %s text is longer than %d KiB. Shorten it, or put it in a file and name that",
+			flag, MaxNote>>10)
 	case strings.TrimSpace(termtext.Clean(note)) == "":
 		return fmt.Errorf("the %s text is empty. Write something, or leave it out", flag)
 	}
@@ -74,10 +75,12 @@ func (n Notes) complete(lib *absorb.Library, digest absorb.Digest) store.Notes {
 		}
 	}
 	if none && len(done) > 0 {
-		notes.Done, notes.Derived = done, append(notes.Derived, "done")
+		notes.Done = done
+		notes.Derived = append(notes.Derived, "done")
 	}
 	if (none || n.DerivePending) && len(pending) > 0 {
-		notes.Pending, notes.Derived = append(notes.Pending, pending...), append(notes.Derived, "pending")
+		notes.Pending = append(notes.Pending, pending...)
+		notes.Derived = append(notes.Derived, "pending")
 	}
 	return notes
 }

@@ -1,8 +1,12 @@
-// Package hooks is what runs when a session starts and when a prompt is sent.
+// Package hooks is what runs when a CLI reports an event.
 //
 // At the start a session is given its alias and told of waiting handoffs. On a
-// prompt, a chat command is run from the user's raw words, which so never pass
+// prompt, a chat command is run from the user's raw words, so they never pass
 // through a shell, and the alias is put in front of the session's title.
+//
+// Each event has a file with its handler, and a case in hook.handle. What a handler may
+// have to say is a list of noticeSources. A further event also needs a provider.Event,
+// and a line in the HookSettings of each CLI that has it.
 //
 // A hook never breaks a session: Run has no error to return, and logs any fault.
 package hooks
@@ -26,32 +30,39 @@ import (
 // maxPayload is far above any prompt that a model accepts.
 const maxPayload = 16 << 20
 
-// patience bounds the work that the user did not ask for, should the store be
-// locked. It leaves room for dozens of sessions that start at once.
-const patience = 4 * time.Second
+// Work that the user did not ask for is given up after these times, should the store be
+// locked. They leave room for dozens of sessions that start at once.
+const (
+	startTimeout  = 4 * time.Second
+	promptTimeout = 2 * time.Second
+)
+
+var errTimeout = errors.New("gave up")
 
 // hook is one call from a CLI.
 type hook struct {
 	provider.HookCall
-	lib    *absorb.Library
-	cli    provider.Provider
-	key    session.Key
-	encode func(provider.HookReply) []byte
+	event provider.Event
+	key   session.Key
+	cli   provider.Provider
+	codec provider.HookCodec
+	lib   *absorb.Library
 }
 
 // Run answers a CLI's payload with at most MaxReply bytes, or none.
-func Run(ctx context.Context, env host.Env, event provider.Event, source session.Source, payload io.Reader, run chat.Runner) []byte {
-	reply, err := unpanicked(func() ([]byte, error) {
-		h, err := open(env, event, source, payload)
-		switch {
-		case err != nil || h.Throwaway || h.Subagent:
+func Run(
+	ctx context.Context, env host.Env, event provider.Event, source session.Source, payload io.Reader, run chat.Runner,
+) []byte {
+	reply, err := recovering(func() ([]byte, error) {
+		h, err := parse(env, event, source, payload)
+		if err != nil || h.Throwaway || h.Subagent {
 			return nil, err
-		case event == provider.SessionStart:
-			return within(patience, h, h.sessionStart)
-		case event == provider.Prompt:
-			return h.prompt(ctx, run)
 		}
-		return nil, errors.New("no such event")
+		reply, err := h.handle(ctx, run)
+		if !errors.Is(err, errTimeout) { // closing would wait for the abandoned work
+			h.lib.Close()
+		}
+		return h.encode(reply), err
 	})
 	if err != nil {
 		Log(env, fmt.Errorf("%s hook of %s: %w", event, source, err))
@@ -59,7 +70,21 @@ func Run(ctx context.Context, env host.Env, event provider.Event, source session
 	return reply
 }
 
-func unpanicked[T any](work func() (T, error)) (value T, err error) {
+// handle returns what can be said even with an error.
+func (h *hook) handle(ctx context.Context, run chat.Runner) (provider.HookReply, error) {
+	switch h.event {
+	case provider.SessionStart:
+		return withTimeout(startTimeout, h.sessionStart)
+	case provider.Prompt:
+		return h.prompt(ctx, run)
+	}
+	return provider.HookReply{}, errors.New("no such event")
+}
+
+func (h *hook) encode(reply provider.HookReply) []byte { return h.codec.EncodeReply(h.event, reply) }
+
+// recovering turns a panic in work into an error.
+func recovering[T any](work func() (T, error)) (value T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
@@ -68,28 +93,29 @@ func unpanicked[T any](work func() (T, error)) (value T, err error) {
 	return work()
 }
 
-// within does the hook's last work and closes its library, or leaves both to end
-// with the process.
-func within[T any](limit time.Duration, h *hook, work func() (T, error)) (T, error) {
-	var value, none T
-	done := make(chan error, 1)
+// withTimeout runs work. On timeout it abandons the goroutine; the process is about to exit.
+func withTimeout(limit time.Duration, work func() (provider.HookReply, error)) (provider.HookReply, error) {
+	type result struct {
+		reply provider.HookReply
+		err   error
+	}
+	done := make(chan result, 1)
 	go func() {
-		var err error
-		value, err = unpanicked(work)
-		h.lib.Close()
-		done <- err
+		reply, err := recovering(work)
+		done <- result{reply, err}
 	}()
 	select {
-	case err := <-done:
-		return value, err
+	case r := <-done:
+		return r.reply, r.err
 	case <-time.After(limit):
-		return none, fmt.Errorf("gave up after %v: another program may be holding the store", limit)
+		err := fmt.Errorf("%w after %v: another program may be holding the store", errTimeout, limit)
+		return provider.HookReply{}, err
 	}
 }
 
-func open(env host.Env, event provider.Event, source session.Source, payload io.Reader) (*hook, error) {
+func parse(env host.Env, event provider.Event, source session.Source, payload io.Reader) (*hook, error) {
 	for _, cli := range all.Providers(env) {
-		speaker, ok := cli.(provider.HookCodec)
+		codec, ok := cli.(provider.HookCodec)
 		if !ok || cli.CLI().Source != source {
 			continue
 		}
@@ -97,7 +123,7 @@ func open(env host.Env, event provider.Event, source session.Source, payload io.
 		if err != nil {
 			return nil, err
 		}
-		call, err := speaker.ParseHook(data)
+		call, err := codec.ParseHook(data)
 		if err != nil {
 			return nil, err
 		}
@@ -105,25 +131,9 @@ func open(env host.Env, event provider.Event, source session.Source, payload io.
 			env.Dir = filepath.Clean(call.Cwd)
 		}
 		key := session.Key{Source: source, ID: call.SessionID}
-		options := absorb.Options{Caller: key, Warn: func(message string) { Log(env, errors.New(message)) }}
-		return &hook{
-			HookCall: call, cli: cli, key: key, lib: absorb.Open(env, options),
-			encode: func(reply provider.HookReply) []byte { return speaker.EncodeReply(event, reply) },
-		}, nil
+		warn := func(message string) { Log(env, errors.New(message)) }
+		lib := absorb.Open(env, absorb.Options{Caller: key, Warn: warn})
+		return &hook{HookCall: call, event: event, key: key, cli: cli, codec: codec, lib: lib}, nil
 	}
 	return nil, errors.New("--source names no CLI that has hooks")
-}
-
-// prompt answers a chat command even if the title cannot be seen to.
-func (h *hook) prompt(ctx context.Context, run chat.Runner) ([]byte, error) {
-	var answer chat.Answer
-	skill, text, typed := chat.Typed(h.cli, h.Prompt)
-	if typed {
-		answer = chat.New(h.lib, run, roomForOutput).Type(ctx, skill, text)
-	}
-	title, err := within(patience/2, h, h.retitle)
-	if !typed {
-		return h.encode(provider.HookReply{Title: title}), err
-	}
-	return h.quoted(answer, title), err
 }

@@ -16,24 +16,27 @@ const MaxReply = 9500
 // roomForOutput is about what the warnings, title and JSON escapes leave of it.
 const roomForOutput = MaxReply - 1000
 
-// quoted encodes an answer, with as much of the start of its output as fits.
-func (h *hook) quoted(answer chat.Answer, title string) []byte {
-	with := func(output, ending string) []byte {
-		context := answer.Lead + "\n" + chat.Enclose(output) + ending
-		return h.encode(provider.HookReply{Context: context, Notice: answer.Notice, Title: title})
-	}
+// withAnswer adds an answer to a reply, with as much of the start of its output as fits.
+func (h *hook) withAnswer(reply provider.HookReply, answer chat.Answer) provider.HookReply {
+	reply.Notice = answer.Notice
 	output := termtext.Clean(answer.Output)
-	if len(output) < MaxReply {
-		if whole := with(output, ""); len(whole) <= MaxReply {
-			return whole
+	cutTo := func(size int) provider.HookReply {
+		kept := output[:size]
+		ending := ""
+		if size < len(output) {
+			kept = strings.ToValidUTF8(kept, "")
+			if lineEnd := strings.LastIndexByte(kept, '\n'); lineEnd > size*9/10 {
+				kept = kept[:lineEnd]
+			}
+			ending = fmt.Sprintf("\nIt was cut to fit: %d more bytes follow. For all of it, run: %s",
+				len(output)-len(kept), answer.Again)
 		}
+		reply.Context = answer.Lead + "\n" + chat.Enclose(kept) + ending
+		return reply
 	}
-	cut := func(size int) []byte {
-		kept := strings.ToValidUTF8(output[:size], "")
-		if lineEnd := strings.LastIndexByte(kept, '\n'); lineEnd > size*9/10 {
-			kept = kept[:lineEnd]
-		}
-		return with(kept, fmt.Sprintf("\nIt was cut to fit: %d more bytes follow. For all of it, run: %s", len(output)-len(kept), answer.Again))
+	tooLong := func(size int) bool { return len(h.encode(cutTo(size))) > MaxReply }
+	if len(output) < MaxReply && !tooLong(len(output)) {
+		return cutTo(len(output))
 	}
-	return cut(sort.Search(min(len(output), MaxReply), func(size int) bool { return len(cut(size+1)) > MaxReply }))
+	return cutTo(sort.Search(min(len(output), MaxReply), func(size int) bool { return tooLong(size + 1) }))
 }

@@ -22,7 +22,7 @@ const (
 	lastPrompt   = 32
 )
 
-// titleMemo lets most prompts end without opening a database.
+// titleMemo lets most prompts end without reading the transcript.
 type titleMemo struct {
 	Tagged  bool
 	Renamed bool   // by "init", since the last look
@@ -69,7 +69,8 @@ func (h *hook) retitle() (title string, err error) {
 	if !changed && (memo.Tagged || memo.Prompts >= lastPrompt) {
 		return "", nil
 	}
-	if memo.Prompts++; changed || memo.Prompts <= firstPrompts || memo.Prompts%thenEvery == 0 {
+	memo.Prompts++
+	if changed || memo.Prompts <= firstPrompts || memo.Prompts%thenEvery == 0 {
 		if title, err = h.tag(&memo); err != nil {
 			return "", err
 		}
@@ -84,7 +85,8 @@ func (h *hook) tag(memo *titleMemo) (title string, err error) {
 	}
 	e, err := h.lib.Entry(h.key)
 	if errors.Is(err, absorb.ErrNotFound) { // a fork has a title before it has a transcript
-		e.Alias, e.HasPrompt = alias, true
+		e.Alias = alias
+		e.HasPrompt = true
 	} else if err != nil {
 		return "", err
 	}
@@ -93,7 +95,8 @@ func (h *hook) tag(memo *titleMemo) (title string, err error) {
 	switch {
 	case !memo.Tagged:
 	case h.TakesTitle:
-		if memo.Shown = h.taggedTitle(e, last); memo.Shown != h.Title {
+		memo.Shown = h.taggedTitle(e, last)
+		if memo.Shown != h.Title {
 			return memo.Shown, nil
 		}
 	case !e.Tagged:

@@ -48,6 +48,7 @@ func arrange(commands []*cli.Command, args []string) ([]string, error) {
 		}
 		return append([]string{command.Name}, args...), nil
 	}
+	args = joinNotes(command, args)
 	flags, rest := []string{command.Name}, []string{"--"}
 	for i := 0; i < len(args); i++ {
 		flag, valued := flagNamed(command, args[i])

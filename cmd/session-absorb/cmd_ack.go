@@ -10,41 +10,58 @@ import (
 	"session-absorb/handoff"
 )
 
+type ackOptions struct {
+	// Words are the ids, or "all", and perhaps a note after them.
+	Words []string
+	Note  string
+}
+
 func (a *app) ackCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ack", Usage: "record that a handoff has landed", ArgsUsage: "ID [NOTE]",
-		Description: example(`sa ack 3 --note "starting on the frontend"`),
+		Name: "ack", Usage: "record that handoffs have landed; by default, the one just read",
+		ArgsUsage:   "[ID...|all] [NOTE]",
+		Description: example(`sa ack 3 --note "starting on the frontend"`, "sa ack all"),
 		Flags:       []cli.Flag{textFlag("note", "a `NOTE` for the sender")},
 		Action: func(c *cli.Context) error {
-			if c.NArg() == 0 {
-				return errors.New(`name the handoff by its number, as in "sa ack 1". Run "sa inbox" to see them`)
+			if c.IsSet("note") && c.String("note") == "" {
+				return errors.New("the --note text is empty. Write something, or leave it out")
 			}
-			id, err := handoff.ParseID(c.Args().First())
-			if err != nil {
-				return err
-			}
-			note := strings.Join(c.Args().Tail(), " ")
-			if c.IsSet("note") {
-				if note = c.String("note"); note == "" {
-					return errors.New("the --note text is empty. Write something, or leave it out")
-				}
-				if err := noMore(c, c.Args().Tail()); err != nil {
-					return err
-				}
-			}
-			item, first, err := handoff.Ack(a.lib, id, note)
-			if err != nil {
-				return err
-			}
-			return a.emit(struct {
-				handoff.Item
-				First bool `json:"first"`
-			}{item, first}, func() string {
-				if first {
-					return fmt.Sprintf("Handoff %d from %s is acknowledged.\n", id, item.From())
-				}
-				return fmt.Sprintf("Handoff %d was already %s. Nothing changed.\n", id, a.acknowledgement(item))
-			})
+			return a.ack(ackOptions{Words: c.Args().Slice(), Note: c.String("note")})
 		},
 	}
+}
+
+type ackResult struct {
+	handoff.Item
+	First bool `json:"first"`
+}
+
+// ack prints one object as JSON, or an array if several handoffs were asked for.
+func (a *app) ack(options ackOptions) error {
+	words := handoff.ParseAckWords(options.Words)
+	if words.Note != "" && options.Note != "" {
+		return fmt.Errorf("%q is not a handoff's number, and --note is given too. Give the note once", words.Note)
+	}
+	ids, err := words.Resolve(a.lib)
+	if err != nil {
+		return err
+	}
+	var results []ackResult
+	var text strings.Builder
+	for _, id := range ids {
+		item, first, err := handoff.Ack(a.lib, id, words.Note+options.Note)
+		if err != nil {
+			return err
+		}
+		results = append(results, ackResult{item, first})
+		if first {
+			fmt.Fprintf(&text, "Handoff %d from %s is acknowledged.\n", id, item.From())
+		} else {
+			fmt.Fprintf(&text, "Handoff %d was already %s. Nothing changed.\n", id, a.acknowledgement(item))
+		}
+	}
+	if len(results) == 1 && !words.All {
+		return a.emit(results[0], text.String)
+	}
+	return a.emit(results, text.String)
 }

@@ -16,11 +16,13 @@ import (
 
 func (a *app) chatCommand() *cli.Command {
 	return &cli.Command{
-		Name: "chat", Usage: "for the skills to call: do what a chat command does", ArgsUsage: "absorb|handoff|inbox|ack [WORDS]",
+		Name: "chat", Usage: "for the skills to call: do what a chat command does",
+		ArgsUsage:       "absorb|handoff|inbox|ack [WORDS]",
 		Description:     example("sa chat absorb 2 fork", "sa chat absorb digest the UI session"),
 		SkipFlagParsing: true,
 		Action: func(c *cli.Context) error {
-			skill, words := strings.TrimLeft(c.Args().First(), "/$"), c.Args().Tail()
+			skill := strings.TrimLeft(c.Args().First(), "/$")
+			words := c.Args().Tail()
 			if skill == "" || skill == "--help" || skill == "-h" {
 				return cli.ShowSubcommandHelp(c)
 			}
@@ -40,7 +42,7 @@ func (a *app) printChat(answer chat.Answer) error {
 		return absorb.NotFound("%s", complaint)
 	case answer.Code != 0:
 		return errors.New(complaint)
-	case answer.Undecided:
+	case answer.LeadMatters:
 		answer.Output = answer.Lead + "\n" + chat.Enclose(answer.Output)
 	}
 	_, err := fmt.Fprintln(a.stdout, answer.Output)
@@ -50,6 +52,18 @@ func (a *app) printChat(answer chat.Answer) error {
 // runForChat is a chat.Runner.
 func runForChat(ctx context.Context, env host.Env, caller session.Key, args []string) chat.Result {
 	var stdout, stderr strings.Builder
-	code := run(ctx, invocation{env: env.Without("FORCE_COLOR"), stdin: strings.NewReader(""), stdout: &stdout, stderr: &stderr, caller: caller}, args)
+	code := run(ctx, invocation{
+		env:   env.Without("FORCE_COLOR"),
+		stdin: strings.NewReader(""), stdout: &stdout, stderr: &stderr,
+		caller: caller, inChat: true,
+	}, args)
 	return chat.Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: code}
+}
+
+// asTyped spells a command as the user would type it: "sa inbox", or in a chat "/inbox".
+func (a *app) asTyped(command string) string {
+	if a.inChat {
+		return chat.Spell(a.lib, command)
+	}
+	return "sa " + command
 }

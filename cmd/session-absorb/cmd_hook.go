@@ -19,7 +19,8 @@ const hookName = "hook"
 // not fail even on a wrong flag, so run hands it to runHook before any parsing.
 func (a *app) hookCommand() *cli.Command {
 	return &cli.Command{
-		Name: hookName, Usage: "for the CLIs to call: answer the hook payload on standard input", ArgsUsage: "session-start|prompt",
+		Name: hookName, Usage: "for the CLIs to call: answer the hook payload on standard input",
+		ArgsUsage:   "session-start|prompt",
 		Description: example(`echo '{"session_id":"ID","cwd":"/src/shop"}' | sa hook session-start --source claude`),
 		Flags:       []cli.Flag{textFlag("source", "the `CLI` that calls")},
 		Action: func(c *cli.Context) error {
@@ -40,12 +41,14 @@ func runHook(ctx context.Context, in invocation, args []string) {
 		case attached:
 			source = value
 		case args[i] == "--source" && i+1 < len(args):
-			source, i = args[i+1], i+1
+			i++
+			source = args[i]
 		case event == "" && !strings.HasPrefix(args[i], "-"):
 			event = args[i]
 		}
 	}
-	reply := hooks.Run(ctx, in.env, provider.Event(event), session.Source(strings.ToLower(source)), in.stdin, runForChat)
+	cli := session.Source(strings.ToLower(source))
+	reply := hooks.Run(ctx, in.env, provider.Event(event), cli, in.stdin, runForChat)
 	if _, err := in.stdout.Write(reply); err != nil {
 		hooks.Log(in.env, fmt.Errorf("cannot answer the %s hook: %w", event, err))
 	}

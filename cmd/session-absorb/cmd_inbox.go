@@ -16,6 +16,14 @@ import (
 // inboxNote is how much of a note the list shows; the brief has all of it.
 const inboxNote = 500
 
+const inboxLimit = 20
+
+type inboxOptions struct {
+	// ID is the handoff whose brief to print. Without it, the inbox is listed.
+	ID string
+	handoff.Filter
+}
+
 func (a *app) inboxCommand() *cli.Command {
 	return &cli.Command{
 		Name: "inbox", Usage: "list the handoffs that wait here, or print one's brief", ArgsUsage: "[ID]",
@@ -23,38 +31,50 @@ func (a *app) inboxCommand() *cli.Command {
 		Flags: []cli.Flag{
 			textFlag("source", "the inbox of this `CLI`"),
 			textFlag("cwd", "the inbox of `DIR`"),
-			switchFlag("show-all", "also those that were acknowledged or have expired"),
+			switchFlag("show-all", "also those that were acknowledged or withdrawn, or have expired"),
 			switchFlag("everyone", "also those for other folders, CLIs and sessions"),
-			countFlag("limit", 20, "list at most `N`"),
+			countFlag("limit", inboxLimit, "list at most `N`"),
 		},
 		Action: func(c *cli.Context) error {
-			if c.NArg() > 0 {
-				return a.printHandoff(c)
-			}
-			source, err := a.sourceOf(c.String("source"))
-			if err != nil {
+			options := inboxOptions{ID: c.Args().First(), Filter: handoff.Filter{
+				Cwd:      a.path(c, "cwd"),
+				ShowAll:  c.Bool("show-all"),
+				Everyone: c.Bool("everyone"),
+				Limit:    c.Int("limit"),
+			}}
+			var err error
+			options.Source, err = a.sourceOf(c.String("source"))
+			if err = cmp.Or(err, noMore(c, c.Args().Tail())); err != nil {
 				return err
 			}
-			limit := c.Int("limit")
-			items, err := handoff.Inbox(a.lib, handoff.Filter{Source: source, Cwd: a.path(c, "cwd"), ShowAll: c.Bool("show-all"), Everyone: c.Bool("everyone"), Limit: limit + 1})
-			if err != nil {
-				return err
-			}
-			if len(items) > limit {
-				items = items[:limit]
-				a.lib.Warnf("there are older handoffs than these: raise --limit for them")
-			}
-			if len(items) == 0 {
-				return a.nothing(`no handoff waits here. "sa inbox --show-all --everyone" lists every one`)
-			}
-			return a.emit(items, func() string { return a.inboxPage(items) })
+			return a.inbox(options)
 		},
 	}
 }
 
-func (a *app) printHandoff(c *cli.Context) error {
-	id, err := handoff.ParseID(c.Args().First())
-	if err = cmp.Or(err, noMore(c, c.Args().Tail())); err != nil {
+func (a *app) inbox(options inboxOptions) error {
+	if options.ID != "" {
+		return a.printHandoff(options.ID)
+	}
+	limit := cmp.Or(options.Limit, inboxLimit)
+	options.Limit = limit + 1
+	items, err := handoff.Inbox(a.lib, options.Filter)
+	if err != nil {
+		return err
+	}
+	if len(items) > limit {
+		items = items[:limit]
+		a.lib.Warnf("there are older handoffs than these: raise --limit for them")
+	}
+	if len(items) == 0 {
+		return a.nothing(`no handoff waits here. "sa inbox --show-all --everyone" lists every one`)
+	}
+	return a.emit(items, func() string { return a.inboxPage(items) })
+}
+
+func (a *app) printHandoff(typedID string) error {
+	id, err := handoff.ParseID(typedID)
+	if err != nil {
 		return err
 	}
 	item, text, err := handoff.Read(a.lib, id)
@@ -65,10 +85,10 @@ func (a *app) printHandoff(c *cli.Context) error {
 		handoff.Item
 		Text string `json:"text"`
 	}{item, text}, func() string {
-		if item.Ack != nil {
-			return fmt.Sprintf("%s\nHandoff %d was %s.\n", text, id, a.acknowledgement(item))
+		if item.Status == handoff.Acknowledged || item.Status == handoff.Withdrawn {
+			return fmt.Sprintf("%s\nHandoff %d was %s.\n", text, id, a.handoffState(item))
 		}
-		return fmt.Sprintf("%s\nOnce it has landed: sa ack %d\n", text, id)
+		return fmt.Sprintf("%s\nOnce it has landed: %s %d\n", text, a.asTyped("ack"), id)
 	})
 }
 
@@ -77,25 +97,43 @@ func (a *app) inboxPage(items []handoff.Item) string {
 	page.WriteString("# Inbox\n" + session.QuoteNotice + "\n")
 	for _, item := range items {
 		cli := a.lib.CLI(item.Source)
-		fmt.Fprintf(&page, "\n## Handoff %d from %s: %s\n", item.ID, a.style().Cue(cli, cli.Glyph+" "+item.From()), termtext.Clip(item.Title, 80))
-		sent, state := "Sent", string(item.Status)
+		from := a.style().Cue(cli, cli.Glyph+" "+item.From())
+		fmt.Fprintf(&page, "\n## Handoff %d from %s: %s\n", item.ID, from, termtext.Clip(item.Title, 80))
+		sent := "Sent"
 		if item.Own {
 			sent = "Your own, sent"
 		}
-		if item.Ack != nil {
-			state = a.acknowledgement(item)
-		} else if item.RequireAck {
-			state += ", needs an ack"
-		}
-		fmt.Fprintf(&page, "%s %s for %s; %s.\n", sent, termtext.Age(item.CreatedAt, a.env.Now()), a.receiver(item.Target), state)
+		age := termtext.Age(item.CreatedAt, a.env.Now())
+		fmt.Fprintf(&page, "%s %s for %s; %s.\n", sent, age, a.receiver(item.Target), a.handoffState(item))
 		for _, list := range handoff.NoteLists(item.Notes) {
 			for _, note := range list.Notes {
-				fmt.Fprintf(&page, "- %s: %s\n", list.Heading, strings.ReplaceAll(termtext.Clip(note, inboxNote), "\n", "\n      "))
+				indented := strings.ReplaceAll(termtext.Clip(note, inboxNote), "\n", "\n      ")
+				fmt.Fprintf(&page, "- %s: %s\n", list.Heading, indented)
 			}
 		}
 	}
-	fmt.Fprintf(&page, "\nRead a brief with \"sa inbox %d\", and then confirm with \"sa ack %[1]d\".\n", items[0].ID)
+	fmt.Fprintf(&page, "\nRead a brief with \"%s %[3]d\", and then confirm with \"%[2]s %[3]d\".\n",
+		a.asTyped("inbox"), a.asTyped("ack"), items[0].ID)
 	return page.String()
+}
+
+func (a *app) handoffState(item handoff.Item) string {
+	switch {
+	case item.Status == handoff.Acknowledged:
+		return a.acknowledgement(item)
+	case item.Status == handoff.Expired:
+		return "expired with no ack"
+	case item.Status == handoff.Withdrawn:
+		return "withdrawn " + termtext.Age(item.WithdrawnAt, a.env.Now())
+	}
+	state := string(item.Status)
+	if item.RequireAck {
+		state += ", needs an ack"
+	}
+	if item.SupersededBy != 0 {
+		state += fmt.Sprintf("; handoff %d is a newer one of the same work", item.SupersededBy)
+	}
+	return state
 }
 
 // receiver says who a handoff is for.
@@ -105,7 +143,8 @@ func (a *app) receiver(target store.Target) string {
 		who = a.lib.CLI(target.CLI).Name
 	}
 	if target.Session != "" {
-		who = "session " + termtext.Line(cmp.Or(a.lib.Alias(session.Key{Source: target.CLI, ID: target.Session}), target.Session), 80)
+		alias := a.lib.Alias(session.Key{Source: target.CLI, ID: target.Session})
+		who = "session " + termtext.Line(cmp.Or(alias, target.Session), 80)
 	}
 	if target.Cwd != "" {
 		who += " in " + a.lib.Folder(target.Cwd)

@@ -4,23 +4,51 @@ import (
 	"cmp"
 
 	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/store"
+	"session-absorb/handoff"
 )
 
 func (a *app) switchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "switch", Usage: "transfer this session to another CLI, and open it there", ArgsUsage: "CLI",
+		Name: "switch", Usage: "hand this session's work to another CLI for good, and open it there", ArgsUsage: "CLI",
 		Description: example("!sa switch codex"),
-		Flags:       subjectFlags(transferFlags()...),
+		Flags:       subjectFlags(transferFlags(textFlag("to", "the target `CLI`, in place of the argument"))...),
 		Action: func(c *cli.Context) error {
-			options, err := a.transferOptions(c, c.Args().First())
-			if err = cmp.Or(err, noMore(c, c.Args().Tail())); err != nil {
+			target := c.String("to")
+			extra := c.Args().Slice()
+			if target == "" {
+				target = c.Args().First()
+				extra = c.Args().Tail()
+			}
+			options, err := a.transferOptions(c, target)
+			if err = cmp.Or(err, noMore(c, extra)); err != nil {
 				return err
 			}
 			e, err := a.sessionOrSelf(c)
 			if err != nil {
 				return err
 			}
-			return a.transfer(c, e, options, true)
+			done, err := a.lib.Transfer(c.Context, e, options)
+			if err != nil {
+				return err
+			}
+			a.recordSwitch(e, done)
+			return a.reportTransfer(c, done, e.Path, true)
 		},
+	}
+}
+
+// recordSwitch says where the work went. After "!", the session's model reads that too.
+func (a *app) recordSwitch(from absorb.Entry, done absorb.Transferred) {
+	if done.DryRun || done.Source == absorb.Markdown {
+		return
+	}
+	if err := handoff.Switch(a.lib, from.Key, store.Switch{To: done.Key}); err != nil {
+		a.lib.Warnf("%s may still carry on by itself, so close it: %v", from.Name(), err)
+	} else if !a.json {
+		a.say("The work continues in %s session %s. %s is to do no more of it unless you ask.",
+			a.lib.CLI(done.Source).Name, cmp.Or(done.Alias, done.ID), from.Name())
 	}
 }

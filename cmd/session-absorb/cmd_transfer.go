@@ -11,7 +11,9 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/store"
 	"session-absorb/cmd/session-absorb/internal/term"
+	"session-absorb/handoff"
 )
 
 func (a *app) transferCommand() *cli.Command {
@@ -122,6 +124,9 @@ func (a *app) transfer(c *cli.Context, e absorb.Entry, options absorb.TransferOp
 	done, err := a.lib.Transfer(c.Context, e, options)
 	if err != nil {
 		return err
+	}
+	if done.Source != absorb.Markdown {
+		handoff.SwitchIfLimited(a.lib, e, store.Switch{To: done.Key})
 	}
 	return a.reportTransfer(c, done, e.Path, resume)
 }

@@ -30,6 +30,8 @@ type invocation struct {
 	stdout, stderr io.Writer
 	// caller is the session that typed the command, where a hook has said.
 	caller session.Key
+	// inChat is set if it was typed as a chat command.
+	inChat bool
 	// outside is the user's own environment, where env is the demo's.
 	outside *host.Env
 	// exits is set if the process ends with the run, which closes its files.

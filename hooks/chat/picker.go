@@ -1,10 +1,8 @@
 package chat
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/provider"
@@ -19,16 +17,19 @@ const menuSize = "12"
 func (c *Chat) picker(ctx context.Context) Answer {
 	entries := c.likeliest()
 	if len(entries) == 0 {
-		return c.refuse(absorb.NotFound(`there is no other session to absorb yet. Run "sa doctor" to see where sessions are looked for`))
+		return c.refuse(absorb.NotFound(`there is no other session to absorb yet. ` +
+			`Run "sa doctor" to see where sessions are looked for`))
 	}
 	menu := c.execute(ctx, []string{"list", "--chat-menu", "--limit", menuSize})
 	if menu.Code != 0 {
 		return menu
 	}
-	skill := cmp.Or(c.lib.CLI(c.lib.CallerSource()).SkillPrefix, "/") + "absorb"
-	menu.Notice, menu.Undecided = "", true
-	menu.Lead = fmt.Sprintf("Show the user the numbered menu in the block as it is, then stop. Say that they answer with `%[1]s NUMBER ACTION`, as in `%[1]s 2 fork`, "+
-		"where ACTION is digest (the default), fork, other (hand off to the other CLI), ask QUESTION, brief or handoff.", skill)
+	menu.Notice = ""
+	menu.LeadMatters = true
+	menu.Lead = fmt.Sprintf("Show the user the numbered menu in the block as it is, then stop. "+
+		"Say that they answer with `%s`, as in `%s`, where ACTION is digest (the default), fork, "+
+		"other (hand off to the other CLI), ask QUESTION, brief or handoff.",
+		Spell(c.lib, "NUMBER ACTION"), Spell(c.lib, "2 fork"))
 	chooser, ok := c.chooser()
 	if !ok {
 		return menu
@@ -39,8 +40,11 @@ func (c *Chat) picker(ctx context.Context) Answer {
 		{Label: "Brief", Description: "Write a Markdown brief of it"},
 		{Label: "Handoff", Description: "Leave it in the inbox for a later session"},
 	}}})
-	menu.Lead = "Have the user choose a session and an action. " + how + " The input is the line after FIRST in the block; if they choose More, ask again with the line after SECOND. " +
-		"Then run `sa chat absorb NAME ACTION`, where NAME is the chosen session's alias, and ACTION is digest, fork, other (for Handoff to other CLI), ask 'QUESTION', brief or handoff.\n" +
+	menu.Lead = "Have the user choose a session and an action. " + how +
+		" The input is the line after FIRST in the block; " +
+		"if they choose More, ask again with the line after SECOND. " +
+		"Then run `sa chat absorb NAME ACTION`, where NAME is the chosen session's alias, " +
+		"and ACTION is digest, fork, other (for Handoff to other CLI), ask 'QUESTION', brief or handoff.\n" +
 		"Only if you lack that tool: " + menu.Lead
 	menu.Output = "FIRST\n" + first + "\nSECOND\n" + second + "\n\n" + menu.Output
 	return menu
@@ -50,12 +54,7 @@ func (c *Chat) picker(ctx context.Context) Answer {
 // project first.
 func (c *Chat) likeliest() []absorb.Entry {
 	entries, _ := c.lib.Siblings(c.lib.Env.Dir, "", provider.MaxOptions)
-	for _, e := range c.others(provider.MaxOptions) {
-		if len(entries) < provider.MaxOptions && !slices.ContainsFunc(entries, func(other absorb.Entry) bool { return other.Key == e.Key }) {
-			entries = append(entries, e)
-		}
-	}
-	return entries
+	return c.topUp(entries, provider.MaxOptions)
 }
 
 func (c *Chat) firstQuestions(entries []absorb.Entry) []provider.Question {

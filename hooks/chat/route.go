@@ -3,234 +3,193 @@ package chat
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
-	"session-absorb/absorb"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
-// request is a command line, and a sentence on how its session was chosen if
+// errPlainWords means that the words are none of the exact forms.
+var errPlainWords = errors.New("not a command")
+
+// command is a command line, and a sentence on how its session was chosen if
 // that was by a description.
-type request struct {
+type command struct {
 	args  []string
 	guess string
 }
 
-// route reads the words after "/absorb". Each word is passed on as it was typed;
-// only those before the first flag are ever regrouped.
-func (c *Chat) route(words []string) (request, error) {
-	prose, flags := words, []string(nil)
-	if first := slices.IndexFunc(words, isFlag); first >= 0 {
-		prose, flags = words[:first], words[first:]
-	}
+func commandOf(name string, args ...string) (command, error) {
+	return command{args: append([]string{name}, args...)}, nil
+}
+
+// route reads the words after "/absorb" as one of the exact forms. Each word is passed
+// on as it was typed; only those before the first flag are ever regrouped.
+func (c *Chat) route(words []string) (command, error) {
+	prose, flags := cutAt(words, isFlag)
 	if len(prose) == 0 {
-		if hasFlag(flags, "--help", "-h") {
-			return request{args: []string{"--help"}}, nil
-		}
 		prose = []string{"list"}
 	}
-	routed, err := c.routeProse(strings.ToLower(prose[0]), prose, flags)
+	routed, err := c.routeVerb(prose, flags)
 	if hasFlag(flags, "--no-launch") {
-		routed.args = slices.DeleteFunc(routed.args, func(arg string) bool { return arg == "--launch" })
+		routed.args = without(routed.args, "--launch")
 	}
 	routed.args = append(routed.args, flags...)
 	return routed, err
 }
 
-func (c *Chat) routeProse(verb string, prose, flags []string) (request, error) {
+func (c *Chat) routeVerb(prose, flags []string) (command, error) {
+	verb := strings.ToLower(prose[0])
 	rest := prose[1:]
-	plainly := func(args ...string) (request, error) { return request{args: args}, nil }
-	switch verb {
-	case "help":
-		return plainly("--help")
-	case "list", "ls":
+	switch {
+	case needsTerminal(verb) && (len(rest) == 0 || verb == "export" && len(rest) == 1):
+		return command{}, fmt.Errorf(`%q is not a chat command. Run "sa %[1]s" in a terminal`, verb)
+	case verb == "help" && len(rest) == 1:
+		return commandOf(verb, rest...)
+	case verb == "search":
+		return commandOf(verb, keepPhrases(rest)...)
+	case verb == "pick" && len(rest) > 1:
+		return c.act(rest[0], rest[1:], flags)
+	case isOneOf(verb, "list", "ls") && (len(rest) < 2 || len(flags) > 0):
 		if !hasFlag(flags, "--json", "--plain", "--chat-menu") {
 			rest = append(slices.Clone(rest), "--chat-menu")
 		}
-		return plainly(append([]string{"list"}, rest...)...)
-	case "search": // words that were quoted together are a phrase
-		args := []string{verb}
-		for _, word := range rest {
-			if strings.Contains(word, " ") && !strings.Contains(word, `"`) {
-				word = `"` + word + `"`
-			}
-			args = append(args, word)
-		}
-		return plainly(args...)
-	case "init", "blame", "inbox", "handoff", "transfer", "sync", "switch", "fork-myself":
-		return plainly(append([]string{verb}, rest...)...)
-	case "db", "doctor": // but "db migration" is a description
-		if len(rest) == 0 {
-			return plainly(verb)
-		}
-	case "install", "uninstall", "web", "mcp", "hook", "chat", "export", "demo", "completion", "complete", absorb.RetitleCommand:
-		if len(rest) == 0 || verb == "export" && len(rest) == 1 {
-			return request{}, fmt.Errorf(`%q is not a chat command. Run "sa %[1]s" in a terminal`, verb)
-		}
-	case "ack":
-		return plainly(append([]string{verb}, withProse(rest, "--note")...)...)
-	case "pick":
-		if len(rest) < 2 {
-			return plainly(append([]string{verb}, rest...)...)
-		}
-		return c.act(rest[0], rest[1:])
-	case "here", "last":
-		switch {
-		case len(rest) == 0:
-			return plainly(verb)
-		case slices.Contains([]string{"digest", "ask", "brief", "launch", "show"}, strings.ToLower(rest[0])):
-			return plainly(append([]string{verb, strings.ToLower(rest[0])}, withProse(rest, "--question")[1:]...)...)
-		}
-		nearest, err := c.nearest(verb)
-		if err != nil {
-			return request{}, err
-		}
-		return c.act(nearest[0].Name(), rest)
-	case "fork", "digest", "show", "ask", "brief", "launch", "resume":
+		return commandOf("list", rest...)
+	case verb == "switch" && len(rest) == 2 && isOneOf(rest[0], "to") && c.isCLI(rest[1]):
+		return commandOf(verb, rest[1])
+	case c.isCommand(verb, rest, flags):
+		return commandOf(verb, rest...)
+	case isAction(verb) && verb != "other":
 		return c.routeAction(verb, rest, flags)
+	case c.isName(verb, len(rest) == 0 || isAction(rest[0]) || c.isCLI(rest[0])):
+		return c.act(prose[0], rest, flags)
 	}
-	if c.isName(prose[0], len(prose) == 1 || c.isAction(prose[1])) {
-		return c.act(prose[0], rest)
-	}
-	return c.describe(prose, "digest")
+	return command{}, errPlainWords
 }
 
-func (c *Chat) nearest(verb string) ([]absorb.Entry, error) {
-	if verb == "last" {
-		return c.lib.Last("", 1)
+// isCommand tells "switch codex" from "switch statement in the parser".
+func (c *Chat) isCommand(verb string, rest, flags []string) bool {
+	switch verb {
+	case "handoff", "inbox", "ack", "fork-myself", "pick":
+		return true
+	case "status":
+		return len(c.namesIn(rest)) == 0
+	case "blame":
+		return len(rest) < 2
+	case "db", "doctor":
+		return len(rest) == 0
+	case "switch", "sync", "transfer", "init":
+		allNames := !slices.ContainsFunc(rest, func(word string) bool { return !c.isCLI(word) && !c.isName(word, true) })
+		return allNames || len(flags) > 0 || verb == "switch" && len(rest) == 1
 	}
-	return c.lib.Siblings(c.lib.Env.Dir, "", 1)
+	return false
+}
+
+// keepPhrases puts back the quotation marks around words that were quoted together.
+func keepPhrases(words []string) []string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if strings.Contains(word, " ") && !strings.Contains(word, `"`) {
+			words[i] = `"` + word + `"`
+		}
+	}
+	return words
+}
+
+func isAction(word string) bool {
+	return isOneOf(word, "digest", "show", "diff", "resume", "fork", "launch", "brief", "ask", "handoff", "other")
 }
 
 // routeAction reads "ACTION SESSION", where the session may be described.
-func (c *Chat) routeAction(verb string, rest, flags []string) (request, error) {
+func (c *Chat) routeAction(verb string, rest, flags []string) (command, error) {
 	switch {
 	case len(rest) == 0 && verb == "fork":
-		return request{args: []string{"fork-myself"}}, nil
+		return commandOf("fork-myself")
 	case len(rest) == 0:
-		return request{args: []string{verb}}, nil
+		return commandOf(verb)
 	case verb == "digest" && !slices.ContainsFunc(rest, func(word string) bool { return !c.isName(word, true) }):
-		return request{args: append([]string{verb}, rest...)}, nil
+		return commandOf(verb, rest...)
 	case c.isName(rest[0], len(rest) == 1):
-		return c.act(rest[0], append([]string{verb}, rest[1:]...))
+		return c.act(rest[0], append([]string{verb}, rest[1:]...), flags)
+	case len(c.namesIn(rest)) > 0:
 	case verb == "ask" && !hasFlag(flags, "--question"):
 		// In "ask the UI session why it fails", the word "session" ends the description.
-		if end := slices.IndexFunc(rest, isSessionNoun); end > 0 && end < len(rest)-1 {
-			return c.describe(rest[:end], append([]string{verb}, rest[end+1:]...)...)
+		description, question := cutAt(rest, isSessionNoun)
+		if len(description) > 0 && len(question) > 1 {
+			return c.describe(description, append([]string{verb}, question[1:]...))
 		}
-		return request{}, &unclearError{description: strings.Join(rest, " "), action: append([]string{verb}, rest...)}
+	case isOneOf(verb, "digest", "ask"):
+		return c.describe(rest, []string{verb})
+	case isSessionNoun(rest[len(rest)-1]) && !isOneOf(rest[0], "me", "us"):
+		return c.describe(rest, []string{verb})
 	}
-	return c.describe(rest, verb)
+	return command{}, errPlainWords
 }
 
-// isName reports a word that is meant as a session's name. Alone, one that looks
-// like an alias or id is meant so even if it names nothing, and must then fail.
-func (c *Chat) isName(word string, alone bool) bool {
-	lower := strings.ToLower(word)
-	if lower == "self" || lower == "latest" || lower == "here" {
-		return true
-	}
-	if data, err := c.lib.Store(); err == nil {
-		if _, found, _ := data.ByAlias(strings.Trim(word, "[]")); found {
-			return true
+// act reads "[ACTION]" or "ask QUESTION" for a named session.
+func (c *Chat) act(name string, words, flags []string) (command, error) {
+	if len(words) == 0 {
+		words = []string{"digest"}
+		if isNearest(name) {
+			return commandOf(strings.ToLower(name))
 		}
 	}
-	if !strings.ContainsFunc(word, unicode.IsDigit) || strings.ContainsFunc(word, unicode.IsSpace) {
-		return false
+	action := strings.ToLower(words[0])
+	var question []string
+	switch {
+	case action == "ask" && len(words) > 1:
+		question = []string{"--question", strings.Join(words[1:], " ")}
+	case len(words) == 1 && (isAction(action) || c.isCLI(action)):
+	case hasFlag(flags, "--live", "--limit", "--timeout"): // the flags of ask
+		action = "ask"
+		question = []string{"--question", strings.Join(words, " ")}
+	default:
+		return command{}, errPlainWords
 	}
-	if alone {
-		return true
+	if isNearest(name) && isOneOf(action, "digest", "ask", "brief", "launch", "show") {
+		return commandOf(strings.ToLower(name), append([]string{action}, question...)...)
 	}
-	_, err := c.lib.Find(word, "")
+	name, err := c.resolveNearest(name)
+	if err != nil {
+		return command{}, err
+	}
+	switch {
+	case action == "fork":
+		return commandOf("launch", name, "--mode", "native")
+	case action == "handoff":
+		return commandOf(action, "--session", name)
+	case action == "other" || c.isCLI(action):
+		target, err := c.targetCLI(name, action)
+		if err != nil {
+			return command{}, err
+		}
+		return commandOf("handoff", "--session", name, "--target-cli", string(target.CLI().Source), "--launch")
+	}
+	return commandOf(action, append([]string{name}, question...)...)
+}
+
+func (c *Chat) isCLI(word string) bool {
+	_, err := c.lib.Provider(session.Source(word))
 	return err == nil
 }
 
-func (c *Chat) isAction(word string) bool {
-	_, err := c.lib.Provider(session.Source(word))
-	return err == nil || slices.Contains([]string{"digest", "show", "resume", "fork", "launch", "brief", "ask", "handoff", "other"}, strings.ToLower(word))
-}
-
-// act reads "[ACTION [WORDS]]" for a named session.
-func (c *Chat) act(name string, words []string) (request, error) {
-	if len(words) == 0 {
-		return request{args: []string{"digest", name}}, nil
+// targetCLI is the CLI that was typed. "other" is the first installed one that the
+// session does not belong to.
+func (c *Chat) targetCLI(name, typed string) (provider.Provider, error) {
+	if typed != "other" {
+		return c.lib.Provider(session.Source(typed))
 	}
-	action, question := strings.ToLower(words[0]), withProse(words, "--question")[1:]
-	var args []string
-	switch target, err := c.lib.Provider(session.Source(action)); {
-	case action == "ask" || action == "brief" || action == "launch":
-		args = append([]string{action, name}, question...)
-	case action == "fork":
-		args = append([]string{"launch", name, "--mode", "native"}, question...)
-	case action == "handoff":
-		args = append([]string{action, "--session", name}, question...)
-	case len(words) > 1: // "TMS01 show me why it failed"
-		args = []string{"ask", name, "--question", strings.Join(words, " ")}
-	case action == "digest" || action == "show" || action == "resume":
-		args = []string{action, name}
-	case action == "other":
-		if target, err = c.otherCLI(name); err != nil {
-			return request{}, err
-		}
-		fallthrough
-	case err == nil:
-		args = []string{"handoff", "--session", name, "--target-cli", string(target.CLI().Source), "--launch"}
-	default:
-		return request{}, fmt.Errorf("%q is not an action. Use digest, fork, other, ask QUESTION, brief, handoff, show or resume", words[0])
-	}
-	return request{args: args}, nil
-}
-
-// otherCLI is the first installed CLI that the session does not belong to.
-func (c *Chat) otherCLI(name string) (provider.Provider, error) {
 	e, err := c.lib.Find(name, "")
 	if err != nil {
 		return nil, err
 	}
 	for _, p := range c.lib.Providers() {
-		if _, err := c.lib.Env.LookPath(p.CLI().Program); err == nil && p.CLI().Source != e.Source {
+		_, canStart := p.(provider.Launcher)
+		_, err := c.lib.Env.LookPath(p.CLI().Program)
+		if err == nil && canStart && p.CLI().Source != e.Source {
 			return p, nil
 		}
 	}
 	return nil, errors.New(`no other CLI is on PATH. Install one, or choose "handoff" to leave a brief for later`)
-}
-
-// withProse makes all but the first of words the value of a flag.
-func withProse(words []string, flag string) []string {
-	if len(words) < 2 {
-		return words
-	}
-	return []string{words[0], flag, strings.Join(words[1:], " ")}
-}
-
-func hasFlag(words []string, names ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool {
-		name, _, _ := strings.Cut(word, "=")
-		return slices.Contains(names, name)
-	})
-}
-
-// expandPaths replaces a leading $PWD or $(pwd) in the value of a path flag, as
-// the user's shell would have. The commands expand "~" themselves.
-func expandPaths(words []string, dir string) []string {
-	pathFlags := []string{"--cwd", "--target-cwd", "--workspace", "--file"}
-	words = slices.Clone(words)
-	for i, word := range words {
-		flag, value := "", word
-		if name, after, joined := strings.Cut(word, "="); joined && slices.Contains(pathFlags, name) {
-			flag, value = name+"=", after
-		} else if i == 0 || !slices.Contains(pathFlags, words[i-1]) {
-			continue
-		}
-		for _, variable := range []string{"$(pwd)", "$PWD", "${PWD}"} {
-			if rest, found := strings.CutPrefix(value, variable); found && (rest == "" || filepath.ToSlash(rest)[0] == '/') {
-				words[i] = flag + dir + rest
-			}
-		}
-	}
-	return words
 }

@@ -14,7 +14,7 @@ import (
 // notes of the largest size.
 const MaxText = 256 << 10
 
-// Characters that are text rather than quoting pass the splitter in disguise.
+// These stand in for characters that are text rather than quoting, while the text is split.
 const (
 	plainApostrophe = '\x00'
 	plainBackslash  = '\x01'
@@ -28,18 +28,19 @@ func Split(text string) ([]string, error) {
 		return nil, fmt.Errorf("the command is longer than %d KiB. Shorten it", MaxText>>10)
 	}
 	text = strings.NewReplacer("\r\n", "\n", string(plainApostrophe), "", string(plainBackslash), "").Replace(text)
-	words, err := shellquote.Split(disguise(text, !opensSingleQuote(text)))
+	words, err := shellquote.Split(hideLiterals(text, !opensSingleQuote(text)))
 	if err != nil {
-		words, err = shellquote.Split(disguise(text, true))
+		words, err = shellquote.Split(hideLiterals(text, true))
 	}
 	if err != nil {
-		if words = strings.Fields(text); slices.ContainsFunc(words, isFlag) {
+		words = strings.Fields(text)
+		if slices.ContainsFunc(words, isFlag) {
 			return nil, errors.New(`a quotation mark is not closed. Close it, or write \" for the mark itself`)
 		}
 	}
-	reveal := strings.NewReplacer(string(plainApostrophe), "'", string(plainBackslash), `\`)
+	restore := strings.NewReplacer(string(plainApostrophe), "'", string(plainBackslash), `\`)
 	for i, word := range words {
-		words[i] = reveal.Replace(word)
+		words[i] = restore.Replace(word)
 	}
 	return words, nil
 }
@@ -49,7 +50,7 @@ func opensSingleQuote(text string) bool {
 		slices.ContainsFunc(strings.Fields(text), func(word string) bool { return word[0] == '\'' })
 }
 
-func disguise(text string, everyApostrophe bool) string {
+func hideLiterals(text string, everyApostrophe bool) string {
 	runes := []rune(" " + text + "\x00") // so that each has two neighbours
 	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for i := 1; i < len(runes)-1; i++ {
@@ -63,10 +64,4 @@ func disguise(text string, everyApostrophe bool) string {
 		}
 	}
 	return string(runes[1 : len(runes)-1])
-}
-
-// isFlag is true of "--note", "--note=x" and "-h", but not of "- item" or "--".
-func isFlag(word string) bool {
-	name, _, _ := strings.Cut(strings.TrimPrefix(word, "--"), "=")
-	return word == "-h" || strings.HasPrefix(word, "--") && name != "" && !strings.ContainsFunc(name, unicode.IsSpace)
 }

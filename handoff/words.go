@@ -1,0 +1,41 @@
+package handoff
+
+import (
+	"strings"
+	"unicode"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/session"
+)
+
+// AddWords adds to the request what the user typed without flags: a note of what is
+// pending, the CLI that it is for, or that CLI and then the note.
+func (r *Request) AddWords(lib *absorb.Library, text string) {
+	note := strings.TrimSpace(text)
+	name, rest := cutWord(note)
+	addressed := strings.EqualFold(name, "to") || strings.EqualFold(name, "for")
+	if addressed {
+		name, rest = cutWord(rest)
+	}
+	bareName := strings.TrimRight(name, ":,.")
+	addressed = addressed || bareName != name || rest == ""
+
+	p, err := lib.Provider(session.Source(bareName))
+	// In a session of Claude Code, "claude forgot the tests" is only a note.
+	if err == nil && r.Target.CLI == "" && (addressed || p.CLI().Source != r.Session.Source) {
+		r.Target.CLI = p.CLI().Source
+		r.launchIsOptional = true
+		note = rest
+	}
+	if note != "" {
+		r.Notes.Pending = append([]string{note}, r.Notes.Pending...)
+	}
+}
+
+func cutWord(text string) (word, rest string) {
+	end := strings.IndexFunc(text, unicode.IsSpace)
+	if end < 0 {
+		return text, ""
+	}
+	return text[:end], strings.TrimSpace(text[end:])
+}
