@@ -22,11 +22,11 @@ func Ack(lib *absorb.Library, id int64, note string) (item Item, first bool, err
 	if err != nil || item.Ack != nil {
 		return item, false, err
 	}
-	caller, err := lib.Caller()
+	caller, err := lib.Catalog.Caller()
 	if err != nil {
 		return item, false, err
 	}
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return item, false, err
 	}
@@ -35,8 +35,8 @@ func Ack(lib *absorb.Library, id int64, note string) (item Item, first bool, err
 		return item, false, err
 	}
 	if first && caller.ID != "" && !item.Own {
-		_, _ = lib.Register(caller, lib.Env.Dir) // failing that, it is shown by its id
-		if sender, err := lib.Entry(item.Sender()); err == nil {
+		_, _ = lib.Catalog.Register(caller, lib.Env.Dir) // failing that, it is shown by its id
+		if sender, err := lib.Catalog.Entry(item.Sender()); err == nil {
 			SwitchIfLimited(lib, sender, store.Switch{To: caller, Handoff: id})
 		}
 	}
@@ -138,11 +138,11 @@ func waitingIDs(lib *absorb.Library) ([]int64, error) {
 // justRead returns the handoff that the caller read last. Words in place of a number may
 // be a slip, so with them it must still be waiting.
 func justRead(lib *absorb.Library, withWords bool) ([]int64, error) {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return nil, err
 	}
-	id, found, err := data.LastRead(viewer(lib))
+	id, found, err := data.LastRead(lib.Catalog.Viewer())
 	if err != nil {
 		return nil, err
 	}

@@ -10,11 +10,12 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/atomicfile"
+	"session-absorb/absorb/host"
 )
 
 // save writes a brief whole, under a name that no other has.
 func save(lib *absorb.Library, e absorb.Entry, workspace, text string) (Brief, error) {
-	if err := absorb.RequireFolder(workspace); err != nil {
+	if err := host.RequireFolder(workspace); err != nil {
 		return Brief{}, fmt.Errorf("%w. Name a folder for the brief with --workspace", err)
 	}
 	own := filepath.Join(workspace, ".session-absorb")

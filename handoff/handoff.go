@@ -9,7 +9,6 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/launch"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
 )
@@ -34,12 +33,13 @@ type Request struct {
 // Sent is a handoff that was saved, or in a dry run would have been.
 type Sent struct {
 	Item
-	Brief Brief
-	// Plan starts the receiver on the brief. It is nil if none is to be opened.
-	Plan *launch.Plan
+	Brief Brief `json:"-"`
+	// Launch is nil unless a session was to be opened on the brief.
+	Launch *absorb.Opening `json:"launch,omitempty"`
 }
 
-// Send is Create, with the plan that opens the receiver if one is to be opened.
+// Send is Create, and then opens the receiver if one is to be opened. If only that fails,
+// it returns the error with Launch set.
 func Send(ctx context.Context, lib *absorb.Library, r Request) (Sent, error) {
 	cli, err := r.cliToLaunch(lib)
 	if err != nil {
@@ -55,7 +55,8 @@ func Send(ctx context.Context, lib *absorb.Library, r Request) (Sent, error) {
 		return Sent{}, fmt.Errorf("handoff %d is saved, but cannot be opened: %w", item.ID, err)
 	}
 	SwitchIfLimited(lib, r.Session, store.Switch{To: session.Key{Source: cli}, Handoff: item.ID})
-	return Sent{Item: item, Brief: brief, Plan: &plan}, nil
+	opening, err := lib.OpenBeside(ctx, plan)
+	return Sent{Item: item, Brief: brief, Launch: &opening}, err
 }
 
 // cliToLaunch returns "" if nothing is to be opened. It fails before anything is written.
@@ -83,7 +84,7 @@ func (r Request) cliToLaunch(lib *absorb.Library) (session.Source, error) {
 
 // folder is where the receiver will work.
 func (r Request) folder(lib *absorb.Library) string {
-	if r.Target.Cwd == "" && absorb.RequireFolder(r.Session.Cwd) != nil {
+	if r.Target.Cwd == "" && host.RequireFolder(r.Session.Cwd) != nil {
 		return lib.Env.Dir
 	}
 	return cmp.Or(r.Target.Cwd, r.Session.Cwd)
@@ -98,7 +99,7 @@ func Create(ctx context.Context, lib *absorb.Library, r Request) (Item, Brief, e
 	if err != nil {
 		return Item{}, Brief{}, err
 	}
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return Item{}, Brief{}, err
 	}
@@ -117,40 +118,51 @@ func Create(ctx context.Context, lib *absorb.Library, r Request) (Item, Brief, e
 		Target: target, Notes: notes, RequireAck: r.RequireAck, BriefPath: brief.Path,
 	}
 	if !lib.DryRun() {
-		h.ID, err = data.AddHandoff(h, text, r.Session.Key)
+		h.ID, err = data.AddHandoff(h, text, lib.Catalog.Thread(r.Session.Key)...)
 		if err != nil {
 			_ = os.Remove(brief.Path) // it is harmless if it stays
 			return Item{}, Brief{}, err
 		}
+		rememberProject(lib, target)
 	}
 	return itemOf(lib, h), brief, nil
+}
+
+// rememberProject keeps a handoff in its inbox when its folder is removed or renamed.
+func rememberProject(lib *absorb.Library, target store.Target) {
+	if target.Cwd == "" {
+		return
+	}
+	if err := lib.Catalog.RememberProject(target.Cwd); err != nil {
+		lib.Warnf("the handoff will not follow its folder if that moves: %v", err)
+	}
 }
 
 func (r Request) resolveTarget(lib *absorb.Library) (store.Target, error) {
 	target := r.Target
 	if target.Cwd != "" {
-		if err := absorb.RequireFolder(target.Cwd); err != nil {
+		if err := host.RequireFolder(target.Cwd); err != nil {
 			return target, fmt.Errorf("%w. Check --target-cwd", err)
 		}
 		target.Cwd = host.Real(target.Cwd)
 		target.CwdGiven = true
 	}
 	if target.Session != "" {
-		key, err := lib.Resolve(target.Session, target.CLI)
+		key, err := lib.Catalog.Resolve(target.Session, target.CLI)
 		if err != nil {
 			return target, fmt.Errorf("--target-session: %s", err.Error()) // a wrong flag, not an empty result
 		}
 		target.CLI = key.Source
 		target.Session = key.ID
 	} else if target.Cwd == "" {
-		target.Cwd = lib.Project(r.folder(lib)).Root
+		target.Cwd = lib.Catalog.Project(r.folder(lib)).Root
 	}
 	return target, nil
 }
 
 // Undo withdraws a session's last handoff, unless it has been acknowledged.
 func Undo(lib *absorb.Library, sender absorb.Entry) (Item, error) {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return Item{}, err
 	}

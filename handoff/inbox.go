@@ -25,11 +25,11 @@ type Filter struct {
 // Inbox returns, newest first, the handoffs that wait for the caller, and the caller's
 // own while they wait, were lately acknowledged or have expired unread.
 func Inbox(lib *absorb.Library, filter Filter) ([]Item, error) {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return nil, err
 	}
-	caller, _ := lib.Caller()
+	caller, _ := lib.Catalog.Caller()
 	var handoffs []store.Handoff
 	if filter.ShowAll {
 		handoffs, err = data.Handoffs()
@@ -61,7 +61,7 @@ func currentHandoffs(lib *absorb.Library, data *store.Store, caller session.Key)
 // Announced returns, newest first, up to limit handoffs that wait for the calling session:
 // the newest of each thread. Its cost does not grow with the store.
 func Announced(lib *absorb.Library, limit int) ([]Item, error) {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return nil, err
 	}
@@ -76,11 +76,11 @@ func Announced(lib *absorb.Library, limit int) ([]Item, error) {
 // ExpiredUnread returns the last few handoffs that nobody read in time, of those that the
 // caller sent and, unless folder is empty, that any session in it sent.
 func ExpiredUnread(lib *absorb.Library, folder string) ([]Item, error) {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return nil, err
 	}
-	caller, _ := lib.Caller()
+	caller, _ := lib.Catalog.Caller()
 	handoffs, err := data.ExpiredUnread(caller, folder, lib.Env.Now())
 	return itemsOf(lib, handoffs), err
 }
@@ -91,7 +91,7 @@ func Read(lib *absorb.Library, id int64) (Item, string, error) {
 	if err != nil {
 		return Item{}, "", err
 	}
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return Item{}, "", err
 	}
@@ -100,12 +100,7 @@ func Read(lib *absorb.Library, id int64) (Item, string, error) {
 		return Item{}, "", err
 	}
 	if !item.Own {
-		_ = data.MarkRead(id, viewer(lib)) // reading works where nothing can be saved
+		_ = data.MarkRead(id, lib.Catalog.Viewer()) // reading works where nothing can be saved
 	}
 	return item, lib.Clean(text), nil
-}
-
-func viewer(lib *absorb.Library) string {
-	caller, _ := lib.Caller()
-	return string(caller.Source) + ":" + caller.ID
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
 )
@@ -38,17 +39,17 @@ type Item struct {
 func (i Item) From() string { return termtext.Line(cmp.Or(i.Alias, i.SessionID), 80) }
 
 func itemOf(lib *absorb.Library, h store.Handoff) Item {
-	caller, _ := lib.Caller()
-	item := Item{Handoff: h, Status: Pending, Alias: lib.Alias(h.Sender())}
+	caller, _ := lib.Catalog.Caller()
+	item := Item{Handoff: h, Status: Pending, Alias: lib.Catalog.Alias(h.Sender())}
 	item.Own = caller.ID != "" && caller == h.Sender()
 	// What was stored with --no-redact, or by another tool, is masked here.
-	item.Title = lib.Line(h.Title, 200)
+	item.Title = lib.Line(h.Title, catalog.MaxTitle)
 	item.Notes = masked(lib, h.Notes)
 	switch {
 	case h.Ack != nil:
 		item.Status = Acknowledged
 		item.Ack.Note = lib.Clean(h.Ack.Note)
-		item.AckBy = lib.Line(cmp.Or(lib.Alias(h.Ack.Key), h.Ack.ID, "a terminal"), 80)
+		item.AckBy = lib.Line(cmp.Or(lib.Catalog.Alias(h.Ack.Key), h.Ack.ID, "a terminal"), 80)
 	case !h.WithdrawnAt.IsZero():
 		item.Status = Withdrawn
 	case !h.RequireAck && lib.Env.Now().Sub(h.CreatedAt) >= store.Lifetime:
@@ -76,7 +77,7 @@ func ParseID(typed string) (int64, error) {
 
 // Find returns the handoff with an id.
 func Find(lib *absorb.Library, id int64) (Item, error) {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return Item{}, err
 	}

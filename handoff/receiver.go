@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
@@ -17,19 +18,22 @@ type receiver struct {
 	source  session.Source // empty for a person at a terminal, whom every CLI fits
 	dir     string
 	home    string
-	project *absorb.Project
+	project *catalog.Project
+	// locate follows a folder that has been renamed.
+	locate func(string) string
 }
 
 // newReceiver returns the caller, or what it would be in another CLI or folder.
 func newReceiver(lib *absorb.Library, source session.Source, dir string) receiver {
-	caller, _ := lib.Caller() // if in doubt, it misses only what is for one session
+	caller, _ := lib.Catalog.Caller() // if in doubt, it misses only what is for one session
 	dir = host.Real(cmp.Or(dir, lib.Env.Dir))
 	return receiver{
 		id:      caller.ID,
-		source:  cmp.Or(source, lib.CallerSource()),
+		source:  cmp.Or(source, lib.Catalog.CallerSource()),
 		dir:     dir,
 		home:    host.Real(lib.Env.Home),
-		project: lib.Project(dir),
+		project: lib.Catalog.Project(dir),
+		locate:  lib.Catalog.Locator(),
 	}
 }
 
@@ -39,13 +43,18 @@ func (r receiver) fits(target store.Target) bool {
 		(target.Cwd == "" || r.fitsFolder(target.Cwd, target.CwdGiven))
 }
 
-func (r receiver) fitsFolder(folder string, given bool) bool {
+func (r receiver) fitsFolder(recorded string, given bool) bool {
+	inRepository := r.project.Git && r.project.Holds(recorded)
+	folder := r.locate(recorded)
 	switch {
+	case given && inRepository:
+		// Another work tree's handoff is that one's alone, for as long as it exists.
+		above := host.Within(folder, r.dir) && r.project.InOwnTree(recorded)
+		return host.Within(r.dir, folder) || above || host.IsGone(folder)
 	case given:
-		// A session that was started further up in the same work tree fits too.
-		return host.Within(r.dir, folder) || r.project.Git && host.Within(folder, r.dir) && r.project.Holds(folder)
+		return host.Within(r.dir, folder)
 	case r.project.Git:
-		return r.project.Holds(folder)
+		return inRepository
 	case host.Within(r.home, folder):
 		// The home folder and those above it hold all of the user's projects.
 		return host.Within(folder, r.dir) && host.Within(r.dir, folder)
@@ -59,24 +68,30 @@ func (r receiver) targets(data *store.Store) ([]store.Target, error) {
 	for dir := r.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		folders = append(folders, filepath.Dir(dir))
 	}
-	if r.project.Git {
-		below, err := data.TargetFolders(r.project.Root)
-		if err != nil {
-			return nil, err
+	for _, root := range r.project.Roots() {
+		folders = append(folders, root)
+		if r.project.Git {
+			below, err := data.TargetFolders(root)
+			if err != nil {
+				return nil, err
+			}
+			folders = append(folders, below...)
 		}
-		folders = append(folders, below...)
 	}
 	slices.Sort(folders)
 
 	var targets []store.Target
 	for _, folder := range slices.Compact(folders) {
 		for _, given := range []bool{false, true} {
+			if !r.fits(store.Target{Cwd: folder, CwdGiven: given}) {
+				continue
+			}
 			for _, cli := range []session.Source{"", r.source} {
-				for _, id := range []string{"", r.id} {
-					targets = append(targets, store.Target{CLI: cli, Cwd: folder, CwdGiven: given, Session: id})
-				}
+				targets = append(targets,
+					store.Target{CLI: cli, Cwd: folder, CwdGiven: given},
+					store.Target{CLI: cli, Cwd: folder, CwdGiven: given, Session: r.id})
 			}
 		}
 	}
-	return slices.DeleteFunc(targets, func(target store.Target) bool { return !r.fits(target) }), nil
+	return targets, nil
 }

@@ -15,7 +15,7 @@ const maxHops = 20
 // Switch records that a session's work has gone to another for good. The hooks then stop
 // the session from carrying on by itself.
 func Switch(lib *absorb.Library, from session.Key, to store.Switch) error {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ type Successor struct {
 
 // SuccessorOf returns where a session's work is now, if it was switched away.
 func SuccessorOf(lib *absorb.Library, key session.Key) (Successor, bool, error) {
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	if err != nil {
 		return Successor{}, false, err
 	}
@@ -69,6 +69,6 @@ func SuccessorOf(lib *absorb.Library, key session.Key) (Successor, bool, error) 
 		}
 		return Successor{Description: description}, true, nil
 	}
-	name := lib.Line(cmp.Or(lib.Alias(last.To), last.To.ID), 80)
+	name := lib.Line(cmp.Or(lib.Catalog.Alias(last.To), last.To.ID), 80)
 	return Successor{Name: name, Description: cli + " session " + name}, true, nil
 }

@@ -5,7 +5,6 @@ import (
 	"unicode"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/session"
 )
 
 // AddWords adds to the request what the user typed without flags: a note of what is
@@ -20,10 +19,10 @@ func (r *Request) AddWords(lib *absorb.Library, text string) {
 	bareName := strings.TrimRight(name, ":,.")
 	addressed = addressed || bareName != name || rest == ""
 
-	p, err := lib.Provider(session.Source(bareName))
+	cli, err := lib.CLINamed(bareName)
 	// In a session of Claude Code, "claude forgot the tests" is only a note.
-	if err == nil && r.Target.CLI == "" && (addressed || p.CLI().Source != r.Session.Source) {
-		r.Target.CLI = p.CLI().Source
+	if err == nil && r.Target.CLI == "" && (addressed || cli.Source != r.Session.Source) {
+		r.Target.CLI = cli.Source
 		r.launchIsOptional = true
 		note = rest
 	}

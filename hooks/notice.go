@@ -36,7 +36,7 @@ func gather(sources ...noticeSource) (provider.HookReply, error) {
 
 // firstNotice reports whether a topic is new to a session, and records that it no longer is.
 func (h *hook) firstNotice(to session.Key, topic string) (bool, error) {
-	data, err := h.lib.Store()
+	data, err := h.lib.Catalog.Store()
 	if err != nil {
 		return false, err
 	}
@@ -48,7 +48,7 @@ func (h *hook) spell(command string) string { return chat.Spell(h.lib, command) 
 
 // emptiedStore shows a warning that would otherwise reach only the log.
 func (h *hook) emptiedStore() (notice, error) {
-	data, err := h.lib.Store()
+	data, err := h.lib.Catalog.Store()
 	if err != nil {
 		return notice{}, err
 	}

@@ -17,7 +17,8 @@ func (h *hook) prompt(ctx context.Context, run chat.Runner) (provider.HookReply,
 	skill, text, isCommand := chat.Typed(h.cli, h.Prompt)
 	if !isCommand {
 		return withTimeout(promptTimeout, func() (provider.HookReply, error) {
-			return h.replyWithTitle(h.emptiedStore, h.newSwitch, h.ownExpiredHandoffs)
+			reply, err := h.replyWithTitle(h.emptiedStore, h.newSwitch, h.ownExpiredHandoffs)
+			return reply, errors.Join(err, h.lib.Catalog.RecordBrief(h.key, h.Prompt))
 		})
 	}
 	answer := chat.New(h.lib, run, roomForOutput).Type(ctx, skill, text)

@@ -1,25 +1,23 @@
 package hooks
 
 import (
-	"errors"
 	"fmt"
 
 	"session-absorb/absorb/provider"
 )
 
-// sessionStart sets no title, which would stop the CLI from generating one and
-// overwrite a rename.
 func (h *hook) sessionStart() (provider.HookReply, error) {
 	reply, err := gather(h.emptiedStore, h.alias, h.switchedAway, h.waitingHandoffs, h.expiredHandoffsHere)
 	if err != nil {
 		return reply, err
 	}
-	return reply, errors.Join(h.recordTab())
+	reply.Title = h.forkTitle()
+	return reply, h.recordTab()
 }
 
 // alias gives the session its alias, and announces it.
 func (h *hook) alias() (notice, error) {
-	alias, err := h.lib.Register(h.key, h.lib.Env.Dir)
+	alias, err := h.lib.Catalog.Register(h.key, h.lib.Env.Dir)
 	if err != nil {
 		return notice{}, err
 	}
@@ -35,10 +33,13 @@ func (h *hook) recordTab() error {
 	if h.Tab == "" {
 		return nil
 	}
-	data, err := h.lib.Store()
+	data, err := h.lib.Catalog.Store()
 	if err != nil {
 		return err
 	}
-	_, err = data.StartInTab(h.key, h.Tab)
-	return err
+	previous, err := data.StartInTab(h.key, h.Tab)
+	if err != nil || !h.Cleared || previous.ID == "" {
+		return err
+	}
+	return h.lib.Catalog.RecordClear(previous, h.key)
 }

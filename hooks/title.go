@@ -6,9 +6,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -79,11 +79,11 @@ func (h *hook) retitle() (title string, err error) {
 }
 
 func (h *hook) tag(memo *titleMemo) (title string, err error) {
-	alias, err := h.lib.Register(h.key, h.lib.Env.Dir) // in case the start was missed
+	alias, err := h.lib.Catalog.Register(h.key, h.lib.Env.Dir) // in case the start was missed
 	if err != nil {
 		return "", err
 	}
-	e, err := h.lib.Entry(h.key)
+	e, err := h.lib.Catalog.Entry(h.key)
 	if errors.Is(err, absorb.ErrNotFound) { // a fork has a title before it has a transcript
 		e.Alias = alias
 		e.HasPrompt = true
@@ -108,24 +108,26 @@ func (h *hook) tag(memo *titleMemo) (title string, err error) {
 // taggedTitle prefers whichever title changed last: the CLI's, by a rename, or
 // the library's, by "init".
 func (h *hook) taggedTitle(e absorb.Entry, memo titleMemo) string {
-	shown, owner := h.untag(h.Title)
+	shown, owner, _ := h.lib.Catalog.Untag(h.Title)
 	switch {
 	case owner.ID != "" && owner != h.key && !e.HasPrompt:
 		// A cleared session keeps the title of other work, and is given no new one.
-		e.Title = h.lib.Line(session.TitleFrom(h.lib.Clean(h.Prompt)), 200)
+		e.Title = h.lib.Line(session.TitleFrom(h.lib.Clean(h.Prompt)), catalog.MaxTitle)
 	case shown != "" && (!e.Named || e.Title == memo.Known):
-		e.Title = h.lib.Line(shown, 200)
+		e.Title = h.lib.Line(shown, catalog.MaxTitle)
 	}
 	return e.TaggedTitle()
 }
 
-// untag takes an alias off the front of a title, and says whose it is.
-func (h *hook) untag(title string) (string, session.Key) {
-	tag, rest, found := strings.Cut(title, "] ")
-	if data, err := h.lib.Store(); err == nil && found && strings.HasPrefix(tag, "[") {
-		if record, known, _ := data.ByAlias(tag[1:]); known {
-			return rest, record.Key
-		}
+// forkTitle replaces the parent's alias in the title that a fork starts with. No other
+// session gets a title at its start: that would overwrite a rename, or stop the CLI
+// from generating one.
+func (h *hook) forkTitle() string {
+	title, owner, isTagged := h.lib.Catalog.Untag(h.Title)
+	if !h.TakesTitle || h.Cleared || !isTagged || owner == h.key {
+		return ""
 	}
-	return title, session.Key{}
+	fork := absorb.Entry{Alias: h.lib.Catalog.Alias(h.key)}
+	fork.Title = h.lib.Line(title, catalog.MaxTitle)
+	return fork.TaggedTitle()
 }

@@ -70,8 +70,8 @@ func mentionsUs(path string) bool {
 // mcpEntry asks for every variable that moves our own files or any CLI's sessions.
 func (j *job) mcpEntry(cli provider.Installable) provider.Entry {
 	vars := []string{"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"}
-	for _, p := range j.lib.Providers() {
-		vars = append(vars, p.CLI().LocationVars()...)
+	for _, cli := range j.lib.CLIs() {
+		vars = append(vars, cli.LocationVars()...)
 	}
 	slices.Sort(vars)
 	server := provider.Server{Name: programName, Argv: []string{j.program, "mcp"}, Vars: slices.Compact(vars)}

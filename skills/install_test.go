@@ -12,6 +12,7 @@ import (
 
 	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/session"
 	"session-absorb/hooks/chat"
 )
@@ -241,7 +242,7 @@ func TestHookCommandsSurviveTheShell(t *testing.T) {
 
 func TestSkillsRunNothingAndAllowNothing(t *testing.T) {
 	h := newHome(t)
-	for _, p := range h.open().Providers() {
+	for _, p := range all.Providers(h.env) {
 		files := newJob(h.open(), Options{}).skillFiles(p.(provider.Installable))
 		for i, name := range chat.Skills() {
 			file := files[i]

@@ -8,6 +8,7 @@ import (
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/session"
 )
 
@@ -47,12 +48,13 @@ func newJob(lib *absorb.Library, options Options) *job {
 
 // chosen returns the CLIs that Sources name, or all.
 func (j *job) chosen() ([]provider.Provider, error) {
+	registry := provider.Registry(all.Providers(j.env))
 	if len(j.Sources) == 0 {
-		return j.lib.Providers(), nil
+		return registry, nil
 	}
 	var providers []provider.Provider
 	for _, source := range j.Sources {
-		p, err := j.lib.Provider(source)
+		p, err := registry.Named(source)
 		if err != nil {
 			return nil, err
 		}

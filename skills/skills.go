@@ -20,8 +20,8 @@ var texts embed.FS
 // chatSkills returns the chat commands, without their bodies.
 func (j *job) chatSkills() []provider.Skill {
 	var names []string
-	for _, p := range j.lib.Providers() {
-		names = append(names, p.CLI().Name)
+	for _, cli := range j.lib.CLIs() {
+		names = append(names, cli.Name)
 	}
 	const sessionHint = "[here | last | SESSION...] [anything] | status | a question"
 	return []provider.Skill{{

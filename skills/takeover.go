@@ -35,7 +35,7 @@ func (j *job) importLegacyData() {
 		return
 	}
 	change := Change{Action: Added, What: "Context Absorb's data", Path: j.legacyDir()}
-	data, err := j.lib.Store()
+	data, err := j.lib.Catalog.Store()
 	if err != nil {
 		j.addChange(change, err)
 		return

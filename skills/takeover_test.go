@@ -50,14 +50,14 @@ func TestTakeoverImportsOnceAndLeavesTheOldFiles(t *testing.T) {
 	h.unchangedBy(true, func() { h.install(Options{}) })
 
 	lib := h.open()
-	data, err := lib.Store()
+	data, err := lib.Catalog.Store()
 	h.must(err)
 	if record, _, _ := data.ByAlias("UI"); record.ID != "b" || record.Source != "codex" {
 		t.Errorf("UI is %+v", record)
 	}
 	record, _, _ := data.ByAlias("TMS01")
 	record.ID = "new"
-	if alias, _ := lib.Register(record.Key, "/p/trade-mirror-sync"); alias != "TMS02" {
+	if alias, _ := lib.Catalog.Register(record.Key, "/p/trade-mirror-sync"); alias != "TMS02" {
 		t.Errorf("the next alias is %s", alias)
 	}
 	handoffs, err := data.Handoffs()

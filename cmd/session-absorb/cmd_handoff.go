@@ -49,7 +49,7 @@ func (a *app) handoffCommand() *cli.Command {
 				return err
 			}
 			request.AddWords(a.lib, words)
-			return a.handOff(c, c.Context, request)
+			return a.handOff(c.Context, request)
 		},
 	}
 }
@@ -78,26 +78,20 @@ func (a *app) handoffRequest(c *cli.Context, e absorb.Entry) (handoff.Request, e
 	}, err
 }
 
-func (a *app) handOff(c *cli.Context, ctx context.Context, request handoff.Request) error {
+func (a *app) handOff(ctx context.Context, request handoff.Request) error {
 	sent, err := handoff.Send(ctx, a.lib, request)
-	if err != nil {
+	if err != nil && sent.Launch == nil {
 		return err
 	}
-	result := struct {
-		handoff.Item
-		Launch *opening `json:"launch,omitempty"`
-	}{Item: sent.Item}
 	text := fmt.Sprintf("Handoff %d is saved, for %s.\nBrief: %s\nTo withdraw it: %s\n",
 		sent.ID, a.receiver(sent.Target), term.Path(sent.BriefPath), a.asTyped("handoff undo"))
 	if a.lib.DryRun() {
 		text = sent.Brief.Text + "\nNothing was saved: this is a dry run.\n"
 	}
-	if sent.Plan != nil {
-		result.Launch = new(opening)
-		*result.Launch, err = a.tryBeside(c, *sent.Plan)
-		text += result.Launch.String()
+	if sent.Launch != nil {
+		text += sent.Launch.String()
 	}
-	return errors.Join(a.emit(result, func() string { return text }), err)
+	return errors.Join(a.emit(sent, func() string { return text }), err)
 }
 
 func (a *app) undoHandoff(sender absorb.Entry) error {

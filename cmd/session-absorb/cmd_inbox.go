@@ -143,7 +143,7 @@ func (a *app) receiver(target store.Target) string {
 		who = a.lib.CLI(target.CLI).Name
 	}
 	if target.Session != "" {
-		alias := a.lib.Alias(session.Key{Source: target.CLI, ID: target.Session})
+		alias := a.lib.Catalog.Alias(session.Key{Source: target.CLI, ID: target.Session})
 		who = "session " + termtext.Line(cmp.Or(alias, target.Session), 80)
 	}
 	if target.Cwd != "" {

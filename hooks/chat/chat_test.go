@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/session"
 )
 
@@ -36,7 +38,7 @@ func newDesk(t *testing.T, caller session.Source, titles ...string) *desk {
 	}
 	lib := absorb.Open(env, absorb.Options{Caller: session.Key{Source: caller, ID: "caller"}})
 	t.Cleanup(lib.Close)
-	lib.SaveMenu(lib.List(absorb.Filter{}))
+	lib.Catalog.SaveMenu(lib.Catalog.AssignAliases(lib.Catalog.List(catalog.Filter{})))
 	d := &desk{}
 	d.Chat = New(lib, func(_ context.Context, _ host.Env, _ session.Key, args []string) Result {
 		d.ran = append(d.ran, args)
@@ -183,7 +185,7 @@ func TestTyped(t *testing.T) {
 		"claude /handoff": false, "claude /ack 1": false, "claude /absorbent": false, "claude $absorb": false, "claude what is /absorb": false, "codex /absorb": false, "codex ": false,
 	} {
 		source, prompt, _ := strings.Cut(typed, " ")
-		cli, _ := lib.Provider(session.Source(source))
+		cli, _ := provider.Registry(all.Providers(lib.Env)).Named(session.Source(source))
 		if _, _, got := Typed(cli, prompt); got != want {
 			t.Errorf("%q: got %v", typed, got)
 		}

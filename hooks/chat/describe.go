@@ -10,7 +10,9 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/termtext"
 	"session-absorb/rank"
 )
@@ -37,12 +39,12 @@ func isSessionNoun(word string) bool {
 
 // others returns the most recent sessions but the caller's.
 func (c *Chat) others(limit int) []absorb.Entry {
-	entries := c.lib.List(absorb.Filter{Limit: limit + 1})
+	entries := c.lib.Catalog.List(catalog.Filter{Limit: limit + 1})
 	entries = slices.DeleteFunc(entries, func(e absorb.Entry) bool { return e.IsCurrent })
 	return entries[:min(limit, len(entries))]
 }
 
-// topUp adds recent sessions to entries, until there are limit.
+// topUp adds recent sessions to entries, until there are limit, and readies them to be shown.
 func (c *Chat) topUp(entries []absorb.Entry, limit int) []absorb.Entry {
 	for _, e := range c.others(limit) {
 		listed := slices.ContainsFunc(entries, func(other absorb.Entry) bool { return other.Key == e.Key })
@@ -50,7 +52,7 @@ func (c *Chat) topUp(entries []absorb.Entry, limit int) []absorb.Entry {
 			entries = append(entries, e)
 		}
 	}
-	return entries
+	return c.lib.Catalog.AssignAliases(entries)
 }
 
 // describe acts on the session that words describe, if exactly one holds them all.
@@ -78,6 +80,7 @@ func (c *Chat) describe(words, action []string) (command, error) {
 	if len(whole) != 1 {
 		return command{}, unclear
 	}
+	whole = c.lib.Catalog.AssignAliases(whole)
 	routed, err := c.act(whole[0].Name(), action, nil)
 	routed.guess = fmt.Sprintf("Took %q to mean %s: %s",
 		c.lib.Line(description, 60), whole[0].Name(), termtext.Clip(whole[0].Title, 60))
@@ -119,7 +122,7 @@ func (c *Chat) whereAndWhen(e absorb.Entry) string {
 }
 
 func (c *Chat) chooser() (provider.Chooser, bool) {
-	p, _ := c.lib.Provider(c.lib.CallerSource())
+	p, _ := provider.Registry(all.Providers(c.lib.Env)).Named(c.lib.Catalog.CallerSource())
 	chooser, ok := p.(provider.Chooser)
 	return chooser, ok
 }

@@ -16,7 +16,7 @@ import (
 const maxNotice = 160
 
 func (c *Chat) call(ctx context.Context, args ...string) Result {
-	caller, _ := c.lib.Caller() // a command that needs it reports the doubt
+	caller, _ := c.lib.Catalog.Caller() // a command that needs it reports the doubt
 	result := c.run(ctx, c.lib.Env, caller, args)
 	result.Stderr = c.respell(result.Stderr)
 	return result

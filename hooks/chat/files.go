@@ -28,7 +28,7 @@ func (c *Chat) filesIn(words []string) []string {
 			return []string{path}
 		}
 		if looksLikeFile(name) { // it may have been deleted, or lie further down
-			return append([]string{path}, findBelow(c.lib.Project(c.lib.Env.Dir).Root, name)...)
+			return append([]string{path}, findBelow(c.lib.Catalog.Project(c.lib.Env.Dir).Root, name)...)
 		}
 	}
 	return nil

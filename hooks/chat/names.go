@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 )
 
 // isNearest reports the words that choose a session by where and when it ran.
@@ -17,16 +18,16 @@ func (c *Chat) resolveNearest(name string) (string, error) {
 	var err error
 	switch strings.ToLower(name) {
 	case "here":
-		entries, err = c.lib.Siblings(c.lib.Env.Dir, "", 1)
+		entries, err = c.lib.Catalog.Siblings(c.lib.Env.Dir, "", 1)
 	case "last":
-		entries, err = c.lib.Last("", 1)
+		entries, err = c.lib.Catalog.Siblings(catalog.Anywhere, "", 1)
 	default:
 		return name, nil
 	}
 	if err != nil {
 		return "", err
 	}
-	return entries[0].Name(), nil
+	return c.lib.Catalog.AssignAlias(entries[0]).Name(), nil
 }
 
 // isName reports a word that is meant as a session's name. Where only a name can stand,
@@ -40,12 +41,12 @@ func (c *Chat) isName(word string, nameExpected bool) bool {
 	case nameExpected && !looksLikeFile(word):
 		return true
 	}
-	_, err := c.lib.Find(word, "")
+	_, err := c.lib.Catalog.Find(word, "")
 	return err == nil
 }
 
 func (c *Chat) isAlias(word string) bool {
-	data, err := c.lib.Store()
+	data, err := c.lib.Catalog.Store()
 	if err != nil {
 		return false
 	}

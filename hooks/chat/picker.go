@@ -53,7 +53,7 @@ func (c *Chat) picker(ctx context.Context) Answer {
 // likeliest returns the few sessions that a question has room for, those of this
 // project first.
 func (c *Chat) likeliest() []absorb.Entry {
-	entries, _ := c.lib.Siblings(c.lib.Env.Dir, "", provider.MaxOptions)
+	entries, _ := c.lib.Catalog.Siblings(c.lib.Env.Dir, "", provider.MaxOptions)
 	return c.topUp(entries, provider.MaxOptions)
 }
 

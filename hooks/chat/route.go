@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/session"
 )
 
 // errPlainWords means that the words are none of the exact forms.
@@ -164,32 +163,31 @@ func (c *Chat) act(name string, words, flags []string) (command, error) {
 		if err != nil {
 			return command{}, err
 		}
-		return commandOf("handoff", "--session", name, "--target-cli", string(target.CLI().Source), "--launch")
+		return commandOf("handoff", "--session", name, "--target-cli", string(target.Source), "--launch")
 	}
 	return commandOf(action, append([]string{name}, question...)...)
 }
 
 func (c *Chat) isCLI(word string) bool {
-	_, err := c.lib.Provider(session.Source(word))
+	_, err := c.lib.CLINamed(word)
 	return err == nil
 }
 
 // targetCLI is the CLI that was typed. "other" is the first installed one that the
 // session does not belong to.
-func (c *Chat) targetCLI(name, typed string) (provider.Provider, error) {
+func (c *Chat) targetCLI(name, typed string) (provider.CLI, error) {
 	if typed != "other" {
-		return c.lib.Provider(session.Source(typed))
+		return c.lib.CLINamed(typed)
 	}
-	e, err := c.lib.Find(name, "")
+	e, err := c.lib.Catalog.Find(name, "")
 	if err != nil {
-		return nil, err
+		return provider.CLI{}, err
 	}
-	for _, p := range c.lib.Providers() {
-		_, canStart := p.(provider.Launcher)
-		_, err := c.lib.Env.LookPath(p.CLI().Program)
-		if err == nil && canStart && p.CLI().Source != e.Source {
-			return p, nil
+	for _, cli := range c.lib.CLIs() {
+		if _, err := c.lib.StartPlan(cli.Source, c.lib.Env.Dir, ""); err == nil && cli.Source != e.Source {
+			return cli, nil
 		}
 	}
-	return nil, errors.New(`no other CLI is on PATH. Install one, or choose "handoff" to leave a brief for later`)
+	return provider.CLI{}, errors.New(`no other CLI is on PATH. ` +
+		`Install one, or choose "handoff" to leave a brief for later`)
 }

@@ -11,7 +11,7 @@ import (
 // Spell writes the words after "sa" as a chat command of the caller's CLI:
 // "inbox 3" is "/inbox 3", and "list" is "/absorb list", or in Codex "$absorb list".
 func Spell(lib *absorb.Library, command string) string {
-	prefix := cmp.Or(lib.CLI(lib.CallerSource()).SkillPrefix, "/")
+	prefix := cmp.Or(lib.CLI(lib.Catalog.CallerSource()).SkillPrefix, "/")
 	name, _, _ := strings.Cut(command, " ")
 	if slices.Contains(Skills(), name) {
 		return prefix + command
