@@ -104,3 +104,10 @@ func TestHooksInCodexConfigGetANoticeAndAreNoFault(t *testing.T) {
 		t.Error("the user's hooks were changed")
 	}
 }
+
+func TestCodexPassesOnEveryVariableThatMovesSessions(t *testing.T) {
+	h := newHome(t, ".codex/", "")
+	h.install(Options{MCP: true})
+	h.holds(".codex/config.toml", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CODEX_SQLITE_HOME",
+		"GEMINI_CLI_HOME", "OPENCODE_DB")
+}

@@ -26,9 +26,10 @@ type hookHome struct {
 }
 
 type hookReply struct {
-	raw           string
-	SystemMessage string
-	Output        struct{ HookEventName, AdditionalContext, SessionTitle string } `json:"hookSpecificOutput"`
+	raw              string
+	SystemMessage    string
+	Decision, Reason string
+	Output           struct{ HookEventName, AdditionalContext, SessionTitle string } `json:"hookSpecificOutput"`
 }
 
 func newHookHome(t testing.TB) hookHome {
@@ -134,22 +135,53 @@ func TestHooksStartedAtOnceGetDistinctAliases(t *testing.T) {
 
 func TestSessionStartAnnouncesWaitingHandoffsBriefly(t *testing.T) {
 	h := newHookHome(t)
-	h.converse(1, "Wire the cart "+strings.Repeat("界", 500), "Done.")
-	for range 5 {
-		h.types(1, "/handoff --pending "+strings.Repeat("x", 9000))
+	for n := 11; n <= 16; n++ {
+		h.converse(n, "Wire the cart "+strings.Repeat("界", 500), "Done.")
 	}
-	h.types(1, "/handoff --target-cli codex --no-launch --pending elsewhere")
+	for n := 11; n <= 15; n++ {
+		h.types(n, "/handoff --pending "+strings.Repeat("x", 9000))
+	}
+	h.types(16, "/handoff --target-cli codex --no-launch --pending elsewhere")
 	h.types(2, "/ack 5")
 
 	reply := h.hook("claude", "session-start", h.payload(3, "", "Renamed"))
-	h.holds(reply.Output.AdditionalContext, "alias is SHOP03", "4 handoffs waiting", "Handoff 4 from SHOP01", "and 1 more", "<session-absorb-")
-	if reply.Output.HookEventName != "SessionStart" || reply.Output.SessionTitle != "" || len(reply.raw) > 2500 {
+	h.holds(reply.Output.AdditionalContext, "alias is SHOP08", "4 handoffs waiting", "Handoff 4 from SHOP04", "and 1 more", "<session-absorb-")
+	if reply.Output.HookEventName != "SessionStart" || reply.Output.SessionTitle != "" || len(reply.raw) > 3200 {
 		t.Errorf("%s", reply.raw)
 	}
 	h.holds(h.hook("codex", "session-start", h.payload(4, "", "")).SystemMessage, "5 handoffs waiting", "$inbox")
 	if reply := h.hook("gemini", "session-start", h.payload(5, "", "")); !strings.Contains(reply.SystemMessage, "/inbox") || strings.Contains(reply.raw, "hookSpecificOutput") {
 		t.Errorf("%s", reply.raw)
 	}
+}
+
+func TestTheSenderHearsOnceOfAHandoffThatNobodyRead(t *testing.T) {
+	h := newHookHome(t)
+	for n := 1; n <= 2; n++ {
+		h.converse(n, "Wire the cart", "Done.")
+		h.types(n, "/handoff finish it")
+	}
+	h.types(3, "/inbox 2")
+	told := func(n int, event string) string {
+		return h.hook("claude", event, h.payload(n, "Hello", "")).SystemMessage
+	}
+	if early := told(1, "prompt"); early != "" {
+		t.Errorf("told too early: %s", early)
+	}
+
+	h.env.Now = func() time.Time { return time.Now().Add(15 * 24 * time.Hour) }
+	h.holds(told(4, "session-start"), "Handoff 1 from SHOP01", "Nobody read it")
+	h.holds(told(1, "prompt"), "Handoff 1 from this session", "Nobody read it", "/inbox 1")
+	h.holds(h.types(1, "/inbox"), "expired with no ack")
+	if again := told(1, "prompt") + told(2, "prompt") + told(5, "session-start"); strings.Contains(again, "andoff") {
+		t.Errorf("told again, or of one that was read: %s", again)
+	}
+}
+
+func TestSessionStartSaysThatTheStoreWasEmptied(t *testing.T) {
+	h := newHookHome(t)
+	h.append(".local/share/session-absorb/store.db", "")
+	h.holds(h.hook("claude", "session-start", h.payload(1, "", "")).SystemMessage, "store.db was empty", "SHOP01")
 }
 
 func TestNotesArriveUnchangedAndRunNothing(t *testing.T) {
@@ -168,7 +200,7 @@ func TestNotesArriveUnchangedAndRunNothing(t *testing.T) {
 	if made, _ := filepath.Glob(filepath.Join(h.env.Dir, "[xy]")); made != nil {
 		t.Errorf("a note made %s", made)
 	}
-	h.holds(h.types(2, "/inbox"), "Handoff 1 from", "## Goal", "sa ack 1")
+	h.holds(h.types(2, "/inbox"), "Handoff 1 from", "## Goal", "/ack 1")
 	h.holds(h.types(2, "/ack 1 it's here"), "has run")
 	h.holds(h.types(1, "/inbox"), "acknowledged by SHOP02", "it's here")
 }
@@ -296,6 +328,9 @@ func TestTheAliasJoinsWhicheverTitleIsNewest(t *testing.T) {
 	expect(1, "")
 
 	shown[2] = shown[1] // a fork, before its transcript is written
+	if got := h.hook("claude", "session-start", h.payload(2, "", shown[2])).Output.SessionTitle; got != "[SHOP02] Mine again" {
+		t.Errorf("the fork starts as %q", got)
+	}
 	expect(2, "[SHOP02] Mine again")
 	rename(3, shown[1]) // after /clear
 	expect(3, "[SHOP03] Other work")

@@ -22,7 +22,8 @@ import (
 // desk is a home folder with Claude Code sessions SHOP01 and up, the oldest first.
 type desk struct {
 	*Chat
-	ran [][]string
+	ran        [][]string
+	searchCode int
 }
 
 func newDesk(t *testing.T, caller session.Source, titles ...string) *desk {
@@ -30,6 +31,7 @@ func newDesk(t *testing.T, caller session.Source, titles ...string) *desk {
 	env := host.At(home, "PATH="+filepath.Join(home, "bin"))
 	env.Dir = filepath.Join(home, "shop")
 	write(t, filepath.Join(home, "bin", "codex"), "")
+	write(t, filepath.Join(env.Dir, "README"), "")
 	for i, title := range titles {
 		id, at := fmt.Sprintf("%08d-aaaa-4aaa-8aaa-aaaaaaaaaaaa", i+1), time.Now().Add(time.Duration(i-len(titles))*time.Minute)
 		text, _ := json.Marshal(title)
@@ -42,6 +44,9 @@ func newDesk(t *testing.T, caller session.Source, titles ...string) *desk {
 	d := &desk{}
 	d.Chat = New(lib, func(_ context.Context, _ host.Env, _ session.Key, args []string) Result {
 		d.ran = append(d.ran, args)
+		if args[0] == "search" {
+			return Result{Code: d.searchCode}
+		}
 		return Result{Stdout: "output of " + args[0]}
 	}, 0)
 	return d
@@ -71,7 +76,6 @@ func TestWordsBecomeOneCommand(t *testing.T) {
 		"absorb here":                                 "here",
 		"session-absorb LAST --all":                   "last|--all",
 		"absorb here ask what's left?":                "here|ask|--question|what's left?",
-		"absorb here why did it fail":                 "ask|SHOP05|--question|why did it fail",
 		"absorb last fork":                            "launch|SHOP05|--mode|native",
 		"absorb list codex":                           "list|codex|--chat-menu",
 		"absorb --json":                               "list|--json",
@@ -82,9 +86,6 @@ func TestWordsBecomeOneCommand(t *testing.T) {
 		"absorb shop01 gemini":                        "handoff|--session|shop01|--target-cli|gemini|--launch",
 		"absorb shop01 gemini --no-launch":            "handoff|--session|shop01|--target-cli|gemini|--no-launch",
 		"absorb SHOP01 handoff --done x":              "handoff|--session|SHOP01|--done|x",
-		"absorb SHOP01 why is it blue?":               "ask|SHOP01|--question|why is it blue?",
-		"absorb SHOP01 show me why it is blue":        "ask|SHOP01|--question|show me why it is blue",
-		"absorb SHOP01 other options it considered":   "ask|SHOP01|--question|other options it considered",
 		"absorb ask SHOP02 why twice --limit 2":       "ask|SHOP02|--question|why twice|--limit|2",
 		"absorb ask --session SHOP02 --question why":  "ask|--session|SHOP02|--question|why",
 		"absorb digest SHOP01 SHOP02":                 "digest|SHOP01|SHOP02",
@@ -96,12 +97,40 @@ func TestWordsBecomeOneCommand(t *testing.T) {
 		"absorb the oauth2 upgrade":                   "digest|SHOP05",
 		"absorb ask the UI session why it is blue":    "ask|SHOP01|--question|why it is blue",
 		`absorb search "lease expires" worker`:        `search|"lease expires"|worker`,
-		"ack 1 looks good":                            "ack|1|--note|looks good",
+		"ack 1 looks good":                            "ack|1|looks|good",
+		"absorb SHOP01 why is it blue --live auto":    "ask|SHOP01|--question|why is it blue|--live|auto",
+		"absorb SHOP01 diff":                          "diff|SHOP01",
+		"absorb here diff":                            "diff|SHOP05",
+		"absorb status yesterday":                     "status|yesterday",
+		"absorb switch to codex":                      "switch|codex",
+		"absorb SHOP01, 2":                            "digest|SHOP01|2",
+		"absorb here SHOP01 shop01":                   "digest|SHOP05|SHOP01",
+		"absorb fork the UI session":                  "launch|SHOP01|--mode|native",
+		"absorb switch statement in the parser":       "search|--|switch statement in the parser",
 		`handoff --target-cwd "$(pwd)" --done "$(pwd), $HOME; ~" --workspace=$PWD/a --cwd $PWDX --file $(id)`: "handoff|--target-cwd|DIR|--done|$(pwd), $HOME; ~|--workspace=DIR/a|--cwd|$PWDX|--file|$(id)",
 	} {
 		answer := d.types(line)
 		if want = strings.ReplaceAll(want, "DIR", d.lib.Env.Dir); len(d.ran) != 1 || strings.Join(d.ran[0], "|") != want {
 			t.Errorf("%s\n ran %q: %s\nwant %s", line, d.ran, answer.Output, want)
+		}
+	}
+}
+
+func TestASentenceOnlyReads(t *testing.T) {
+	d := newDesk(t, "claude", titles...)
+	verbs := strings.Fields("fork brief launch resume other codex switch sync transfer init show list")
+	for _, verb := range verbs {
+		for _, sentence := range []string{"SHOP01 %s me on it", "here %s it again", "%s SHOP01 for me", "%s the blue buttons"} {
+			line := "absorb " + fmt.Sprintf(sentence, verb)
+			answer := d.types(line)
+			for _, args := range d.ran {
+				if !isOneOf(args[0], "digest", "ask", "here", "search") {
+					t.Errorf("%s ran %q", line, args)
+				}
+			}
+			if !strings.Contains(answer.Lead, "The user's request: ") {
+				t.Errorf("%s: %+v", line, answer)
+			}
 		}
 	}
 }
@@ -120,14 +149,14 @@ func TestOnlyChatCommandsRun(t *testing.T) {
 		"absorb chat absorb", "absorb export SHOP01", "absorb --limit 1 uninstall", "absorb --json web", `handoff --done "open`,
 	} {
 		d.types(line)
-		if slices.ContainsFunc(d.ran, func(args []string) bool { return args[0] != "list" }) {
+		if slices.ContainsFunc(d.ran, func(args []string) bool { return args[0] != "list" && args[0] != "search" }) {
 			t.Errorf("%s ran %q", line, d.ran)
 		}
 	}
 }
 
 func TestAnUnclearDescriptionGoesToAModel(t *testing.T) {
-	for _, description := range []string{"the invoice session", "money maths", "the UI tests"} {
+	for _, description := range []string{"the invoice session", "the money maths tab", "the UI tests session"} {
 		d := newDesk(t, "claude", titles...)
 		answer := d.types("absorb fork " + description)
 		var input struct{ Model, Prompt string }
@@ -136,7 +165,9 @@ func TestAnUnclearDescriptionGoesToAModel(t *testing.T) {
 			t.Errorf("ran %q: %+v", d.ran, answer)
 		}
 	}
-	answer := newDesk(t, "codex", titles...).types("absorb money maths")
+	d := newDesk(t, "codex", titles...)
+	d.searchCode = exitNotFound
+	answer := d.types("absorb money maths")
 	if !strings.Contains(answer.Lead, "yourself") || !strings.Contains(answer.Output, "SHOP03: Invoice totals are wrong") {
 		t.Errorf("%+v", answer)
 	}
