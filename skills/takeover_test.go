@@ -65,13 +65,13 @@ func TestTakeoverImportsOnceAndLeavesTheOldFiles(t *testing.T) {
 	got, _ := json.Marshal(handoffs)
 	for _, want := range []string{
 		`"id":1,"created_at":"2026-05-01T08:00:00.123Z"`, `"target_cli":"codex","target_cwd":"/p","done":["routes, done"],"pending":["wiring"],"blocked":[],"require_ack":true`,
-		`"id":2,"created_at":"2026-05-02T10:00:00Z"`, `"blocked":["key [REDACTED]"]`, `"session_id":"c","at":"2026-05-03T10:00:00Z","note":"got it"`,
+		`"id":2,"created_at":"2026-05-02T10:00:00Z"`, `"blocked":["key [REDACTED:`, `"session_id":"c","at":"2026-05-03T10:00:00Z","note":"got it"`,
 	} {
 		if len(handoffs) != 2 || !strings.Contains(string(got), want) {
 			t.Errorf("%s\nlacks %s", got, want)
 		}
 	}
-	for id, want := range map[int64]string{1: "Wire the frontend.", 2: "Blocked: key [REDACTED]"} {
+	for id, want := range map[int64]string{1: "Wire the frontend.", 2: "Blocked: key [REDACTED:"} {
 		if brief, _ := data.Brief(id); !strings.Contains(brief, want) {
 			t.Errorf("brief %d is %q", id, brief)
 		}

@@ -84,21 +84,21 @@ func (j *job) removeData() {
 		}
 		j.addChange(Change{Action: Removed, What: "cache", Path: cache}, err)
 	}
-	if j.Purge {
-		_ = j.remove(filepath.Join(j.env.DataDir(), redact.KeyFile)) // it may be missing
-	}
 	storePath := filepath.Join(j.env.DataDir(), store.FileName)
-	change := Change{Action: Removed, What: "aliases and handoffs", Path: storePath}
-	switch {
-	case !exists(change.Path):
-	case j.Purge:
-		j.addChange(change, j.remove(change.Path))
-		for _, path := range store.Files(j.env.DataDir()) {
+	if exists(storePath) {
+		change := Change{Action: Removed, What: "aliases and handoffs", Path: storePath}
+		if j.Purge {
+			j.addChange(change, j.remove(storePath))
+		} else {
+			change.keep("a later install picks them up. To be rid of them, delete this file")
+			j.addChange(change, nil)
+		}
+	}
+	if j.Purge && j.report.Count(Failed) == 0 {
+		maskKey := filepath.Join(j.env.DataDir(), redact.KeyFile)
+		for _, path := range append(store.Files(j.env.DataDir()), maskKey) {
 			_ = j.remove(path) // it may be missing
 		}
 		_ = j.remove(j.env.DataDir()) // if it is empty
-	default:
-		change.keep("a later install picks them up. To be rid of them, delete this file")
-		j.addChange(change, nil)
 	}
 }
