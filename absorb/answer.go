@@ -15,7 +15,7 @@ import (
 
 // The defaults of a Question.
 const (
-	DefaultExcerpts = 6
+	DefaultExcerpts = 10
 	LiveTimeout     = 2 * time.Minute
 )
 

@@ -112,13 +112,25 @@ func (l *Library) DigestOf(ctx context.Context, e Entry, s *session.Session, bud
 }
 
 func (l *Library) digest(ctx context.Context, e Entry, s *session.Session, options digest.Options) Digest {
-	options.Masker = l.Masker
 	e.Stop = s.Stop
-	d := Digest{Session: e, Digest: digest.Build(s, options), label: l.label(e)}
+	d := Digest{Session: e, Digest: digest.Build(s, l.digestOptions(e, options)), label: l.label(e)}
 	if e.Path != "" { // an exported session's files are on another machine
 		d.CheckDisk(ctx, l.Env)
 	}
 	return d
+}
+
+// Reminder returns what the session of e should be given back after a compaction.
+// summary is the compaction's, if the CLI passed it to the hook.
+func (l *Library) Reminder(e Entry, s *session.Session, summary string) digest.Reminder {
+	return digest.Remind(s, summary, l.digestOptions(e, digest.Options{}))
+}
+
+func (l *Library) digestOptions(e Entry, options digest.Options) digest.Options {
+	options.Masker = l.Masker
+	options.Name = e.Name()
+	options.Exported = e.Path == ""
+	return options
 }
 
 func (l *Library) label(e Entry) digest.Label {
@@ -126,7 +138,6 @@ func (l *Library) label(e Entry) digest.Label {
 		Title:  e.Title,
 		Glyph:  l.CLI(e.Source).Glyph,
 		Folder: l.Folder(e.Cwd),
-		Branch: l.Line(e.Branch, 80),
 		Now:    l.Env.Now(),
 	}
 	if e.Path != "" {
@@ -134,6 +145,12 @@ func (l *Library) label(e Entry) digest.Label {
 	}
 	if e.Origin != nil {
 		label.Origin = e.Origin.Name()
+	}
+	if e.ParentID != "" && !e.Subagent {
+		label.Parent = termtext.Line(e.ParentID, 80)
+		if parent, err := l.Catalog.Entry(session.Key{Source: e.Source, ID: e.ParentID}); err == nil {
+			label.Parent = parent.Name()
+		}
 	}
 	return label
 }

@@ -79,7 +79,8 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 	if question != "" {
 		page.WriteString("\n## The user's question\n" + termtext.Quote(lib.Clean(question)) + "\n")
 	}
-	page.WriteString("\n" + digest.Markdown())
+	state := digest.Markdown()
+	page.WriteString("\n" + state)
 
 	request, _ := digest.Unfinished()
 	topic, turns := question, s.Turns
@@ -88,9 +89,14 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 		turns = turns[max(len(turns)-recentTurns, 0):]
 	}
 	if topic != "" {
-		hits, err := lib.Ask(e, spoken(s.Header, turns), topic, cmp.Or(options.Excerpts, DefaultExcerpts))
+		// The receiver acts on a brief unasked, so it gets no tool output.
+		recent := &session.Session{Header: s.Header, Turns: turns}
+		hits, err := lib.AskSaid(e, recent, topic, cmp.Or(options.Excerpts, DefaultExcerpts))
 		if err != nil {
 			return "", notes, err
+		}
+		if question == "" {
+			hits = slices.DeleteFunc(hits, func(hit absorb.Hit) bool { return strings.Contains(state, hit.Text) })
 		}
 		if len(hits) > 0 {
 			page.WriteString("\n# Excerpts, best first\n" + Excerpts(hits))
@@ -102,30 +108,29 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 	return page.String(), notes, s.Close()
 }
 
-// spoken leaves the tool calls out. Their output may come from anywhere, such as
-// a web page, and the receiver acts on a brief unasked.
-func spoken(header session.Header, turns []session.Turn) *session.Session {
-	blank := make([]session.Call, 1) // narration still ranks below a final reply
-	turns = slices.Clone(turns)
-	for i := range turns {
-		turns[i].Calls = blank[:min(len(turns[i].Calls), 1)]
-	}
-	return &session.Session{Header: header, Turns: turns}
-}
-
 // Excerpts renders hits as block quotes, each under its turn.
 func Excerpts(hits []absorb.Hit) string {
 	var text strings.Builder
 	for _, hit := range hits {
-		speaker := string(hit.Role)
-		if hit.Tool != "" {
-			speaker = "a call to " + termtext.Line(hit.Tool, 80)
-		} else if hit.Subagent {
-			speaker = "a subagent"
-		}
-		fmt.Fprintf(&text, "\nt%d, %s:\n%s\n", hit.Turn, speaker, termtext.Quote(hit.Text))
+		fmt.Fprintf(&text, "\nt%d, %s:\n%s\n", hit.Turn, speakerOf(hit), termtext.Quote(hit.Text))
 	}
 	return text.String()
+}
+
+func speakerOf(hit absorb.Hit) string {
+	switch {
+	case hit.FromState:
+		return "where the work stands"
+	case hit.Tool != "":
+		return "a call to " + termtext.Line(hit.Tool, 80)
+	case hit.Role == session.Peer:
+		return "another agent"
+	case hit.Subagent:
+		return "a subagent"
+	case hit.Request != "":
+		return fmt.Sprintf(`%s, replying to "%s"`, hit.Role, hit.Request)
+	}
+	return string(hit.Role)
 }
 
 func firstSteps(digest absorb.Digest, notes store.Notes, asked bool) string {
@@ -145,9 +150,9 @@ func firstSteps(digest absorb.Digest, notes store.Notes, asked bool) string {
 		steps = append(steps, "Answer the user's question, at the top.")
 	case len(notes.Pending) > 0:
 		steps = append(steps, "Start on the first pending item, keeping to the user's rules.")
-	case unfinished:
+	case unfinished && request.From == "":
 		steps = append(steps, fmt.Sprintf("Finish request t%d, keeping to the user's rules.", request.Turn))
-	case len(digest.OpenTasks()) > 0:
+	case len(digest.OpenTasks())+len(digest.InheritedOpen) > 0:
 		steps = append(steps, "Start on the first open task, keeping to the user's rules.")
 	default:
 		steps = append(steps, "Tell the user in two lines where the work stands, and ask what comes next.")

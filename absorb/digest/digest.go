@@ -1,16 +1,21 @@
-// Package digest works out the present state of a session, so that a reader can
-// carry the work on without opening the transcript. Every line is quoted or
-// computed.
+// Package digest tells the work of a session, so that a reader can carry it on
+// without opening the transcript. Every line is quoted or computed.
 //
 // Build makes the value, CheckDisk adds what has changed since, and Markdown
-// renders it within a budget. Its text is masked, and each quote is one line.
+// renders it within a budget. Answers and Reminder draw on the same scored
+// sentences. All text is masked, and each quote is one line.
 package digest
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 
+	"session-absorb/absorb/progress"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
+	"session-absorb/rank/sentence"
 )
 
 // The size of a digest, in characters.
@@ -23,9 +28,11 @@ const (
 type Digest struct {
 	Turns int `json:"turns"`
 	// After is the last turn that an update leaves out, or 0 in a whole digest.
-	After    int          `json:"after_turn,omitempty"`
+	After int `json:"after_turn,omitempty"`
+	// Goal is the first request. GoalFrom names the session that it is inherited from.
 	Goal     string       `json:"goal"`
 	GoalTurn int          `json:"goal_turn"`
+	GoalFrom string       `json:"goal_from,omitempty"`
 	Stopped  session.Stop `json:"stopped"`
 	// StopDetail is the CLI's error message.
 	StopDetail string `json:"stop_detail,omitempty"`
@@ -36,36 +43,26 @@ type Digest struct {
 	Requests []Quote `json:"requests"`
 	// Findings are the agent's conclusions, the newest first.
 	Findings []Quote `json:"findings"`
-	// Background is what came before the turns: a summary, or absorbed context.
+	// Background is what a summary says, and the names of sessions that were absorbed.
 	Background []Quote `json:"background"`
 	Dropped    []Quote `json:"dropped"`
-	Files      []File  `json:"files"`
-	// RewoundFiles were changed only on abandoned branches, and may still be so.
-	RewoundFiles []string `json:"rewound_files"`
+	LastWords  *Quote  `json:"last_words,omitempty"`
+	// InheritedOpen is what was open in the sessions that this one inherits from.
+	InheritedOpen []OpenItem `json:"inherited_open,omitempty"`
+
+	*progress.Progress
+	// Files are those of Progress, with what the disk and other sessions say of them.
+	Files []File `json:"files"`
 	// NewCommits counts the commits made since the session was last active.
-	NewCommits int            `json:"new_commits"`
-	Checks     []Check        `json:"checks"`
-	Tasks      []session.Task `json:"tasks"`
-	LastWords  *Quote         `json:"last_words,omitempty"`
+	NewCommits int `json:"new_commits"`
 
-	goal              Quote
-	header            session.Header
-	budget            int
-	prompts, commands int
-}
-
-// Quote is one line from a turn.
-type Quote struct {
-	Turn int    `json:"turn"`
-	Text string `json:"text"`
-	// Note says how or why it was said.
-	Note string `json:"note,omitempty"`
-
-	// weight orders quotes when not all fit: the higher, the sooner it is kept.
-	weight int
-	prompt bool
-	// short stands in for Text where there is too little room for that.
-	short string
+	header    session.Header
+	budget    int
+	selection *selection
+	// prompts and replies count those of the turns that the digest covers.
+	prompts, replies int
+	// inheritedTitle is that of the session whose goal this one took over.
+	inheritedTitle string
 }
 
 // Options adjust Build. The zero value gives a whole, unmasked digest.
@@ -74,111 +71,148 @@ type Options struct {
 	Masker *redact.Masker
 	// After leaves out what happened up to that turn, except the goal.
 	After int
+	// Name is what other digests call the session, so that it does not inherit from itself.
+	Name string
+	// Exported marks a session from a file, whose user may be someone else.
+	Exported bool
+	// Weights replace the fitted ones.
+	Weights sentence.Weights
 }
 
 // Build digests a session.
 func Build(s *session.Session, options Options) *Digest {
+	return build(s, options, (*selection).pick)
+}
+
+func build(s *session.Session, options Options, pick func(s *selection, room int)) *Digest {
+	q := quoter{options.Masker}
 	d := &Digest{
-		Turns: len(s.Turns), After: min(options.After, len(s.Turns)), Stopped: cmp.Or(s.Stop, session.Answered),
-		Rules: []Quote{}, Requests: []Quote{}, Findings: []Quote{}, Background: []Quote{}, Dropped: []Quote{},
-		Files: []File{}, RewoundFiles: []string{}, Checks: []Check{}, Tasks: []session.Task{},
-		header: s.Header, budget: cmp.Or(options.Budget, DefaultBudget),
+		Turns:      len(s.Turns),
+		After:      min(options.After, len(s.Turns)),
+		Stopped:    cmp.Or(s.Stop, session.Answered),
+		StopDetail: q.line(s.StopDetail, shortQuote),
+		header:     s.Header,
+		budget:     cmp.Or(options.Budget, DefaultBudget),
 	}
-	b := builder{Digest: d, session: s, quoter: quoter{options.Masker}}
-	d.StopDetail = b.line(s.StopDetail, shortQuote)
-	b.listCalls()
-	b.addRequests()
-	b.addDecisions()
-	b.addFindings()
-	b.addFiles()
-	b.addChecks()
-	b.addTasks()
+	d.Progress = progress.Of(s, progress.Options{Masker: options.Masker, After: d.After})
+	inherited := inheritanceOf(s, options.Name, q)
+	d.addFiles(inherited)
+	d.addDropped(s, inherited, q)
+	d.InheritedOpen = inherited.stillOpen(d.Progress)
+
+	remarks := d.remarksSince(inherited.merge(remarksOf(s)), options.Exported)
+	a := newAccount(worthScoring(remarks, d.budget), q)
+	a.Score(options.Weights)
+	d.selection = newSelection(a)
+	// The picker counts bytes, of which a character may have several.
+	pick(d.selection, int(float64(d.budget)*a.bytesPerCharacter()))
+	d.addQuotes(inherited)
 	return d
 }
 
-type builder struct {
-	*Digest
-	quoter
-	session *session.Session
-	// calls are those of the agent, its subagents and the user, in order.
-	calls []call
-	// edits holds the position in calls of each change to a file.
-	edits []int
+// Sentences returns the sentences that Build would score, for fitting their weights.
+func Sentences(s *session.Session) *sentence.Conversation {
+	return build(s, Options{}, func(*selection, int) {}).selection.Conversation
 }
 
-type call struct {
-	*session.Call
-	turn      int
-	delegated bool // made by a subagent
-}
-
-func (b *builder) listCalls() {
-	count := len(b.session.Shell)
-	for i := b.After; i < len(b.session.Turns); i++ {
-		count += len(b.session.Turns[i].Calls)
+// remarksSince keeps the goal and what is new, and counts that.
+func (d *Digest) remarksSince(remarks []remark, exported bool) []remark {
+	numberRemarks(remarks)
+	remarks = slices.DeleteFunc(remarks, func(r remark) bool { return d.After > 0 && r.after <= d.After && !r.isGoal })
+	for i := range remarks {
+		r := &remarks[i]
+		r.Foreign = r.Foreign || exported
+		switch {
+		case r.isInherited():
+		case r.kind == prompt:
+			d.prompts++
+		case r.kind == reply:
+			d.replies++
+		}
 	}
-	b.calls = make([]call, 0, count)
-	var add func(calls []session.Call, turn int, delegated bool)
-	add = func(calls []session.Call, turn int, delegated bool) {
-		for i := range calls {
-			for _, inner := range calls[i].Details().Subagent {
-				add(inner.Calls, turn, true)
+	return remarks
+}
+
+// addQuotes fills the fields that hold what was said.
+func (d *Digest) addQuotes(inherited *inheritance) {
+	s := d.selection
+	d.Requests = []Quote{}
+	d.Findings = []Quote{}
+	d.Background = inherited.absorbedAfter(d.After)
+	quotes := s.quotes(len(s.steps), d.budget)
+	d.Rules = append([]Quote{}, slices.Concat(quotes[foreignRulePart], quotes[rulePart])...)
+	for _, goal := range quotes[goalPart] {
+		d.Goal = goal.Text
+		d.GoalTurn = goal.Turn
+		d.GoalFrom = goal.From
+		if goal.From != "" {
+			d.inheritedTitle = inherited.title
+		}
+	}
+	if latest := quotes[latestPart]; len(latest) > 0 && s.latest != s.goal {
+		d.Latest = &latest[0]
+		quotes[latestPart] = latest[1:]
+	}
+	for _, q := range slices.Concat(quotes[inheritedPart], quotes[storyPart], quotes[latestPart], quotes[lastWordsPart]) {
+		switch {
+		case q.Note == noteMidTurn && q.From == "":
+			d.Rules = append(d.Rules, q)
+		case q.Role == session.User:
+			d.Requests = append(d.Requests, q)
+		case q.Role == session.Summary:
+			d.Background = append(d.Background, q)
+		case q.remark == s.lastWords:
+			d.LastWords = &q
+		default:
+			d.Findings = append(d.Findings, q)
+		}
+	}
+	slices.Reverse(d.Findings)
+}
+
+// addDropped lists what was tried and did not stay.
+func (d *Digest) addDropped(s *session.Session, inherited *inheritance, q quoter) {
+	var dropped []Quote
+	add := func(turn int, format string, args ...any) {
+		dropped = append(dropped, Quote{Source: Source{Turn: turn}, Text: fmt.Sprintf(format, args...)})
+	}
+	for t := d.After; t < len(s.Turns); t++ {
+		for i := range s.Turns[t].Calls {
+			if call := &s.Turns[t].Calls[i]; call.Status == session.Refused && call.Kind != session.QuestionTool {
+				add(t+1, "Rejected %s%s.", q.line(describe(call, s.Cwd), shortQuote*2/3), outcomeOfRefusal(call))
 			}
-			b.calls = append(b.calls, call{&calls[i], turn, delegated})
 		}
 	}
-	runs := b.session.Shell
-	for number := 0; number <= len(b.session.Turns); number++ {
-		if number > b.After {
-			add(b.session.Turns[number-1].Calls, number, false)
-		}
-		for ; len(runs) > 0 && runs[0].After <= number; runs = runs[1:] {
-			if number >= b.After {
-				b.calls = append(b.calls, call{Call: &runs[0].Call, turn: number})
-			}
+	for _, rewind := range s.Rewound {
+		if rewind.After >= d.After {
+			add(rewind.After, "One branch rewound (%s, not shown).", termtext.Count(rewind.Turns, "turn"))
 		}
 	}
+	for _, file := range d.Reverted {
+		add(file.Turn, "The edits to %s were reverted.", d.Relative(file.Text))
+	}
+	for _, file := range d.FailedEdits {
+		add(file.Turn, "An edit to %s failed; the file was not changed.", d.Relative(file.Text))
+	}
+	slices.SortStableFunc(dropped, func(a, b Quote) int { return cmp.Compare(a.Turn, b.Turn) })
+	d.Dropped = append(inherited.droppedAfter(d.After), slices.Compact(dropped)...)
 }
 
-// fills reports whether quotes take up the room that their section can hope for.
-func fills(quotes []Quote, room int) bool {
-	size := 0
-	for _, quote := range quotes {
-		size += len(`t1 ""`) + len(cmp.Or(quote.short, quote.Text))
+func outcomeOfRefusal(call *session.Call) string {
+	switch {
+	case len(call.Changes) > 0:
+		return "; it was not applied"
+	case call.Kind == session.CommandTool:
+		return "; it did not run"
 	}
-	return size > room
+	return ""
 }
 
-// addTasks takes the last task list, also in an update that did not change it.
-func (b *builder) addTasks() {
-	for t := len(b.session.Turns) - 1; t >= 0; t-- {
-		calls := b.session.Turns[t].Calls
-		for i := len(calls) - 1; i >= 0; i-- {
-			if c := &calls[i]; c.Kind == session.TasksTool && c.Status == session.Succeeded && c.Detail != nil {
-				for _, task := range c.Detail.Tasks {
-					b.Tasks = append(b.Tasks, session.Task{Text: b.line(task.Text, shortQuote), Status: task.Status})
-				}
-				return
-			}
-		}
-	}
-}
-
-// OpenTasks returns the tasks that are not completed.
-func (d *Digest) OpenTasks() []session.Task {
-	var open []session.Task
-	for _, task := range d.Tasks {
-		if task.Status != session.Completed {
-			open = append(open, task)
-		}
-	}
-	return open
-}
-
-// Unfinished returns the request that had no final reply, if there is one.
+// Unfinished returns the last request, and whether it had no final reply.
 func (d *Digest) Unfinished() (Quote, bool) {
 	if d.Latest != nil {
 		return *d.Latest, d.Stopped != session.Answered
 	}
-	return d.goal, d.Stopped != session.Answered && d.Goal != ""
+	goal := Quote{Source: Source{Turn: d.GoalTurn, Role: session.User, From: d.GoalFrom}, Text: d.Goal}
+	return goal, d.Stopped != session.Answered && d.Goal != ""
 }

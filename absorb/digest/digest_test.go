@@ -32,8 +32,8 @@ t4 "In the worker" (answering: Where?)
 t5 "Log it too." (typed mid-turn)
 t6 "不要改数据库"
 
-## Other requests
-t7 "Add docs."`, "t3 Rejected an edit to schema.sql", "!## Changes")
+## Earlier work, oldest first (excerpts)
+t7 user: "Add docs."`, "t3 Rejected an edit to schema.sql", "!## Changes")
 }
 
 func TestARuleSurvivesAPastedLogAndAppendedSkill(t *testing.T) {
@@ -78,8 +78,7 @@ func TestChecksGiveTheLastResultOfEach(t *testing.T) {
 		"a pipe hides nothing":      {[]any{run("pytest | tail -3", 0, "== 0 failed, 5 passed ==")}, []string{"pass t2"}},
 		"a wider run passed later":  {[]any{run("python -m pytest a.py", 1, "FAILED"), run("pytest", 0, "")}, []string{"(a different run passed later, t3)", "!check failed"}},
 		"a project's own script":    {[]any{run("./test_cart.sh", 1, "got 190")}, []string{"FAIL t2 ./test_cart.sh\n     | got 190"}},
-		"another command failed":    {[]any{run("./deploy prod", 3, "no route")}, []string{"FAIL t2 ./deploy prod", "!check failed"}},
-		"it was tried again":        {[]any{run("./deploy prod", 3, ""), run("./deploy prod", 0, "")}, []string{"!## Checks"}},
+		"another command failed":    {[]any{run("./deploy prod", 3, "no route")}, []string{"failed t2 ./deploy prod", "!check failed"}},
 		"looking around":            {[]any{run("grep -r test .", 1, ""), run("cat build.go", 0, ""), run("npm install jest", 0, "")}, []string{"!## Checks", "Left out: 3 commands."}},
 		"no result":                 {[]any{session.Call{Kind: session.CommandTool, Status: session.Aborted, Subject: "make"}}, []string{"did not finish: t2 make"}},
 	} {
@@ -116,7 +115,7 @@ func TestALongSessionKeepsTheTopOfEverySection(t *testing.T) {
 			agent(fmt.Sprintf("The cause of fault %d is a stale cache.", i)))
 	}
 	text := render(story(append(parts, run("go test", 1, "FAIL: TestX"), agent("The last words."))...), Options{})
-	expect(t, text, "The goal.", "An early correction.", "part 498", "file499.go", "fault 499", "FAIL: TestX", "The last words.", "prompts, ", " files", "sa show P01")
+	expect(t, text, "The goal.", "An early correction.", "part 498", "file499.go", "fault 499", "FAIL: TestX", "The last words.", "prompts, ", " more", "sa show P01")
 }
 
 func TestNoSecretSurvivesAnyCut(t *testing.T) {

@@ -84,7 +84,7 @@ func (d *Digest) checkGit(ctx context.Context, env host.Env, tree repo.Repo) {
 			d.NewCommits++
 		}
 		for _, path := range commit.Paths {
-			if file := inTree[path]; file != nil && !file.Uncommitted && commit.Time.Unix() >= file.editedAt.Unix() {
+			if file := inTree[path]; file != nil && !file.Uncommitted && commit.Time.Unix() >= file.EditedAt.Unix() {
 				file.Commit = commit.Hash
 			}
 		}

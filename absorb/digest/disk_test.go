@@ -3,6 +3,7 @@ package digest
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -39,7 +40,8 @@ func TestWhatGitAndTheDiskSay(t *testing.T) {
 	s.Cwd = dir
 	d := Build(s, Options{})
 	d.CheckDisk(t.Context(), env)
-	d.NoteOverlap("P02", Build(story(edit(session.Modified, filepath.Join(dir, "open.go"), session.Succeeded)), Options{}))
+	open := slices.IndexFunc(d.Files, func(f File) bool { return filepath.Base(f.Path) == "open.go" })
+	d.Files[open].AlsoBy = []string{"P02"}
 	expect(t, d.Markdown(Label{}), "A done.go  (committed in ", "A open.go  (uncommitted, ALSO CHANGED BY P02)", "A later.go  (uncommitted, changed on disk since)",
 		"A lost.go  (gone since)", "HEAD is 1 commit ahead")
 }

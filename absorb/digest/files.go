@@ -1,27 +1,18 @@
 package digest
 
 import (
-	"path/filepath"
+	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"session-absorb/absorb/changes"
-	"session-absorb/absorb/host"
+	"session-absorb/absorb/progress"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 )
 
-const maxPath = 1000
-
-// File is the net effect of a session on one file.
+// File is the net effect of a session on one file, and what is known of it now.
 type File struct {
-	session.Change
-	Edits int `json:"edits"`
-	// Turn is that of the last edit.
-	Turn int `json:"turn"`
-	// Transient is set for a file that was created and later removed.
-	Transient bool `json:"transient,omitempty"`
+	progress.File
 	// Commit is the first to hold the file after the last edit, if it is clean now.
 	Commit      string `json:"commit,omitempty"`
 	Uncommitted bool   `json:"uncommitted,omitempty"`
@@ -29,113 +20,181 @@ type File struct {
 	Since string `json:"since,omitempty"`
 	// AlsoBy names other sessions that changed it too.
 	AlsoBy []string `json:"also_changed_by,omitempty"`
-
-	editedAt time.Time
 }
 
-// addFiles folds the changes that landed into one entry for each file.
-func (b *builder) addFiles() {
-	index := map[string]int{}
-	for position, c := range b.calls {
-		if c.Kind == session.SubagentTool {
-			continue // its calls are listed themselves
-		}
-		for _, change := range changes.Of(c.Call, b.header.Cwd) {
-			b.edits = append(b.edits, position)
-			b.apply(index, change, c.turn)
+// addFiles lists the changes, first those of turns that a transfer had no room for.
+func (d *Digest) addFiles(inherited *inheritance) {
+	d.Files = make([]File, 0, len(d.Progress.Files))
+	for _, change := range inherited.ownChanges {
+		changedAgain := slices.ContainsFunc(d.Progress.Files, func(f progress.File) bool { return f.Path == change.Path })
+		if d.After == 0 && !changedAgain {
+			d.Files = append(d.Files, File{File: progress.File{Change: change, Edits: 1}})
 		}
 	}
-	changed := func(path string) bool {
-		_, found := index[path]
-		return found
+	for _, file := range d.Progress.Files {
+		d.Files = append(d.Files, File{File: file})
 	}
-	for _, rewind := range b.session.Rewound {
-		for _, change := range rewind.Changes {
-			if rewind.After >= b.After && !changed(change.Path) {
-				index[change.Path] = -1
-				b.RewoundFiles = append(b.RewoundFiles, b.path(change.Path))
-			}
-		}
-	}
-	for _, c := range b.calls {
-		if c.Status == session.Failed && len(c.Changes) > 0 && !changed(c.Changes[0].Path) {
-			index[c.Changes[0].Path] = -1
-			b.Dropped = append(b.Dropped, Quote{Turn: c.turn, Text: "An edit to " + b.path(b.Relative(c.Changes[0].Path)) + " failed; the file was not changed."})
-		}
-	}
-	slices.SortStableFunc(b.Dropped, byTurn)
-	b.Files = slices.DeleteFunc(b.Files, func(f File) bool { return f.Edits == 0 })
-	for i := range b.Files {
-		b.Files[i].Path, b.Files[i].From = b.path(b.Files[i].Path), b.path(b.Files[i].From)
-	}
-}
-
-func (b *builder) apply(index map[string]int, change session.Change, turn int) {
-	file := File{Change: change}
-	if old, moved := index[change.From]; moved && change.From != change.Path {
-		// The entry follows the file: what was added here and moved is still added.
-		file.Edits, b.Files[old].Edits = b.Files[old].Edits, 0
-		if was := b.Files[old]; was.Operation == session.Added || was.Operation == session.Renamed {
-			file.Operation, file.From = was.Operation, was.From
-		}
-	}
-	at, known := index[change.Path]
-	if !known {
-		at, index[change.Path] = len(b.Files), len(b.Files)
-		b.Files = append(b.Files, File{})
-	}
-	switch was := b.Files[at]; {
-	case was.Edits == 0 || change.Operation == session.Renamed:
-	case change.Operation == session.Deleted:
-		file.Transient = was.Operation == session.Added || was.Transient
-	case was.Transient:
-		file.Operation = session.Added
-	case was.Operation == session.Deleted:
-		file.Operation = session.Modified
-	default:
-		file.Change = was.Change
-	}
-	file.Edits += b.Files[at].Edits + 1
-	if file.Turn = turn; turn > 0 {
-		file.editedAt = b.session.Turns[turn-1].Time
-	}
-	b.Files[at] = file
-	if change.Operation == session.Deleted && !known {
-		b.removeBelow(change.Path)
-	}
-}
-
-// removeBelow marks the files of a folder that was removed.
-func (b *builder) removeBelow(folder string) {
-	for i := range b.Files {
-		if f := &b.Files[i]; f.Operation != session.Deleted && host.Within(f.Path, folder) {
-			f.Transient, f.Operation, f.From = f.Operation == session.Added, session.Deleted, ""
-		}
-	}
-}
-
-// path is like line, but keeps runs of spaces, which a name may have.
-func (q quoter) path(name string) string {
-	return termtext.Clip(strings.ReplaceAll(q.masker.Text(termtext.Clean(name)), "\n", " "), maxPath)
 }
 
 // Relative shortens a path that lies in the session's folder.
-func (d *Digest) Relative(path string) string {
-	if cwd := d.header.Cwd; len(path) > len(cwd) && host.Within(filepath.FromSlash(path), filepath.FromSlash(cwd)) {
-		return strings.TrimLeft(path[len(cwd):], `/\`)
-	}
-	return path
-}
+func (d *Digest) Relative(path string) string { return relative(path, d.header.Cwd) }
 
-// NoteOverlap marks the files that another session, known as name, changed too.
-func (d *Digest) NoteOverlap(name string, other *Digest) {
-	theirs := make(map[string]bool, len(other.Files))
-	for _, file := range other.Files {
-		theirs[file.Path] = true
-	}
-	for i := range d.Files {
-		if theirs[d.Files[i].Path] {
-			d.Files[i].AlsoBy = append(d.Files[i].AlsoBy, name)
+// changeLines lists every changed file in about room characters: each on its own
+// line if that fits, else by folder, else with the largest folders only counted.
+func (d *Digest) changeLines(room int) []string {
+	notes := d.changeNotes()
+	room -= sizeOf(notes)
+	if len(d.Files)*len("M a\n") <= room {
+		var lines []string
+		for _, file := range d.Files {
+			lines = append(lines, d.fileLine(file))
+		}
+		if sizeOf(lines) <= room {
+			return append(lines, notes...)
 		}
 	}
+	var shared []string
+	var rest []File
+	for _, file := range d.Files {
+		if len(file.AlsoBy) > 0 && sizeOf(shared) < room/2 {
+			shared = append(shared, d.fileLine(file))
+		} else {
+			rest = append(rest, file)
+		}
+	}
+	return slices.Concat(shared, d.folderLines(rest, room-sizeOf(shared)), d.diskSummary(), notes)
+}
+
+func (d *Digest) changeNotes() []string {
+	var notes []string
+	if len(d.RewoundFiles) > 0 {
+		var names []string
+		for _, path := range d.RewoundFiles {
+			names = append(names, d.Relative(path))
+		}
+		list := termtext.Clip(strings.Join(names, ", "), d.budget/16)
+		notes = append(notes, "Edited only on a rewound branch, and maybe still on disk: "+list)
+	}
+	if len(d.UnlistedEdits) > 0 {
+		last := d.UnlistedEdits[0]
+		notes = append(notes, fmt.Sprintf("Other files may have changed, as by t%d %s", last.Turn, termtext.Clip(last.Text, 60)))
+	}
+	if d.OutcomesUnknown && len(d.Files) > 0 {
+		notes = append(notes, "These were attempted: the transcript does not record whether calls worked.")
+	}
+	if d.NewCommits > 0 {
+		notes = append(notes, "Since then: HEAD is "+termtext.Count(d.NewCommits, "commit")+" ahead.")
+	}
+	return notes
+}
+
+// diskSummary says of all files what their own lines would say of each.
+func (d *Digest) diskSummary() []string {
+	uncommitted, touched := 0, 0
+	for _, file := range d.Files {
+		if file.Uncommitted {
+			uncommitted++
+		}
+		if file.Since != "" {
+			touched++
+		}
+	}
+	if uncommitted+touched == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Of these, uncommitted now: %d; changed or gone since: %d.", uncommitted, touched)}
+}
+
+func (d *Digest) fileLine(file File) string {
+	var facts []string
+	fact := func(holds bool, text string) {
+		if holds {
+			facts = append(facts, text)
+		}
+	}
+	fact(file.From != "", "from "+d.Relative(file.From))
+	fact(file.Transient, "created, later removed")
+	fact(file.Edits > 1 && file.Operation != session.Deleted, termtext.Count(file.Edits, "edit"))
+	fact(file.Commit != "", "committed in "+file.Commit)
+	fact(file.Uncommitted, "uncommitted")
+	fact(file.Since != "", file.Since+" since")
+	fact(len(file.AlsoBy) > 0, "ALSO CHANGED BY "+strings.Join(file.AlsoBy, " and "))
+	line := letterOf(file.Operation) + " " + d.Relative(file.Path)
+	if len(facts) > 0 {
+		line += "  (" + strings.Join(facts, ", ") + ")"
+	}
+	return line
+}
+
+func letterOf(operation session.Operation) string { return strings.ToUpper(string(operation[:1])) }
+
+// folder is changed files that share a line.
+type folder struct {
+	path  string // with its last separator
+	names []string
+	count int
+}
+
+// folderPrefix opens a folder's line, so that a path cannot open a section.
+const folderPrefix = "in "
+
+func (f *folder) String() string {
+	path := folderPrefix + f.path + ": "
+	if f.path == "" {
+		path = folderPrefix + "./: "
+	}
+	switch hidden := f.count - len(f.names); {
+	case hidden == 0:
+		return path + strings.Join(f.names, ", ")
+	case len(f.names) == 0:
+		return path + termtext.Count(f.count, "file")
+	default:
+		return fmt.Sprintf("%s%s, and %d more", path, strings.Join(f.names, ", "), hidden)
+	}
+}
+
+// folderLines names as many files of each folder as fit, the last changed first.
+// If not even the folders fit, it folds them into their parents.
+func (d *Digest) folderLines(files []File, room int) []string {
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(a, b File) int { return b.Turn - a.Turn })
+	const deepest = 8
+	for depth := deepest; ; depth-- {
+		folders := d.foldersOf(files, depth)
+		linesWith := func(names int) []string {
+			lines := make([]string, len(folders))
+			for i, f := range folders {
+				f.names = f.names[:min(len(f.names), names)]
+				lines[i] = f.String()
+			}
+			return lines
+		}
+		names := largest(min(len(files), max(room, 0)), func(n int) bool { return sizeOf(linesWith(n)) <= room })
+		if names > 0 || depth == 0 || sizeOf(linesWith(0)) <= room {
+			return linesWith(names)
+		}
+	}
+}
+
+// foldersOf groups files by at most depth levels of their folders.
+func (d *Digest) foldersOf(files []File, depth int) []folder {
+	var folders []folder
+	index := map[string]int{}
+	for _, file := range files {
+		path := d.Relative(file.Path)
+		end := 0
+		for range depth {
+			end += strings.IndexAny(path[end:], `/\`) + 1
+		}
+		at, known := index[path[:end]]
+		if !known {
+			at = len(folders)
+			index[path[:end]] = at
+			folders = append(folders, folder{path: path[:end]})
+		}
+		folders[at].names = append(folders[at].names, letterOf(file.Operation)+" "+path[end:])
+		folders[at].count++
+	}
+	slices.SortFunc(folders, func(a, b folder) int { return strings.Compare(a.path, b.path) })
+	return folders
 }

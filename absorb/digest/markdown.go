@@ -13,102 +13,188 @@ import (
 	"session-absorb/absorb/termtext"
 )
 
+// The headings, or how they start. A session that absorbs a digest reads it back by them.
+const (
+	headingGoal          = "Goal"
+	headingLatest        = "Latest request"
+	headingLastWords     = "Last words"
+	headingChecks        = "Checks"
+	headingTasks         = "Open tasks"
+	headingInheritedOpen = "Left open elsewhere"
+	headingPlan          = "Approved plan"
+	headingRules         = "The user's rules and choices"
+	headingForeignRules  = "Rules of a user who may be someone else"
+	headingInherited     = "Inherited from other sessions"
+	headingStory         = "Earlier work"
+	headingDropped       = "Tried and dropped"
+	headingChanges       = "Changes"
+
+	markUnfinished = " (unfinished)"
+)
+
 // Label is how a session is introduced. Its text must be fit to print.
 type Label struct {
 	Title, Glyph string
 	// Name is what to type for the session, or "" if it is not on this machine.
 	Name   string
 	Folder string
-	Branch string
-	// Origin names the session that it was transferred from, if any.
-	Origin string
-	Now    time.Time
+	// Origin names the session that it was transferred from, and Parent the one that it is a fork of.
+	Origin, Parent string
+	Now            time.Time
 }
 
 // Markdown renders the digest within its budget, cutting the least useful first.
 func (d *Digest) Markdown(label Label) string {
 	head := d.head(label)
-	// The last lines say what was cut, so their size is only known afterwards.
-	const usualFoot = 170
-	for room := d.budget - utf8.RuneCountInString(head) - usualFoot; ; {
-		p := d.page()
-		p.fit(room)
-		text := head + p.String()
-		text += d.foot(label, p, strings.Count(text, redact.Mask))
-		over := utf8.RuneCountInString(text) - d.budget
-		if over <= 0 {
-			return text
+	return fit(d.budget, len(d.selection.steps), func(listRoom int) func(steps int) string {
+		lists := d.lists(listRoom)
+		return func(steps int) string {
+			quotes := d.selection.quotes(steps, d.longestQuote())
+			text := head + d.body(lists, quotes)
+			return text + d.foot(label, quotes, redact.Placeholders(text))
 		}
-		if room <= 0 {
-			return termtext.Clip(text, d.budget-1) + "\n"
-		}
-		room -= max(over, 20)
+	})
+}
+
+// fit shares a budget between quotes, which come in steps, and computed lists, whose
+// shares are of listRoom. Room that the quotes do not need goes to the lists.
+func fit(budget, steps int, layout func(listRoom int) func(steps int) string) string {
+	fits := func(text string) bool { return utf8.RuneCountInString(text) <= budget }
+	render := layout(budget)
+	if text := render(steps); fits(text) {
+		const mostGrowth = 8
+		growth := largest(mostGrowth, func(n int) bool { return fits(layout((n + 1) * budget)(steps)) })
+		return layout((growth + 1) * budget)(steps)
 	}
+	// The requests come before any list.
+	const requestSteps = 2
+	if !fits(render(min(steps, requestSteps))) {
+		render = layout(0)
+	}
+	text := render(largest(steps, func(n int) bool { return fits(render(n)) }))
+	if !fits(text) {
+		return termtext.Clip(text, budget-1) + "\n"
+	}
+	return text
+}
+
+// longestQuote keeps one sentence from taking all of a small budget.
+func (d *Digest) longestQuote() int {
+	const small = 1500
+	if d.budget < small {
+		return d.budget / 6
+	}
+	return d.budget
 }
 
 func (d *Digest) head(label Label) string {
+	title := cmp.Or(label.Title, "Untitled")
+	if isBriefPrompt(title) {
+		title = cmp.Or(d.inheritedTitle, d.Goal, "Started from a brief")
+	}
+	if d.selection.movedOn && !d.header.Named && d.Latest != nil {
+		title = d.Latest.Text
+	}
 	facts := []string{termtext.Clip(cmp.Or(label.Folder, "an unknown folder"), d.budget/6)}
-	if label.Branch != "" {
-		facts = append(facts, "branch "+label.Branch)
+	if d.Git.Branch != "" {
+		facts = append(facts, "branch "+termtext.Clip(d.Git.Branch, d.budget/10))
 	}
 	facts = append(facts, termtext.Count(d.Turns, "turn"), "last active "+termtext.Age(d.header.UpdatedAt, label.Now))
 	if label.Origin != "" {
 		facts = append(facts, "transferred from "+label.Origin)
 	}
+	if label.Parent != "" {
+		facts = append(facts, "forked from "+label.Parent)
+	}
 	if d.After > 0 {
 		facts = append(facts, fmt.Sprintf("only what is new after t%d", d.After))
 	}
-	return fmt.Sprintf("# %s (%s)\n%s\n%s\n%s\n", termtext.Clip(cmp.Or(label.Title, "Untitled"), min(d.budget/10, 80)), strings.TrimSpace(label.Glyph+" "+label.Name),
-		"In "+strings.Join(facts, ", "), termtext.Clip(d.Status(), d.budget/4), session.QuoteNotice)
+	lines := []string{
+		fmt.Sprintf("# %s (%s)", termtext.Clip(title, min(d.budget/10, 80)), strings.TrimSpace(label.Glyph+" "+label.Name)),
+		"In " + strings.Join(facts, ", "),
+		termtext.Clip(d.Status(), d.budget/4),
+		termtext.Clip(d.gitLine(), d.budget/10),
+		session.QuoteNotice,
+	}
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n") + "\n"
 }
 
-// Status says in a line why the session stopped, and whether checks fail.
-func (d *Digest) Status() string {
-	request, _ := d.Unfinished()
-	during := ""
-	if request.Turn > 0 {
-		during = fmt.Sprintf(", in the middle of request t%d", request.Turn)
+// lists are the computed sections, each cut to its share.
+type lists struct {
+	running, checks, tasks, inheritedOpen, dropped, changes []string
+}
+
+func (d *Digest) lists(room int) lists {
+	if room == 0 {
+		return lists{}
 	}
-	var status string
+	checkRoom := room / 40
+	if d.FailingChecks() > 0 {
+		checkRoom = room / 8
+	}
+	l := lists{
+		running:       within(d.runningLines(), room/30),
+		checks:        within(d.checkLines(), checkRoom),
+		tasks:         within(d.taskLines(), room/8),
+		inheritedOpen: within(d.inheritedOpenLines(), room/12),
+		dropped:       within(d.droppedLines(), room/30),
+		changes:       d.changeLines(room / 12),
+	}
+	if room > d.budget {
+		l.changes = append(l.changes, within(d.earlierCommitLines(), room/40)...)
+	}
+	return l
+}
+
+func (d *Digest) body(l lists, quotes [parts][]Quote) string {
+	s := d.selection
+	_, unfinished := d.Unfinished()
+	goal, latest := headingGoal, headingLatest
 	switch {
-	case d.header.State == session.Working:
-		status = "STILL WORKING" + during + "."
-	case d.Stopped == session.RateLimited:
-		status = "STOPPED: rate or usage limit" + during + "."
-	case d.Stopped == session.Errored:
-		status = "STOPPED: error" + during + "."
-	case d.Stopped == session.Interrupted:
-		status = "STOPPED: interrupted by the user" + during + "."
-	case d.Stopped == session.Unfinished:
-		status = "STOPPED with no final reply" + during + "."
-	default:
-		status = "Its last request was answered."
+	case unfinished && d.Latest != nil:
+		latest += markUnfinished
+	case unfinished && d.After < d.GoalTurn:
+		goal += markUnfinished
 	}
-	if failing := len(slices.DeleteFunc(slices.Clone(d.Checks), func(c Check) bool { return !c.Failing() || c.incidental })); failing > 0 {
-		status += " " + termtext.Count(failing, "check") + " failed when last run."
+	const fewRequests = 3
+	if s.goal >= 0 && s.remarks[s.goal].RequestsSince > fewRequests {
+		goal += fmt.Sprintf(" at the start (%d requests came after it)", s.remarks[s.goal].RequestsSince)
 	}
-	if d.StopDetail != "" {
-		status += ` The CLI said: "` + d.StopDetail + `"`
+	rules := headingRules
+	if d.prompts > 2*fewRequests || slices.ContainsFunc(quotes[rulePart], func(q Quote) bool { return q.From != "" }) {
+		rules += " (some may have been for one task; the later wins)"
 	}
-	return status
+
+	var p page
+	if !s.movedOn {
+		p.section(goal, unattributed(quotes[goalPart]))
+	}
+	if d.Latest == nil {
+		latest = "Added while it worked"
+	}
+	p.section(latest, unattributed(quotes[latestPart]))
+	lastWords := headingLastWords
+	if len(quotes[lastWordsPart]) > 1 {
+		lastWords += ", and the steps before them"
+	}
+	p.section(lastWords, append(unattributed(quotes[lastWordsPart]), l.running...))
+	p.section(headingChecks, l.checks)
+	p.section(fmt.Sprintf("%s (%d of %d)", headingTasks, len(d.OpenTasks()), len(d.Tasks)), l.tasks)
+	p.section(headingInheritedOpen+" (it may have been done since)", l.inheritedOpen)
+	p.section(headingPlan, unattributed(quotes[planPart]))
+	p.section(rules, unattributed(quotes[rulePart]))
+	p.section(headingForeignRules, unattributed(quotes[foreignRulePart]))
+	p.section(headingInherited, spoken(quotes[inheritedPart]))
+	p.section(headingStory+", oldest first (excerpts)", spoken(quotes[storyPart]))
+	p.section(headingDropped, l.dropped)
+	p.section(headingChanges, l.changes)
+	return p.String()
 }
 
-func (d *Digest) foot(label Label, p *page, masked int) string {
-	var cut, notes []string
-	for _, noun := range []string{"prompt", "choice", "finding", "file", "task", "command"} {
-		shown, left := p.count(noun)
-		switch noun {
-		case "prompt":
-			left = d.prompts - shown
-		case "command":
-			left = d.commands - shown
-		}
-		if left > 0 {
-			cut = append(cut, termtext.Count(left, noun))
-		}
-	}
-	if len(cut) > 0 {
-		notes = append(notes, "Left out: "+strings.Join(cut, ", ")+".")
+func (d *Digest) foot(label Label, quotes [parts][]Quote, masked int) string {
+	var notes []string
+	if cut := d.leftOut(quotes); cut != "" {
+		notes = append(notes, "Left out: "+cut+".")
 	}
 	if masked > 0 {
 		notes = append(notes, "Masked: "+termtext.Count(masked, "secret")+".")
@@ -123,131 +209,29 @@ func (d *Digest) foot(label Label, p *page, masked int) string {
 	return foot
 }
 
-// page lays the digest out. A section's items start at one rank and fall off at
-// their own rate, so that no long section crowds out the top of another.
-func (d *Digest) page() *page {
-	p := new(page)
-	_, unfinished := d.Unfinished()
-	heading := func(title string, last bool) string {
-		if last && unfinished {
-			return title + " (unfinished)"
+// leftOut counts the prompts, replies and commands of which nothing is shown.
+func (d *Digest) leftOut(quotes [parts][]Quote) string {
+	prompts, replies := d.prompts, d.replies
+	counted := map[int]bool{}
+	for _, q := range slices.Concat(quotes[:]...) {
+		r := &d.selection.remarks[q.remark]
+		switch {
+		case counted[q.remark] || r.isInherited():
+		case r.kind == prompt:
+			prompts--
+		case r.kind == reply:
+			replies--
 		}
-		return title
+		counted[q.remark] = true
 	}
-	if d.Goal != "" {
-		p.section(heading("Goal", d.Latest == nil && d.After < d.GoalTurn), "").quote(0, d.goal)
-	}
-	if d.Latest != nil {
-		p.section(heading("Latest request", true), "").quote(1, *d.Latest)
-	}
-	addQuotes(p.section("Background", ""), d.Background, 9, 4)
-	addQuotes(p.section("The user's rules and choices", "choice"), d.Rules, 3, 0.5)
-	addQuotes(p.section("Other requests", ""), d.Requests, 12, 3)
-	addQuotes(p.section("Findings, newest first", "finding"), d.Findings, 10, 7)
-	dropped := p.section("Tried and dropped", "")
-	for i, quote := range d.Dropped {
-		dropped.add(11+3*float64(len(d.Dropped)-i), fmt.Sprintf("t%d %s", quote.Turn, quote.Text))
-	}
-	d.addChanges(p.section("Changes", "file"))
-	checks := p.section("Checks", "command")
-	for i, check := range d.Checks {
-		if check.Failing() && !check.incidental {
-			checks.add(2+3*float64(i), check.String())
-		} else {
-			checks.add(11+6*float64(i), check.String())
+	var cut []string
+	count := func(n int, noun string) {
+		if n > 0 {
+			cut = append(cut, termtext.Count(n, noun))
 		}
 	}
-	open := d.OpenTasks()
-	tasks := p.section(fmt.Sprintf("Open tasks (%d of %d)", len(open), len(d.Tasks)), "task")
-	for i, task := range open {
-		box := "[ ] "
-		if task.Status == session.InProgress {
-			box = "[>] "
-		}
-		tasks.add(4+0.5*float64(i), box+task.Text)
-	}
-	if d.LastWords != nil {
-		p.section("Last words", "").add(5, d.LastWords.String())
-	}
-	return p
-}
-
-// addQuotes keeps the quotes' order, and ranks them by weight and then recency.
-func addQuotes(s *section, quotes []Quote, first, step float64) {
-	items := make([]*item, len(quotes))
-	order := make([]int, len(quotes))
-	for i, quote := range quotes {
-		items[i], order[i] = s.quote(0, quote), i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(quotes[b].weight, quotes[a].weight), cmp.Compare(quotes[b].Turn, quotes[a].Turn))
-	})
-	for place, i := range order {
-		items[i].rank = first + step*float64(place)
-	}
-}
-
-func (d *Digest) addChanges(s *section) {
-	for i, file := range d.Files {
-		s.add(6+0.25*float64(len(d.Files)-i), d.fileLine(file))
-	}
-	if len(d.RewoundFiles) > 0 {
-		var names []string
-		for _, path := range d.RewoundFiles {
-			names = append(names, d.Relative(path))
-		}
-		s.add(8, "Edited only on a rewound branch, and maybe still on disk: "+termtext.Clip(strings.Join(names, ", "), d.budget/16)).noun = ""
-	}
-	if d.NewCommits > 0 {
-		s.add(8, "Since then: HEAD is "+termtext.Count(d.NewCommits, "commit")+" ahead.").noun = ""
-	}
-}
-
-func (d *Digest) fileLine(file File) string {
-	var facts []string
-	fact := func(holds bool, text string) {
-		if holds {
-			facts = append(facts, text)
-		}
-	}
-	fact(file.From != "", "from "+d.Relative(file.From))
-	fact(file.Transient, "created, later removed")
-	fact(file.Edits > 1 && file.Operation != session.Deleted, termtext.Count(file.Edits, "edit"))
-	fact(file.Commit != "", "committed in "+file.Commit)
-	fact(file.Uncommitted, "uncommitted")
-	fact(file.Since != "", file.Since+" since")
-	fact(len(file.AlsoBy) > 0, "ALSO CHANGED BY "+strings.Join(file.AlsoBy, " and "))
-	line := strings.ToUpper(string(file.Operation[:1])) + " " + d.Relative(file.Path)
-	if len(facts) > 0 {
-		line += "  (" + strings.Join(facts, ", ") + ")"
-	}
-	return line
-}
-
-// String returns the quote's line. It starts with the turn, so that the text can
-// neither open a section nor close a fence.
-func (q Quote) String() string {
-	line := fmt.Sprintf(`t%d "%s"`, q.Turn, q.Text)
-	if q.Note != "" {
-		line += " (" + q.Note + ")"
-	}
-	return line
-}
-
-// String returns the check's lines.
-func (c Check) String() string {
-	verdict := map[Result]string{Pass: "pass", Fail: "FAIL", Unfinished: "did not finish:"}[c.Result]
-	text := fmt.Sprintf("%s t%d %s", verdict, c.Turn, c.Command)
-	switch {
-	case c.PassedAt > 0:
-		return fmt.Sprintf("%s  (a different run passed later, t%d)", text, c.PassedAt)
-	case c.EditsAfter == 1:
-		text += "  (before the last edit)"
-	case c.EditsAfter > 1:
-		text += fmt.Sprintf("  (before the last %d edits)", c.EditsAfter)
-	}
-	for _, line := range c.Errors {
-		text += "\n     | " + line
-	}
-	return text
+	count(prompts, "prompt")
+	count(replies, "agent message")
+	count(d.Commands-len(d.Checks), "command")
+	return strings.Join(cut, ", ")
 }

@@ -1,115 +1,74 @@
 package digest
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
+	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"session-absorb/absorb/session"
 )
 
-// A page is sections of items, of which those with the lowest rank are kept
-// when not all fit.
-type page struct{ sections []*section }
+// page is Markdown that is being written.
+type page struct{ strings.Builder }
 
-type section struct {
-	heading string
-	// noun names one item in the list of what was left out.
-	noun  string
-	items []*item
-	shown bool
-}
-
-type item struct {
-	text    string
-	longer  string // replaces text if there is room left
-	rank    float64
-	noun    string
-	section *section
-	shown   bool
-}
-
-func (p *page) section(heading, noun string) *section {
-	s := &section{heading: "## " + heading + "\n", noun: noun}
-	p.sections = append(p.sections, s)
-	return s
-}
-
-func (s *section) add(rank float64, text string) *item {
-	added := &item{text: text + "\n", rank: rank, noun: s.noun, section: s}
-	s.items = append(s.items, added)
-	return added
-}
-
-func (s *section) quote(rank float64, quote Quote) *item {
-	longer := quote.String() + "\n"
-	quote.Text = cmp.Or(quote.short, quote.Text)
-	added := s.add(rank, quote.String())
-	if added.longer = longer; quote.prompt {
-		added.noun = "prompt"
+// section writes a heading and its lines, or nothing if there are none.
+func (p *page) section(heading string, lines []string) {
+	if len(lines) == 0 {
+		return
 	}
-	return added
+	p.WriteString("\n## " + heading + "\n")
+	for _, line := range lines {
+		p.WriteString(line + "\n")
+	}
 }
 
-// fit chooses the items that fit room characters.
-func (p *page) fit(room int) {
-	var items []*item
-	for _, s := range p.sections {
-		items = append(items, s.items...)
+// sizeOf counts the characters of lines, with their line breaks.
+func sizeOf(lines []string) int {
+	size := 0
+	for _, line := range lines {
+		size += utf8.RuneCountInString(line) + 1
 	}
-	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(a.rank, b.rank) })
-	lengthened := false
-	for _, it := range items {
-		if it.rank > minorRank && !lengthened {
-			room, lengthened = lengthen(items, room), true
-		}
-		size := utf8.RuneCountInString(it.text)
-		if !it.section.shown {
-			size += 1 + utf8.RuneCountInString(it.section.heading)
-		}
-		if size <= room {
-			it.shown, it.section.shown, room = true, true, room-size
+	return size
+}
+
+// within keeps the first lines that fit in room characters, and counts the rest.
+// With any room at all, it keeps the first.
+func within(lines []string, room int) []string {
+	if room <= 0 {
+		return nil
+	}
+	for i := range lines {
+		room -= sizeOf(lines[i : i+1])
+		if room < 0 && i > 0 {
+			return append(lines[:i:i], fmt.Sprintf("and %d more", len(lines)-i))
 		}
 	}
-	lengthen(items, room)
+	return lines
 }
 
-// minorRank is where items begin to matter less than the whole of the user's words.
-const minorRank = 40
-
-func lengthen(items []*item, room int) int {
-	for _, it := range items {
-		if extra := utf8.RuneCountInString(it.longer) - utf8.RuneCountInString(it.text); it.shown && extra > 0 && extra <= room {
-			it.text, room = it.longer, room-extra
-		}
-	}
-	return room
+// largest returns the largest n from 1 to most that fits, or 0.
+func largest(most int, fits func(n int) bool) int {
+	return sort.Search(most, func(n int) bool { return !fits(n + 1) })
 }
 
-// count returns how many items with a noun are shown, and how many are not.
-func (p *page) count(noun string) (shown, cut int) {
-	for _, s := range p.sections {
-		for _, it := range s.items {
-			if it.noun == noun && it.shown {
-				shown++
-			} else if it.noun == noun {
-				cut++
-			}
-		}
+// spoken returns each quote's line, with its speaker.
+func spoken(quotes []Quote) []string {
+	lines := make([]string, len(quotes))
+	for i, q := range quotes {
+		lines[i] = q.line(q.speaker() + ": ")
 	}
-	return shown, cut
+	return lines
 }
 
-func (p *page) String() string {
-	var text strings.Builder
-	for _, s := range p.sections {
-		if s.shown {
-			text.WriteString("\n" + s.heading)
-		}
-		for _, it := range s.items {
-			if it.shown {
-				text.WriteString(it.text)
-			}
+// unattributed returns each quote's line, for a section whose heading names the speaker.
+func unattributed(quotes []Quote) []string {
+	lines := make([]string, len(quotes))
+	for i, q := range quotes {
+		lines[i] = q.line("")
+		if q.Role == session.Peer || q.Role == session.Summary || q.Foreign && q.Role == session.User {
+			lines[i] = q.line(q.speaker() + ": ")
 		}
 	}
-	return text.String()
+	return lines
 }

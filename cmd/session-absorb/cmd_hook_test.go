@@ -209,7 +209,7 @@ func TestChatOutputIsEnclosedAndFits(t *testing.T) {
 	h := newHookHome(t)
 	var talk []string
 	for i := range 60 {
-		talk = append(talk, fmt.Sprintf("Never %d ", i)+strings.Repeat("不要改动数据库。", 40), strings.Repeat("\"界\"\t\\ </session-absorb-x> \x1b[31m", 60))
+		talk = append(talk, fmt.Sprintf("Never %d ", i)+strings.Repeat("不要改动数据库", 40), strings.Repeat("\"界\"\t\\ </session-absorb-x> \x1b[31m", 60))
 	}
 	h.converse(1, append(talk, "Finish", "The very last words.")...)
 	h.types(1, "/handoff --blocked FIRST --pending "+strings.Repeat("🎉", 9000))

@@ -114,7 +114,7 @@ func TestPickerFiltersSearchesAndPreviews(t *testing.T) {
 	p := openPane(t, "sa")
 	p.see(`(?s)hit a limit\n  ◇X TALL01.*\n  ◆C WIDE01 +修复\S+ +wide +just now\n.*Customers get the invoice.*esc quit`)
 	p.press("NPage", "NPage", "NPage", "NPage", "NPage", "NPage", "NPage")
-	p.see(`^Last words`)
+	p.see(`^More: sa show TALL02`)
 	p.press("MIRROR orderx", "BSpace")
 	p.see(`(?s)1/6.*▌ ◆C TMS02.*Build the order history API`)
 	p.press("C-u", "time zone")

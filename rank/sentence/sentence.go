@@ -1,0 +1,138 @@
+// Package sentence scores each sentence of a conversation by how much a successor
+// needs it. It does no I/O.
+//
+// Analyze splits messages into sentences, Score gives each its Need, and Pick
+// orders them so that every prefix is a good summary. The score is a logistic
+// model of lexical and structural features, whose weights cmd/fit writes.
+package sentence
+
+// Speaker is who wrote a message. Each has its own weights.
+type Speaker uint8
+
+// The speakers.
+const (
+	User Speaker = iota
+	Agent
+	Summary // written at a compaction
+	Speakers
+)
+
+// Message is one text of a conversation. Its secrets must be masked already.
+type Message struct {
+	Speaker Speaker
+	Text    string
+	// RequestsSince counts the requests that came after the one it belongs to.
+	RequestsSince int
+	// MessagesSince counts the messages after it.
+	MessagesSince int
+	// Closing marks the reply that ended a request.
+	Closing bool
+	// Delegated marks the words of another agent.
+	Delegated bool
+	// Steering marks what the user said while the agent was working.
+	Steering bool
+	// Request is how many messages earlier stands the prompt that a closing reply answers, or 0.
+	Request int
+	// WithCode keeps an agent's code blocks, line by line. The user's are always kept.
+	WithCode bool
+	// Edited is set if its request changed files, and Worked if it used any tool.
+	Edited, Worked bool
+}
+
+// Sentence is a sentence, a list item or a line that stands alone.
+type Sentence struct {
+	// Text is one line.
+	Text string
+	// Message is an index into the conversation's messages.
+	Message int
+	// Lead is the index of an earlier sentence without which this one is hard to
+	// follow, such as the heading of its list, or -1.
+	Lead int
+	Cues Cue
+	// Need is the chance that a successor needs it, once scored.
+	Need float64
+
+	shape shape
+	words []int32 // distinct, as indexes into the vocabulary
+}
+
+// Conversation is messages, in time order, and their sentences.
+type Conversation struct {
+	Messages  []Message
+	Sentences []Sentence
+
+	starts     []int // of each message's sentences, and their end
+	vocabulary vocabulary
+}
+
+// Analyze splits messages into sentences and notes their words.
+func Analyze(messages []Message) *Conversation {
+	c := &Conversation{Messages: messages, starts: make([]int, 0, len(messages)+1)}
+	size := 0
+	for _, message := range messages {
+		size += len(message.Text)
+	}
+	const usualSentence = 60
+	c.Sentences = make([]Sentence, 0, size/usualSentence+len(messages))
+	c.vocabulary = newVocabulary(size)
+	for i, message := range messages {
+		start := len(c.Sentences)
+		c.starts = append(c.starts, start)
+		c.Sentences = appendSentences(c.Sentences, message)
+		for j := start; j < len(c.Sentences); j++ {
+			s := &c.Sentences[j]
+			s.Message = i
+			c.vocabulary.add(s, message)
+			if s.Cues&asks != 0 && message.Speaker == User && s.shape&introduces == 0 {
+				s.shape |= question
+			}
+			if s.Lead < 0 && j > start && s.Cues&refersBack != 0 && s.shape&startsLine == 0 {
+				s.Lead = j - 1
+			}
+		}
+	}
+	c.starts = append(c.starts, len(c.Sentences))
+	c.vocabulary.weigh(len(messages))
+	return c
+}
+
+// Range returns the indexes of a message's sentences: from start up to end.
+func (c *Conversation) Range(message int) (start, end int) {
+	return c.starts[message], c.starts[message+1]
+}
+
+// IsQuestion reports whether the sentence asks something.
+func (s *Sentence) IsQuestion() bool { return s.shape&question != 0 }
+
+// IsPasted reports a line that looks like code or a program's output.
+func (s *Sentence) IsPasted() bool { return s.shape&pasted != 0 }
+
+// IsHeading reports a line that only introduces what follows.
+func (s *Sentence) IsHeading() bool { return s.shape&heading != 0 }
+
+// IsRule reports a sentence whose wording forbids or insists.
+func (s *Sentence) IsRule() bool {
+	return s.Cues&rule != 0 && s.shape&(question|pasted|heading) == 0
+}
+
+// IsFinding reports a sentence whose wording gives a cause.
+func (s *Sentence) IsFinding() bool { return s.Cues&cause != 0 }
+
+// IsCommentary reports a sentence that only announces the next step, or is too short to say anything.
+func (s *Sentence) IsCommentary() bool {
+	const fewWords = 7
+	announces := s.Cues&narration != 0 || s.shape&introduces != 0
+	return announces && s.Cues&reversal == 0 || len(s.words) < fewWords && s.Cues&git == 0
+}
+
+// IsPassing reports a sentence that holds only for the moment: an offer, an
+// intention, or what is still to be done in git.
+func (s *Sentence) IsPassing() bool {
+	return s.Cues&(narration|offer) != 0 && s.Cues&(reversal|cause) == 0 || s.Cues&git != 0 && s.Cues&openItem != 0
+}
+
+// IsReversal reports a sentence whose wording takes something back.
+func (s *Sentence) IsReversal() bool { return s.Cues&reversal != 0 }
+
+// IsAboutGit reports a sentence that speaks of commits, branches or pull requests.
+func (s *Sentence) IsAboutGit() bool { return s.Cues&git != 0 }
