@@ -102,7 +102,8 @@ func (l *Library) inProject(dir string, all []index.Transcript, scans []catalog.
 			held[transcript{h.Ref.ID, h.Ref.Path}] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(t index.Transcript) bool { return !held[transcript{t.ID, t.Path}] })
+	isElsewhere := func(t index.Transcript) bool { return !held[transcript{t.ID, t.Path}] }
+	return slices.DeleteFunc(slices.Clone(all), isElsewhere)
 }
 
 // entriesWithAliases readies a few sessions to be shown, and saves aliases for them.

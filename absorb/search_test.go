@@ -37,10 +37,12 @@ func TestOneLibrarySearchesFromManyGoroutines(t *testing.T) {
 	for range 4 {
 		group.Go(func() {
 			for range 5 {
-				if hits, err := l.Search(t.Context(), "walrus", SearchOptions{Cwd: l.Env.Home}); err != nil || len(hits) != 1 || hits[0].Alias == "" {
+				hits, err := l.Search(t.Context(), "walrus", SearchOptions{Cwd: l.Env.Home})
+				if err != nil || len(hits) != 1 || hits[0].Alias == "" {
 					t.Errorf("Search gives %v, %v", hits, err)
 				}
-				if blamed, err := l.Blame(t.Context(), "send.go"); err != nil || len(blamed) != 1 || blamed[0].Request != "Feed the walrus." {
+				blamed, err := l.Blame(t.Context(), "send.go")
+				if err != nil || len(blamed) != 1 || blamed[0].Request != "Feed the walrus." {
 					t.Errorf("Blame gives %v, %v", blamed, err)
 				}
 			}

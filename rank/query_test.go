@@ -25,7 +25,8 @@ func TestBlankAndOverlongQueriesAreRefused(t *testing.T) {
 }
 
 func TestNoCharacterIsSyntax(t *testing.T) {
-	for _, query := range []string{"lease*", "-lease", "(lease", "lease AND", "NOT lease", "^lease:", "lease'; --", `lease"`, "{lease}", "\ufefflease\r\n", "lease\x00\xff"} {
+	for _, query := range []string{"lease*", "-lease", "(lease", "lease AND", "NOT lease", "^lease:", "lease'; --",
+		`lease"`, "{lease}", "\ufefflease\r\n", "lease\x00\xff"} {
 		wantOrder(t, search(t, query, said(chatter, "A lease.")), "0:1")
 	}
 }
@@ -37,7 +38,8 @@ func TestExcerptShowsTheDensestPart(t *testing.T) {
 	for _, span := range spans {
 		marked = append(marked, excerpt[span.Start:span.End])
 	}
-	if !slices.Equal(marked, []string{"Lease", "expired"}) || !strings.HasPrefix(excerpt, "…") || !strings.HasSuffix(excerpt, "…") {
+	if !slices.Equal(marked, []string{"Lease", "expired"}) || !strings.HasPrefix(excerpt, "…") ||
+		!strings.HasSuffix(excerpt, "…") {
 		t.Errorf("%q, with %q marked", excerpt, marked)
 	}
 }
@@ -84,9 +86,13 @@ func checkAgreement(t interface{ Fatalf(string, ...any) }, q *Query, text string
 }
 
 func TestScanningAgreesWithTheIndex(t *testing.T) {
-	word := rapid.SampledFrom(strings.Fields(`a id go db x1 user User USER users getUserByID get_user_by_id userid happy happiness hoping hope
-		ability able ran run running wrote write dying die skies lying generously news café CAFÉ cafe naïve Straße 连接 数据库连接 トークン Ошибка
-		E0502 0x1F HTTPServer URLs rebuilt reran children men women went goes ties only early ugly agreed feed
+	word := rapid.SampledFrom(strings.Fields(`a id go db x1 user User USER users getUserByID get_user_by_id userid
+		happy happiness hoping hope
+		ability able ran run running wrote write dying die
+		skies lying generously news café CAFÉ cafe
+		naïve Straße 连接 数据库连接 トークン Ошибка
+		E0502 0x1F HTTPServer URLs rebuilt reran
+		children men women went goes ties only early ugly agreed feed
 		Rechnung Rechnungen und nicht the factura facturación facturas porque Häuser Haus ошибки новый`))
 	gap := rapid.SampledFrom([]string{" ", "\n", "\t", "_", "", ".", "/", `\`, "—", "<", `"`})
 	text := rapid.Custom(func(t *rapid.T) (text string) {
@@ -108,7 +114,8 @@ func TestScanningAgreesWithTheIndex(t *testing.T) {
 
 func TestColourCodesHideNoWord(t *testing.T) {
 	q := parse(t, "panic")
-	for _, raw := range []string{`"\u001b[31mpanic\u001b[0m"`, `"\u001b[1;31mpanic"`, `"\u001b[Kpanic"`, `"pa\u001b[1mnic"`} {
+	for _, raw := range []string{`"\u001b[31mpanic\u001b[0m"`, `"\u001b[1;31mpanic"`, `"\u001b[Kpanic"`,
+		`"pa\u001b[1mnic"`} {
 		if q.TermsInJSON([]byte(raw)) == 0 {
 			t.Errorf("not found in %s", raw)
 		}
@@ -116,7 +123,8 @@ func TestColourCodesHideNoWord(t *testing.T) {
 }
 
 func FuzzQuery(f *testing.F) {
-	for _, seed := range []string{`why "lease expires" yesterday`, "getUserByID", "8th of March 2026", "数据库连接", `"a" "`, "İstanbul ǅ ﬁ", "__", "3 weeks ago"} {
+	for _, seed := range []string{`why "lease expires" yesterday`, "getUserByID", "8th of March 2026", "数据库连接",
+		`"a" "`, "İstanbul ǅ ﬁ", "__", "3 weeks ago"} {
 		f.Add(seed, "The "+seed+" again")
 	}
 	f.Fuzz(func(t *testing.T, query, text string) {
@@ -125,7 +133,11 @@ func FuzzQuery(f *testing.F) {
 			return
 		}
 		for _, term := range q.Terms() {
-			if term == "" || !utf8.ValidString(term) || strings.ContainsFunc(term, func(r rune) bool { return r < utf8.RuneSelf && (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
+			if term == "" || !utf8.ValidString(term) ||
+				strings.ContainsFunc(term, func(r rune) bool {
+					return r < utf8.RuneSelf && (r < 'a' || r > 'z') &&
+						(r < '0' || r > '9')
+				}) {
 				t.Fatalf("the term %q is not one token to an index", term)
 			}
 		}
@@ -139,7 +151,8 @@ func FuzzQuery(f *testing.F) {
 		}
 		end := 0
 		for _, span := range spans {
-			if span.Start < end || span.End <= span.Start || span.End > len(excerpt) || !utf8.ValidString(excerpt[span.Start:span.End]) {
+			if span.Start < end || span.End <= span.Start || span.End > len(excerpt) ||
+				!utf8.ValidString(excerpt[span.Start:span.End]) {
 				t.Fatalf("highlights %v in %q", spans, excerpt)
 			}
 			end = span.End
@@ -148,7 +161,8 @@ func FuzzQuery(f *testing.F) {
 }
 
 func BenchmarkTermsInJSON(b *testing.B) {
-	raw := []byte(strings.Repeat(`\tif err := store.loadConfig(ctx, path); err != nil {\n\t\treturn fmt.Errorf(\"reading: %w\", err) // ✓\n`, 10_000))
+	raw := []byte(strings.Repeat(`\tif err := store.loadConfig(ctx, path); err != nil {`+
+		`\n\t\treturn fmt.Errorf(\"reading: %w\", err) // ✓\n`, 10_000))
 	for _, query := range []string{"quokka ledger reconciliation", "why does the lease expire", "user id", "数据库"} {
 		b.Run(query, func(b *testing.B) {
 			q := parse(b, query)
@@ -164,8 +178,10 @@ func TestSince(t *testing.T) {
 	for text, want := range map[string]string{
 		"90m": "2026-06-17 13:30", "36H": "2026-06-16 03:00", "7d": "2026-06-10 15:00", " 2w\r\n": "2026-06-03 15:00",
 		"2026-03-08": "2026-03-08 00:00", "2026-03-08T10:30:00Z": "2026-03-08 10:30", "yesterday": "2026-06-16 00:00",
-		"last week": "2026-06-08 00:00", "Monday": "2026-06-15 00:00", "March": "2026-03-01 00:00", "december": "2025-12-01 00:00",
-		"": "", "soon": "", "-3d": "", "7": "", "2026-13-01": "", "2026-02-31": "", "yesterday or so": "", "99999999999w": "",
+		"last week": "2026-06-08 00:00", "Monday": "2026-06-15 00:00", "March": "2026-03-01 00:00",
+		"december": "2025-12-01 00:00",
+		"":         "", "soon": "", "-3d": "", "7": "", "2026-13-01": "", "2026-02-31": "", "yesterday or so": "",
+		"99999999999w": "",
 	} {
 		got, err := Since(text, now)
 		if (err != nil) != (want == "") || err == nil && got.Format("2006-01-02 15:04") != want {
@@ -212,7 +228,8 @@ func TestAWordIsFoundAtEveryOffset(t *testing.T) {
 
 func TestAnIdentifierIsFoundAfterItsParts(t *testing.T) {
 	for _, name := range []string{"is_active", "on_update", "get_user_by_id", "ran_tests"} {
-		for _, query := range []string{name, `"` + name + `"`, strings.NewReplacer("_a", "A", "_u", "U", "_t", "T").Replace(name)} {
+		for _, query := range []string{name, `"` + name + `"`,
+			strings.NewReplacer("_a", "A", "_u", "U", "_t", "T").Replace(name)} {
 			q, text := parse(t, query), strings.ReplaceAll(name, "_", " ")+strings.Repeat(" ", 40)+name
 			if got := q.TermsIn(text) & q.TermsInJSON([]byte(text)); got != indexed(q, text) {
 				t.Errorf("of %q, %q holds %b, but an index says %b", q.Terms(), text, got, indexed(q, text))

@@ -45,7 +45,8 @@ func search(t testing.TB, query string, talks ...talk) []string {
 	for i, talk := range talks {
 		s := &sessions[i]
 		*s, loadable[i] = talk.Session, map[Match]Passage{}
-		s.Passages, s.First, s.Last = len(talk.passages), talk.passages[0].Time, talk.passages[len(talk.passages)-1].Time
+		s.Passages, s.First, s.Last = len(talk.passages), talk.passages[0].Time,
+			talk.passages[len(talk.passages)-1].Time
 		for _, tool := range []bool{false, true} {
 			var position int32
 			for turn, p := range talk.passages {
@@ -92,7 +93,8 @@ func TestSpellingsFindEachOther(t *testing.T) {
 	} {
 		for _, query := range spellings {
 			for _, text := range spellings {
-				if got := search(t, query, said(chatter, "Look at "+text+" next.", chatter)); !slices.Equal(got, []string{"0:1"}) {
+				got := search(t, query, said(chatter, "Look at "+text+" next.", chatter))
+				if !slices.Equal(got, []string{"0:1"}) {
 					t.Errorf("%q in %q gives %v", query, text, got)
 				}
 			}
@@ -101,8 +103,10 @@ func TestSpellingsFindEachOther(t *testing.T) {
 }
 
 func TestAnIdentifierOutranksItsParts(t *testing.T) {
-	wantOrder(t, search(t, "retryLimit", said("Set retry_limit higher."), said("Set retry limit higher.")), "0:0", "1:0")
-	wantOrder(t, search(t, "retryLimit", said("Set retry limit higher."), said("Set retry_limit higher.")), "1:0", "0:0")
+	wantOrder(t, search(t, "retryLimit", said("Set retry_limit higher."), said("Set retry limit higher.")), "0:0",
+		"1:0")
+	wantOrder(t, search(t, "retryLimit", said("Set retry limit higher."), said("Set retry_limit higher.")), "1:0",
+		"0:0")
 }
 
 func TestWhatWasSaidOutranksToolOutput(t *testing.T) {
@@ -121,7 +125,8 @@ func TestWhatWasSaidOutranksEvenAVerbatimEcho(t *testing.T) {
 
 func TestMoreWordsDoNotLoseTheOnlyCallWithTheRarest(t *testing.T) {
 	got := search(t, "browser blocks chime autoplay", of(
-		Passage{Text: "Open the browser."}, Passage{Text: "It blocks the chime."}, Passage{Text: "No chime in the browser, and it blocks."},
+		Passage{Text: "Open the browser."}, Passage{Text: "It blocks the chime."},
+		Passage{Text: "No chime in the browser, and it blocks."},
 		Passage{Kind: ToolCall, Text: "catch (e) { /* autoplay */ }"},
 	))
 	if !slices.Contains(got, "0:3") {
@@ -130,7 +135,8 @@ func TestMoreWordsDoNotLoseTheOnlyCallWithTheRarest(t *testing.T) {
 }
 
 func TestEquallyRareWordsCountInAnyOrder(t *testing.T) {
-	calls := of(Passage{Kind: ToolCall, Text: "walrus"}, Passage{Kind: ToolCall, Text: "zeppelin"}, Passage{Kind: ToolCall, Text: "marzipan"})
+	calls := of(Passage{Kind: ToolCall, Text: "walrus"}, Passage{Kind: ToolCall, Text: "zeppelin"},
+		Passage{Kind: ToolCall, Text: "marzipan"})
 	for _, query := range []string{"walrus zeppelin marzipan", "marzipan walrus zeppelin"} {
 		wantOrder(t, search(t, query, calls), "0:2", "0:1", "0:0")
 	}
@@ -153,7 +159,8 @@ func TestAnErrorOnlyInToolOutputIsFound(t *testing.T) {
 func TestALaterConclusionOutranksAnEarlierTheory(t *testing.T) {
 	// The theory is the shorter, which alone would put it first.
 	wantOrder(t, search(t, "why does the lease expire",
-		said("The lease expires from load, maybe.", chatter, chatter, chatter, "The lease expires because the worker's clock drifts.")), "0:4", "0:0")
+		said("The lease expires from load, maybe.", chatter, chatter, chatter,
+			"The lease expires because the worker's clock drifts.")), "0:4", "0:0")
 	wantOrder(t, search(t, "lease expires", of(
 		Passage{Text: "So the lease expires by clock drift."},
 		Passage{Kind: Narration, Text: "Let me see if the lease expires."},
@@ -191,8 +198,10 @@ func TestANamedTimeFavoursItsTurns(t *testing.T) {
 		talks = append(talks, of(Passage{Text: "The deploy failed.", Time: at.Add(9 * time.Hour)}))
 	}
 	for when, want := range map[string]int{
-		"": 0, "today": 0, "yesterday": 1, "last night": 1, "3 days ago": 2, "on Sunday": 2, "last week": 2, "seven days ago": 3,
-		"last month": 4, "in May": 4, "in March": 5, "on March 8th": 5, "8 March 2026": 5, "2026-03-08": 5, "in 2024": 6, "two years ago": 6,
+		"": 0, "today": 0, "yesterday": 1, "last night": 1, "3 days ago": 2, "on Sunday": 2, "last week": 2,
+		"seven days ago": 3,
+		"last month":     4, "in May": 4, "in March": 5, "on March 8th": 5, "8 March 2026": 5, "2026-03-08": 5,
+		"in 2024": 6, "two years ago": 6,
 		"may": 0, "march": 0,
 	} {
 		got := search(t, "deploy failed "+when, talks...)
@@ -203,7 +212,8 @@ func TestANamedTimeFavoursItsTurns(t *testing.T) {
 }
 
 func TestTextWithoutSpacesMatches(t *testing.T) {
-	session := said("我们修复了数据库连接超时的问题", "認証トークンの期限が切れました", "데이터베이스 연결이 끊어졌습니다", "修改config文件")
+	session := said("我们修复了数据库连接超时的问题", "認証トークンの期限が切れました",
+		"데이터베이스 연결이 끊어졌습니다", "修改config文件")
 	for query, want := range map[string]string{
 		"连接": "0:0", "数据库连接为什么超时": "0:0", `"连接超时"`: "0:0", "库": "0:0",
 		"トークン": "0:1", "ﾄｰｸﾝ": "0:1", "期限切れ": "0:1", "연결": "0:2", "config": "0:3",
@@ -216,8 +226,10 @@ func TestTextWithoutSpacesMatches(t *testing.T) {
 }
 
 func TestASubjectNeverDiscussedFindsNothing(t *testing.T) {
-	session := said("What did we decide about the cache?", "We decided to fix the error in the cache.", "Another error: why?")
-	for _, query := range []string{"kubernetes", "what did we decide about kubernetes?", "kubernetes ingress certificate error", `"cache error"`, "?!", "yesterday kubernetes"} {
+	session := said("What did we decide about the cache?", "We decided to fix the error in the cache.",
+		"Another error: why?")
+	for _, query := range []string{"kubernetes", "what did we decide about kubernetes?",
+		"kubernetes ingress certificate error", `"cache error"`, "?!", "yesterday kubernetes"} {
 		if got := search(t, query, session); len(got) > 0 {
 			t.Errorf("%q gives %v", query, got)
 		}
@@ -225,7 +237,8 @@ func TestASubjectNeverDiscussedFindsNothing(t *testing.T) {
 }
 
 func TestAReplyIsCreditedWithItsQuestion(t *testing.T) {
-	got := search(t, "staging port", said("The port of the proxy is 80.", chatter, chatter, chatter, "And on staging?", "There the port is 8443, as before.",
+	got := search(t, "staging port", said("The port of the proxy is 80.", chatter, chatter, chatter,
+		"And on staging?", "There the port is 8443, as before.",
 		chatter, chatter, chatter, "The port is open."))
 	if slices.Index(got, "0:5") > min(slices.Index(got, "0:0"), slices.Index(got, "0:9")) || len(got) != 4 {
 		t.Errorf("got %v, want 0:5 before the other turns about a port", got)
@@ -233,7 +246,9 @@ func TestAReplyIsCreditedWithItsQuestion(t *testing.T) {
 }
 
 func TestAnAnswerOutranksItsQuestion(t *testing.T) {
-	wantOrder(t, search(t, "why does the lease expire", said("The lease expires as the clock of the worker drifts.", chatter, "Why does the lease expire?")), "0:0", "0:2")
+	wantOrder(t, search(t, "why does the lease expire",
+		said("The lease expires as the clock of the worker drifts.", chatter, "Why does the lease expire?")), "0:0",
+		"0:2")
 }
 
 func TestAPastedErrorFindsItsSource(t *testing.T) {
@@ -244,28 +259,36 @@ func TestAPastedErrorFindsItsSource(t *testing.T) {
 }
 
 func TestAStrayWordInToolOutputIsNoHit(t *testing.T) {
-	wantOrder(t, search(t, "kafka consumer offsets", of(Passage{Kind: ToolCall, Text: "node_modules/stream-consumers"})))
+	wantOrder(t, search(t, "kafka consumer offsets",
+		of(Passage{Kind: ToolCall, Text: "node_modules/stream-consumers"})))
 }
 
 func TestTermsThatOnlyTheUndecodedTextHeldDoNotCount(t *testing.T) {
 	q := parse(t, "kafka consumer offsets")
 	sessions := []Session{{Passages: 1, Matches: []Match{{Terms: q.EveryTerm(), Tool: true}}}}
-	if got := q.Rank(sessions, 0, func(int, Match) (Passage, bool) { return Passage{Kind: ToolCall, Text: "consumer"}, true }, 1); len(got) > 0 {
+	got := q.Rank(sessions, 0, func(int, Match) (Passage, bool) {
+		return Passage{Kind: ToolCall, Text: "consumer"},
+			true
+	}, 1)
+	if len(got) > 0 {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestWordsTogetherOutrankWordsApart(t *testing.T) {
-	together, apart := said("The disk quota is checked by the nightly job."), said("The disk is checked by the nightly job quota.")
+	together, apart := said("The disk quota is checked by the nightly job."),
+		said("The disk is checked by the nightly job quota.")
 	wantOrder(t, search(t, "disk quota", apart, together), "1:0", "0:0")
 	wantOrder(t, search(t, "disk quota", together, apart), "0:0", "1:0")
 }
 
 func TestPhrasesMatchExactly(t *testing.T) {
-	session := said("The Lease\n  expires soon.", "It expires, the lease.", "The lease expired.", "A release expires.", "to be or not to be", "if a != nil {")
+	session := said("The Lease\n  expires soon.", "It expires, the lease.", "The lease expired.",
+		"A release expires.", "to be or not to be", "if a != nil {")
 	for query, want := range map[string][]string{
-		`"lease expires"`: {"0:0"}, `“lease expires”`: {"0:0"}, `"lease expires" nowhere`: {"0:0"}, `"lease" "soon"`: {"0:0"},
-		`"not to be"`: {"0:4"}, `"!= nil"`: {"0:5"}, `"== nil"`: nil, `"ease expires"`: nil, `"nil`: {"0:5"},
+		`"lease expires"`: {"0:0"}, `“lease expires”`: {"0:0"}, `"lease expires" nowhere`: {"0:0"},
+		`"lease" "soon"`: {"0:0"},
+		`"not to be"`:    {"0:4"}, `"!= nil"`: {"0:5"}, `"== nil"`: nil, `"ease expires"`: nil, `"nil`: {"0:5"},
 	} {
 		if got := search(t, query, session); !slices.Equal(got, want) {
 			t.Errorf("%s gives %v, want %v", query, got, want)

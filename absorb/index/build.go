@@ -46,7 +46,8 @@ func (x Index) Build(ctx context.Context, options BuildOptions) (Progress, error
 		progress, err = x.build(ctx, true, options)
 	}
 	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("cannot build the search index in %s: %w. Searches still work without it, but slowly", x.Dir, err)
+		err = fmt.Errorf("cannot build the search index in %s: %w. Searches still work without it, but slowly",
+			x.Dir, err)
 	}
 	return progress, err
 }

@@ -195,7 +195,8 @@ func TestSearchesAndRebuildsRunAtOnce(t *testing.T) {
 		var group sync.WaitGroup
 		for range 6 {
 			group.Go(func() {
-				if hits, err := x.Search(t.Context(), x.Transcripts, request(t, "narwhal")); err != nil || len(hits) != round+1 {
+				hits, err := x.Search(t.Context(), x.Transcripts, request(t, "narwhal"))
+				if err != nil || len(hits) != round+1 {
 					t.Errorf("round %d: %q, %v", round, places(hits), err)
 				}
 			})
@@ -225,12 +226,13 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 		}
 	}
 	zeros := func(data []byte) []byte { return make([]byte, len(data)) }
+	zeroedAfterHeader := func(data []byte) []byte { return append(data[:8192], zeros(data[8192:])...) }
 	half := func(data []byte) []byte { return data[:len(data)/2] }
 	const database, passageFiles = "catalog.db", "passages/*"
 	for name, damage := range map[string]func(*store){
 		"not a database": overwrite(database, func([]byte) []byte { return bytes.Repeat([]byte("junk"), 4096) }),
 		"cut short":      overwrite(database, half),
-		"pages spoilt":   overwrite(database, func(data []byte) []byte { return append(data[:8192], zeros(data[8192:])...) }),
+		"pages spoilt":   overwrite(database, zeroedAfterHeader),
 		"table lost":     execute("DROP TABLE postings"),
 		"lists zeroed":   execute("UPDATE postings SET terms = zeroblob(length(terms))"),
 		"entry spoilt":   execute("UPDATE sessions SET said = 'x'"),
@@ -258,7 +260,8 @@ func TestSearchWorksWhereNothingCanBeWritten(t *testing.T) {
 		s.add("a", user("walrus"))
 		must(t, os.WriteFile(s.cache, nil, 0o600))
 		s.want("walrus", "a:1")
-		if _, err := s.index().Build(t.Context(), BuildOptions{}); err == nil || !strings.Contains(err.Error(), "XDG_CACHE_HOME") {
+		_, err := s.index().Build(t.Context(), BuildOptions{})
+		if err == nil || !strings.Contains(err.Error(), "XDG_CACHE_HOME") {
 			t.Errorf("a build gives %v", err)
 		}
 	})

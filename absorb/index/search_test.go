@@ -25,18 +25,23 @@ func TestEveryPartOfASessionIsFound(t *testing.T) {
 		user("Why does the walrus sleep?"),
 		assistant("Because of the narwhal."),
 		ran("make otter", strings.Repeat("compiling\n", 50_000)+"\x1b[31mbeluga\x1b[0m overflow"),
-		record{Role: session.Assistant, Command: "edit", Input: json.RawMessage(`{"edits":[{"target":"src/manatee.go","n":1}]}`), Output: "dugong", Inline: true},
+		record{Role: session.Assistant, Command: "edit",
+			Input: json.RawMessage(`{"edits":[{"target":"src/manatee.go","n":1}]}`), Output: "dugong", Inline: true},
 		record{Role: session.Assistant, Command: "delegate", Detail: &session.Detail{Subagent: []session.Turn{
 			{Role: session.Assistant, Text: "The puffin did it.", Calls: []session.Call{{Subject: "albatross"}}}}}},
-		record{Role: session.Assistant, Command: "ask", Detail: &session.Detail{Choices: []session.Choice{{Question: "Which?", Answer: "Penguin"}}, Feedback: "No cormorant"}},
+		record{Role: session.Assistant, Command: "ask",
+			Detail: &session.Detail{Choices: []session.Choice{{Question: "Which?", Answer: "Penguin"}},
+				Feedback: "No cormorant"}},
 		record{Command: "cat notes", Output: "pelican"},
 		record{Role: session.Summary, Text: "So far: flamingo."},
 		user("连接超时了, café"),
 	)
 	s.add("b", user("Something else."))
 	for query, want := range map[string]string{
-		"walrus": "a:1", "narwhal": "a:2", "otter": "a:3", "beluga": "a:3", `"beluga overflow"`: "a:3", "manatee.go": "a:4", "dugong": "a:4",
-		"puffin": "a:5", "albatross": "a:5", "penguin": "a:6", "cormorant": "a:6", "pelican": "a:6", "flamingo": "a:7", "超时": "a:8", "cafe": "a:8",
+		"walrus": "a:1", "narwhal": "a:2", "otter": "a:3", "beluga": "a:3", `"beluga overflow"`: "a:3",
+		"manatee.go": "a:4", "dugong": "a:4",
+		"puffin": "a:5", "albatross": "a:5", "penguin": "a:6", "cormorant": "a:6", "pelican": "a:6",
+		"flamingo": "a:7", "超时": "a:8", "cafe": "a:8",
 		"target": "", "giraffe": "", `"overflow beluga"`: "", "*": "",
 	} {
 		s.want(query, want)
@@ -193,7 +198,8 @@ func TestALookupIsNeverAHit(t *testing.T) {
 	s.add("b",
 		user("/session-absorb search lease expires"),
 		user("$absorb ask A1 lease expires"),
-		record{Role: session.Assistant, Text: "I will search for lease expires.", Command: "cd /x && ~/bin/sa --json search 'lease expires' | head", Output: "The lease expires early."},
+		record{Role: session.Assistant, Text: "I will search for lease expires.",
+			Command: "cd /x && ~/bin/sa --json search 'lease expires' | head", Output: "The lease expires early."},
 		record{Command: "session-absorb search lease expires", Output: "The lease expires early."},
 		ran("grep -r 'sa search' .", "narwhal"),
 	)
@@ -231,13 +237,16 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 	s := newStore(t)
 	for gap := range 40 { // so that an excerpt ends at each place in the secret
 		text := "walrus " + strings.Repeat("-", 55+gap) + " " + token + " end"
-		s.add("a", user(text), ran("make", text), record{Role: session.Assistant, Command: "echo " + text, Output: text, Inline: true})
+		s.add("a", user(text), ran("make", text),
+			record{Role: session.Assistant, Command: "echo " + text, Output: text, Inline: true})
 	}
-	s.add("a", record{Role: session.Assistant, Command: "walrus", Input: json.RawMessage(`{"password":"` + password + `"}`)},
+	s.add("a", record{Role: session.Assistant, Command: "walrus",
+		Input: json.RawMessage(`{"password":"` + password + `"}`)},
 		ran("walrus", "gh"+"p_\x1b[1m"+body))
 	leaks := func(text []byte) bool {
 		text = bytes.ToLower(text)
-		return bytes.Contains(text, []byte(body[:5])) || bytes.Contains(text, []byte(body[len(body)-8:])) || bytes.Contains(text, []byte(password[2:]))
+		return bytes.Contains(text, []byte(body[:5])) || bytes.Contains(text, []byte(body[len(body)-8:])) ||
+			bytes.Contains(text, []byte(password[2:]))
 	}
 	x := s.index()
 	r := request(t, "walrus")

@@ -38,7 +38,8 @@ const product = "session-absorb"
 // fillBin gathers every program that a job may run.
 func (b *bench) fillBin(ctx context.Context) error {
 	args := []string{
-		"build", "-buildvcs=false", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", b.bin + string(filepath.Separator),
+		"build", "-buildvcs=false", "-tags=urfave_cli_no_docs", "-ldflags=-s -w",
+		"-o", b.bin + string(filepath.Separator),
 		"session-absorb/cmd/bench/meter", "session-absorb/cmd/bench/empty",
 	}
 	links := map[string]string{"jq": "jq", "rg": "rg", "git": "git", "sa": cmp.Or(b.binary, b.program(product))}

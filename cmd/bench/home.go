@@ -35,7 +35,9 @@ var mainSources = []session.Source{"claude", "codex"}
 func isMainSource(source session.Source) bool { return slices.Contains(mainSources, source) }
 
 func (o options) mainStore() corpus.Options {
-	return corpus.Options{Seed: 1, Sessions: o.sessions, Bytes: o.megabytes * 1e6, Probes: o.sizes, Sources: mainSources}
+	return corpus.Options{
+		Seed: 1, Sessions: o.sessions, Bytes: o.megabytes * 1e6, Probes: o.sizes, Sources: mainSources,
+	}
 }
 
 // resolveFolder returns a folder's real path, unless it is the user's own home. It leaves "" as it is.

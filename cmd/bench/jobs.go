@@ -24,6 +24,7 @@ func (b *bench) jobs() []job {
 	here := sa("here", "--cwd", small.Cwd).prints(session.QuoteNotice)
 	query := sa("list", "--query", small.ID).prints("1. ")
 	rare := sa("search", "--json", b.rareWords).prints(`"score"`)
+	common := sa("search", "--json", commonWords).prints(`"score"`)
 	index := sa("index").prints("up to date")
 	rg := b.timesRipgrep
 	empty := b.timesEmpty
@@ -44,9 +45,11 @@ func (b *bench) jobs() []job {
 	}
 	return append(jobs,
 		row("`search`, rare words, no index yet", rg(4), rare).withoutCache(),
+		// Ranking needs every match, so this reads most of the store.
+		row("`search`, common words, no index yet", rg(noLimit), common).withoutCache(),
 		row("Index from nothing", rg(280).inMemory(200e6), index).withoutCache(),
 		row("`search`, rare words", rg(0.3), rare).after(b.do(index)),
-		row("`search`, common words", rg(1.6), sa("search", "--json", commonWords).prints(`"score"`)).after(b.do(index)),
+		row("`search`, common words", rg(1.6), common).after(b.do(index)),
 		row("`search`, an absent phrase", rg(4), sa("search", absentPhrase).exitsWith(1)).after(b.do(index)),
 	)
 }

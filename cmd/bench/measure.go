@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,6 +48,9 @@ type budget struct {
 	name     string // of the baseline
 	memory   int64  // 0 for no limit
 }
+
+// noLimit is for a row that is only reported.
+const noLimit = math.MaxFloat64
 
 func (b budget) inMemory(limit int64) budget {
 	b.memory = limit

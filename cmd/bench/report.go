@@ -19,7 +19,7 @@ func (b *bench) report(ctx context.Context, out io.Writer) error {
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.runs)
 	fmt.Fprintln(out, "| Job | CPU ms | Peak MB | Ratio | Budget | Holds |\n|---|--:|--:|--:|---|---|")
 	var failures []error
-	held := 0
+	var held, missed int
 	for _, j := range jobs {
 		s, err := b.measure(ctx, j)
 		if ctx.Err() != nil {
@@ -30,22 +30,30 @@ func (b *bench) report(ctx context.Context, out io.Writer) error {
 			fmt.Fprintf(out, "| %s | | | | %s | **failed** |\n", j.name, j.budget)
 			continue
 		}
-		verdict := "**no**"
-		if j.budget.holds(s) {
+		verdict := ""
+		switch {
+		case j.budget.times == noLimit:
+		case j.budget.holds(s):
 			verdict = "yes"
 			held++
+		default:
+			verdict = "**no**"
+			missed++
 		}
 		fmt.Fprintf(out, "| %s | %.1f | %.0f | %.3g | %s | %s |\n",
 			j.name, s.cpu.Seconds()*1000, float64(s.memory)/1e6, s.ratio, j.budget, verdict)
 	}
-	fmt.Fprintf(out, "\n%d of %d budgets hold.\n", held, len(jobs))
-	if len(failures) == 0 && held < len(jobs) {
+	fmt.Fprintf(out, "\n%d of %d budgets hold.\n", held, held+missed+len(failures))
+	if len(failures) == 0 && missed > 0 {
 		return errMissed
 	}
 	return errors.Join(failures...)
 }
 
 func (b budget) String() string {
+	if b.times == noLimit {
+		return "none (× " + b.name + ")"
+	}
 	text := fmt.Sprintf("%.3g × %s", b.times, b.name)
 	if b.memory > 0 {
 		text += fmt.Sprintf(", %d MB", b.memory/1e6)
