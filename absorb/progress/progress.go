@@ -61,13 +61,14 @@ type Options struct {
 // Of reads a session's calls.
 func Of(s *session.Session, options Options) *Progress {
 	r := reader{
-		session: s,
-		options: options,
-		text:    cleaner{options.Masker},
-		files:   newWorkTree(s.Cwd),
-		result:  &Progress{Tasks: []session.Task{}},
+		session:   s,
+		options:   options,
+		text:      cleaner{options.Masker},
+		files:     newWorkTree(s.Cwd),
+		git:       gitLog{cwd: s.Cwd, dir: s.Cwd},
+		result:    &Progress{Tasks: []session.Task{}},
+		hasFailed: map[string]bool{},
 	}
-	r.git = gitLog{cwd: s.Cwd, dir: s.Cwd}
 	r.readTurns()
 
 	p := r.result
@@ -115,6 +116,8 @@ type reader struct {
 	git      gitLog
 	runs     []run
 	tasks    []session.Task
+	// hasFailed holds the scripts whose later runs matter, even if they check nothing.
+	hasFailed map[string]bool
 }
 
 func (r *reader) readTurns() {
@@ -183,7 +186,10 @@ func (r *reader) readCommand(call *session.Call, isNew, bySubagent bool) {
 	}
 	script := call.Subject
 	usesGit := mayUseGit(script)
-	mayMatter := isNew && (call.Status == session.Failed || mayCheck(script) || changes.MayChangeFiles(script))
+	if call.Status == session.Failed {
+		r.hasFailed[script] = true
+	}
+	mayMatter := isNew && (r.hasFailed[script] || mayCheck(script) || changes.MayChangeFiles(script))
 	if !usesGit && !mayMatter {
 		return
 	}

@@ -153,6 +153,18 @@ func TestWhichFailuresCount(t *testing.T) {
 	}
 }
 
+func TestAnotherCommandsFailureIsShownWhileItIsNews(t *testing.T) {
+	failure := command("./deploy prod", 3, "no route")
+	if checks := Of(story(failure), Options{}).Checks; len(checks) != 1 || !checks[0].Incidental {
+		t.Errorf("in the last request: %+v", checks)
+	}
+	for _, next := range []session.Turn{ok("./deploy prod"), prompt()} {
+		if checks := Of(story(failure, next), Options{}).Checks; len(checks) != 0 {
+			t.Errorf("after %+v: %+v", next, checks)
+		}
+	}
+}
+
 func TestGitIsReadFromOutput(t *testing.T) {
 	recorded := func(branch string) session.Turn { return session.Turn{Role: session.Assistant, Branch: branch} }
 	first := command(`git commit -m "One"`, 0, "[fix (root-commit) 1111111] One\n 1 file changed")
