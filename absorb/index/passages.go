@@ -89,6 +89,9 @@ func appendCall(list []passage, shownAt int, turn *session.Turn, call *session.C
 		answer := &session.Turn{Role: session.User, ID: call.ID, Time: turn.Time, Text: words}
 		list = append(list, passage{kind: rank.Statement, shownAt: shownAt, turn: answer})
 	}
+	if call.Detail.Inherited {
+		return list // it is found in the parent
+	}
 	for i := range call.Detail.Subagent {
 		own := &call.Detail.Subagent[i]
 		if own.Text != "" {

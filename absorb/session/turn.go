@@ -106,7 +106,10 @@ type Detail struct {
 	Plan string
 	// Subagent holds a subagent's own turns, numbered from 1.
 	Subagent []Turn
-	Images   []Image
+	// Inherited is set if Subagent was read from the files of the session that this one was
+	// forked from. The fork's stamp does not cover those, so a cache must not keep it.
+	Inherited bool
+	Images    []Image
 	// Namespace is the group of tools that the call's Name belongs to, if the CLI has groups.
 	Namespace string
 	// Origin is the session that made the call, if a transfer copied it from there. The

@@ -185,6 +185,7 @@ func TestSubagentLayouts(t *testing.T) {
 				assistant("a>b", "m", use("1", "Agent", object{"prompt": "look"})),
 			}, c.lines...)...)
 			equal(t, "turns", len(s.Turns), 2)
+			equal(t, "inherited", calls(s)[0].Details().Inherited, strings.HasPrefix(c.file, "parent/"))
 			equal(t, "subagent", providertest.Outline(calls(s)[0].Details().Subagent),
 				[]string{"user: look", "assistant: [Write ok]"})
 		})

@@ -24,7 +24,7 @@ const (
 
 // CLI describes Claude Code.
 var CLI = provider.CLI{
-	Source: Source, Name: "Claude Code", Program: program, Revision: 2,
+	Source: Source, Name: "Claude Code", Program: program, Revision: 3,
 	Emoji: "🟠", Glyph: "◆C", Color: 214, SkillPrefix: "/",
 
 	Home: provider.Dir{Var: configVar, Default: ".claude"},

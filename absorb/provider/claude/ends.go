@@ -61,6 +61,7 @@ func (s *sessionReader) readHead(file *jsonl.File) int64 {
 }
 
 // findLastReply returns the offset of the model's last record, or from if that lies earlier.
+// The replies in a copy name no model, so a fresh copy is read whole, with its closing note.
 func findLastReply(file *jsonl.File, from int64) int64 {
 	var r record
 	for line := range file.Backward() {
@@ -68,7 +69,7 @@ func findLastReply(file *jsonl.File, from int64) int64 {
 			break
 		}
 		r.decode(line)
-		if r.kind == assistantRecord && !r.isSidechain && !r.message.isSynthetic() {
+		if r.kind == assistantRecord && !r.isSidechain && len(r.message.model) > 0 && !r.message.isSynthetic() {
 			return line.Offset
 		}
 	}

@@ -57,6 +57,11 @@ func TestTitles(t *testing.T) {
 	}
 }
 
+func TestTitleAfterAPromptOfOnlyAnImage(t *testing.T) {
+	image := object{"type": "image", "source": object{"media_type": "image/png", "data": "AAAA"}}
+	equal(t, "title", readLines(t, user("a", []object{image}), user("a>b", "Fix it")).Title, "Fix it")
+}
+
 func TestRenameFarFromBothEnds(t *testing.T) {
 	st := newStore(t)
 	st.write(scriptID+"/custom-title.json", `{"customTitle":"Mine"}`)

@@ -34,14 +34,17 @@ func (*Provider) Accepts(string) provider.Accepts {
 
 // Import implements provider.Importer.
 func (p *Provider) Import(ctx context.Context, s *session.Session, scratch string) (provider.Imported, error) {
-	id, cwd := uuid.NewString(), host.Real(s.Cwd)
+	id := uuid.NewString()
+	cwd := host.Real(s.Cwd)
 	folder := scratch
 	if folder == "" {
 		folder = filepath.Join(p.projects(), p.projectName(cwd))
 		provider.RemoveAbandoned(p.projects(), "*")
 	}
 	path := filepath.Join(folder, id+extension)
-	err := provider.Publish(path, func(file io.Writer) error { return writeSession(ctx, file, s, id, cwd, p.Env.Now()) })
+	err := provider.Publish(path, func(file io.Writer) error {
+		return writeSession(ctx, file, s, id, cwd, p.Env.Now())
+	})
 	if err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot write the Claude Code session: %w", err)
 	}

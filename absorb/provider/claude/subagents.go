@@ -59,7 +59,7 @@ func (s *sessionReader) attachSubagents(r *provider.Reader, call *session.Call, 
 		if id == "" { // it is still running, or was interrupted
 			id = s.agentOf(call.ID)
 		}
-		r.ReadSubagent(call, id, func(branch *provider.Reader) { s.readSubagent(branch, s.openSubagent(id)) })
+		r.ReadSubagent(call, id, func(branch *provider.Reader) { s.readSubagent(branch, call, s.openSubagent(id)) })
 	}
 }
 
@@ -72,9 +72,13 @@ func (s *sessionReader) openSubagent(id string) *jsonl.File {
 	return nil
 }
 
-func (s *sessionReader) readSubagent(branch *provider.Reader, file *jsonl.File) {
+func (s *sessionReader) readSubagent(branch *provider.Reader, call *session.Call, file *jsonl.File) {
 	if file == nil {
 		return
+	}
+	parentFolder := filepath.Join(filepath.Dir(s.Path), s.ParentID, "subagents")
+	if s.ParentID != "" && strings.HasPrefix(file.Path(), parentFolder) {
+		call.EditDetail().Inherited = true
 	}
 	c := s.newConversation(newTranscript(file))
 	s.eachRecord(file, c.add)
@@ -114,7 +118,7 @@ func (s *sessionReader) attachWorkflow(r *provider.Reader, call *session.Call, r
 		for _, folder := range s.subagentFolders() {
 			for _, path := range subagentFiles(filepath.Join(folder, "workflows", runID)) {
 				agent := run.Child()
-				s.readSubagent(agent, s.Open(path))
+				s.readSubagent(agent, call, s.Open(path))
 				turns = append(turns, agent.Turns...)
 			}
 		}
@@ -135,7 +139,7 @@ func (s *sessionReader) addUnclaimedWorkflows() {
 	for _, run := range runs {
 		call := session.Call{ID: run.Name(), Name: "Workflow", Kind: session.SubagentTool, Subject: run.Name()}
 		s.attachWorkflow(s.Reader, &call, run.Name())
-		if call.Detail != nil {
+		if len(call.Details().Subagent) > 0 {
 			s.placeWorkflow(call)
 		}
 	}

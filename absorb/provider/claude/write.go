@@ -3,13 +3,13 @@ package claude
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/go-faster/jx"
 	"github.com/google/uuid"
 
 	"session-absorb/absorb/provider/jsonl"
@@ -19,149 +19,168 @@ import (
 // maxTitle is in characters. A title may be a whole first prompt.
 const maxTitle = 200
 
-// writer writes compact JSON: the CLI's picker reads it by pattern, not by parsing.
+// The fields are in the CLI's own order: its picker reads them by pattern, not by parsing.
+type (
+	writtenRecord struct {
+		Parent      *string        `json:"parentUuid"`
+		IsSidechain bool           `json:"isSidechain"`
+		Type        session.Role   `json:"type"`
+		Message     writtenMessage `json:"message"`
+		UUID        string         `json:"uuid"`
+		Timestamp   string         `json:"timestamp"`
+		UserType    string         `json:"userType"`
+		Entrypoint  string         `json:"entrypoint"`
+		Cwd         string         `json:"cwd"`
+		SessionID   string         `json:"sessionId"`
+		Branch      string         `json:"gitBranch,omitempty"`
+		Denial      string         `json:"toolDenialKind,omitempty"`
+		Ended       string         `json:"toolCallEnded,omitempty"`
+	}
+	writtenMessage struct {
+		ID         string       `json:"id,omitempty"`
+		Type       string       `json:"type,omitempty"`
+		StopReason string       `json:"stop_reason,omitempty"`
+		Role       session.Role `json:"role"`
+		Content    any          `json:"content"` // a string, or blocks
+	}
+	writtenBlock struct {
+		Type    string          `json:"type"`
+		Text    string          `json:"text,omitempty"`
+		Source  writtenImage    `json:"source,omitzero"`
+		ID      string          `json:"id,omitempty"`
+		Name    string          `json:"name,omitempty"`
+		Input   json.RawMessage `json:"input,omitempty"`
+		CallID  string          `json:"tool_use_id,omitempty"`
+		Content any             `json:"content,omitempty"` // a string, or blocks
+		IsError *bool           `json:"is_error,omitempty"`
+	}
+	writtenImage struct {
+		Type      string `json:"type"`
+		MediaType string `json:"media_type"`
+		Data      string `json:"data"`
+	}
+	writtenTitle struct {
+		Type      string `json:"type"`
+		Title     string `json:"customTitle"`
+		SessionID string `json:"sessionId"`
+	}
+)
+
+// writer chains records.
 type writer struct {
-	jsonl.Encoder
+	encoder         *json.Encoder
 	id, cwd, branch string
-	parent          string
+	parent          *string
 	time            time.Time
 }
 
-func writeSession(ctx context.Context, out io.Writer, s *session.Session, id, cwd string, now time.Time) (err error) {
-	w := writer{id: id, cwd: cwd, branch: s.Branch, time: cmp.Or(s.CreatedAt, now)}
-	line := func(fields func()) {
-		if err == nil {
-			_, err = out.Write(w.Line(fields))
-		}
-	}
+func writeSession(ctx context.Context, out io.Writer, s *session.Session, id, cwd string, now time.Time) error {
+	w := writer{encoder: json.NewEncoder(out), id: id, cwd: cwd, branch: s.Branch, time: cmp.Or(s.CreatedAt, now)}
+	w.encoder.SetEscapeHTML(false)
 	for i := range s.Turns {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		turn := &s.Turns[i]
-		if turn.Time.After(w.time) { // times never run backwards in a transcript
-			w.time = turn.Time
-		}
-		line(func() { w.turn(turn) })
-		for j := range turn.Calls {
-			line(func() { w.result(&turn.Calls[j]) })
+		if err := w.writeTurn(&s.Turns[i]); err != nil {
+			return err
 		}
 	}
-	if s.Title != "" {
-		line(func() {
-			w.Text("type", "custom-title")
-			w.Text("customTitle", fmt.Sprintf("%.*s", maxTitle, s.Title))
-			w.Text("sessionId", id)
-		})
+	if s.Title == "" {
+		return nil
 	}
-	return err
+	title := fmt.Sprintf("%.*s", maxTitle, s.Title)
+	return w.encoder.Encode(writtenTitle{Type: "custom-title", Title: title, SessionID: id})
 }
 
-// record writes the fields of one link in the chain around a message's content field.
-func (w *writer) record(role session.Role, stopReason string, content func()) {
-	id := uuid.NewString()
-	if w.FieldStart("parentUuid"); w.parent == "" {
-		w.Null()
-	} else {
-		w.Str(w.parent)
+func (w *writer) writeTurn(turn *session.Turn) error {
+	if turn.Time.After(w.time) { // times never run backwards in a transcript
+		w.time = turn.Time
 	}
-	w.FieldStart("isSidechain")
-	w.Bool(false)
-	w.Text("type", string(role))
-	w.Object("message", func() {
-		if role == session.Assistant {
-			w.Text("id", "msg_"+strings.ReplaceAll(id, "-", ""))
-			w.Text("type", "message")
-			w.Text("stop_reason", stopReason)
+	if err := w.write(writtenRecord{Message: messageOf(turn)}); err != nil {
+		return err
+	}
+	for i := range turn.Calls {
+		if err := w.write(resultOf(&turn.Calls[i])); err != nil {
+			return err
 		}
-		w.Text("role", string(role))
-		content()
-	})
-	w.Text("uuid", id)
-	w.Text("timestamp", jsonl.Stamp(w.time))
-	w.Text("userType", "external")
-	w.Text("entrypoint", "cli")
-	w.Text("cwd", w.cwd)
-	w.Text("sessionId", w.id)
-	if w.branch != "" {
-		w.Text("gitBranch", w.branch)
 	}
-	w.parent = id
+	return nil
 }
 
-func (w *writer) turn(turn *session.Turn) {
-	stopReason := "end_turn"
+func (w *writer) write(r writtenRecord) error {
+	r.Parent = w.parent
+	r.Type = r.Message.Role
+	r.UUID = uuid.NewString()
+	r.Timestamp = jsonl.Stamp(w.time)
+	r.UserType = "external"
+	r.Entrypoint = "cli"
+	r.Cwd = w.cwd
+	r.SessionID = w.id
+	r.Branch = w.branch
+	if r.Type == session.Assistant {
+		r.Message.ID = "msg_" + strings.ReplaceAll(r.UUID, "-", "")
+	}
+	w.parent = &r.UUID
+	return w.encoder.Encode(r)
+}
+
+func messageOf(turn *session.Turn) writtenMessage {
+	if turn.Role == session.User && len(turn.Images) == 0 {
+		return writtenMessage{Role: turn.Role, Content: turn.Text}
+	}
+	blocks := contentBlocks(turn.Text, turn.Images)
+	for i := range turn.Calls {
+		blocks = append(blocks, blockOfCall(&turn.Calls[i]))
+	}
+	m := writtenMessage{Role: turn.Role, Content: blocks}
+	if turn.Role == session.Assistant {
+		m.Type = "message"
+		m.StopReason = "end_turn"
+	}
 	if len(turn.Calls) > 0 {
-		stopReason = "tool_use"
+		m.StopReason = "tool_use"
 	}
-	w.record(turn.Role, stopReason, func() {
-		if turn.Role == session.User && len(turn.Images) == 0 {
-			w.Text("content", turn.Text)
-			return
-		}
-		w.List("content", func() {
-			w.blocks(turn.Text, turn.Images)
-			for i := range turn.Calls {
-				w.block("tool_use", func() { w.call(&turn.Calls[i]) })
-			}
-		})
-	})
+	return m
 }
 
-func (w *writer) block(kind string, fields func()) {
-	w.Object("", func() {
-		w.Text("type", kind)
-		fields()
-	})
-}
-
-func (w *writer) blocks(text string, images []session.Image) {
+func contentBlocks(text string, images []session.Image) []writtenBlock {
+	blocks := []writtenBlock{}
 	if strings.TrimSpace(text) != "" { // the API rejects an empty block
-		w.block("text", func() { w.Text("text", text) })
+		blocks = append(blocks, writtenBlock{Type: "text", Text: text})
 	}
 	for _, image := range images {
-		w.block("image", func() {
-			w.Object("source", func() {
-				w.Text("type", "base64")
-				w.Text("media_type", image.MediaType)
-				w.Text("data", image.Base64.Text())
-			})
-		})
+		source := writtenImage{Type: "base64", MediaType: image.MediaType, Data: image.Base64.Text()}
+		blocks = append(blocks, writtenBlock{Type: "image", Source: source})
 	}
+	return blocks
 }
 
-func (w *writer) call(call *session.Call) {
-	w.Text("id", call.ID)
-	w.Text("name", call.Name)
+func blockOfCall(call *session.Call) writtenBlock {
 	input := strings.TrimSpace(call.Input.Text())
-	if !strings.HasPrefix(input, "{") || !jx.Valid([]byte(input)) {
+	if !strings.HasPrefix(input, "{") || !json.Valid([]byte(input)) {
 		input = jsonl.ObjectOf("input", input)
 	}
-	w.Embed("input", input)
+	return writtenBlock{Type: "tool_use", ID: call.ID, Name: call.Name, Input: json.RawMessage(input)}
 }
 
-func (w *writer) result(call *session.Call) {
-	output, images, failed := call.Output.Text(), call.Details().Images, call.Status != session.Succeeded
+func resultOf(call *session.Call) writtenRecord {
+	output := call.Output.Text()
+	failed := call.Status != session.Succeeded
 	if failed && call.Exit != 0 {
 		output = exitPrefix + strconv.Itoa(call.Exit) + "\n" + output
 	} else if failed && strings.TrimSpace(output) == "" {
 		output = "(" + string(call.Status) + ")" // the API rejects an error with no content
 	}
-	fields := func() {
-		w.Text("tool_use_id", call.ID)
-		if len(images) == 0 || failed { // an error may hold only text
-			w.Text("content", output)
-		} else {
-			w.List("content", func() { w.blocks(output, images) })
-		}
-		w.FieldStart("is_error")
-		w.Bool(failed)
+	result := writtenBlock{Type: "tool_result", CallID: call.ID, Content: output, IsError: &failed}
+	if images := call.Details().Images; len(images) > 0 && !failed { // an error may hold only text
+		result.Content = contentBlocks(output, images)
 	}
-	w.record(session.User, "", func() { w.List("content", func() { w.block("tool_result", fields) }) })
+	r := writtenRecord{Message: writtenMessage{Role: session.User, Content: []writtenBlock{result}}}
 	switch call.Status {
 	case session.Refused:
-		w.Text("toolDenialKind", "user-rejected")
+		r.Denial = "user-rejected"
 	case session.Aborted:
-		w.Text("toolCallEnded", "stopped_during_run")
+		r.Ended = "stopped_during_run"
 	}
+	return r
 }
