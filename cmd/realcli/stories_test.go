@@ -58,8 +58,8 @@ const (
 )
 
 // eventfulSession has the real CLI record a compaction, parallel calls, a failed
-// edit, an image, an interrupted call and a rewind. The compaction comes first,
-// since a transfer starts there. It returns the image as the model received it.
+// edit, an image, an interrupted call and a rewind. It returns the image as the
+// model received it.
 func (w *world) eventfulSession(c *cli) (picture string) {
 	w.t.Helper()
 	w.model.Name(shipGoal, shipTitle)

@@ -3,7 +3,13 @@
 package realcli
 
 import (
+	"bytes"
+	"encoding/base64"
 	"encoding/json"
+	"fmt"
+	"image"
+	"image/gif"
+	"image/png"
 	"net/http"
 	"slices"
 	"strings"
@@ -45,7 +51,8 @@ func TestTransfer(t *testing.T) {
 
 // carryOn opens a transferred session from the CLI's own picker, where it is the newest.
 func (term *terminal) carryOn(moved transferred, picture string) {
-	w, c := term.w, term.cli
+	w := term.w
+	c := term.cli
 	w.t.Helper()
 	const prompt, reply = "Add an express rate", "Express costs twelve euros."
 	if c == codex { // which is told of the session by a detached process
@@ -65,7 +72,9 @@ func (term *terminal) carryOn(moved transferred, picture string) {
 	w.model.On(prompt, mock.Step{Text: reply})
 	w.holdsEventfulHistory(c, term.say(prompt)[0], picture, prompt)
 	term.quit()
-	w.inOrder("the saved session", w.transcript(moved.ID), shipVerdict, prompt, reply)
+	saved := w.transcript(moved.ID)
+	w.inOrder("the saved session", saved, shipVerdict, prompt, reply)
+	w.lacks("the saved session", saved, session.NotePrefix)
 
 	term = w.open(c, "sh", "-c", moved.Resume)
 	term.waitFor(prompt, reply)
@@ -75,11 +84,11 @@ func (term *terminal) carryOn(moved transferred, picture string) {
 func (w *world) holdsEventfulHistory(c *cli, r mock.Request, picture, prompt string) {
 	w.t.Helper()
 	text := r.Text()
-	w.inOrder("the history", text, mock.GeneratedSummary, shipSurvey, "cat zones.txt", shipZones, shipSurveyed,
+	w.inOrder("the history", text, shipGoal, shipCompacted, mock.GeneratedSummary, shipSurvey, "cat zones.txt", shipZones, shipSurveyed,
 		shipImage, shipDescribed, shipImport, shipSlowCommand, shipLast, shipVerdict, session.NotePrefix, prompt)
 	w.inOrder("the failed edit", text, shipSurvey, shipRates, shipMissingLine, shipSurveyed)
 	w.contains("the model's side", r.Text(mock.Assistant), shipSurveyed, shipDescribed, shipVerdict)
-	w.lacks("the history", text, shipCompacted, shipThought, "MongoDB")
+	w.lacks("the history", text, shipThought, "MongoDB")
 	if n := strings.Count(text, shipSurvey); n != 1 {
 		w.t.Errorf("a prompt was sent %d times", n)
 	}
@@ -118,5 +127,59 @@ func TestTransferFromAnExport(t *testing.T) {
 		w.must(json.Unmarshal([]byte(w.feed(export, w.product, "transfer", "--file", "-", "--to", to.name, "--target-cwd", ".", "--json")), &moved))
 		// The target has never been run, so it has no store yet.
 		w.inOrder("the first request", w.followUp(to, moved.ID, "Carry on").Text(), cartGoal, cartCheck, cartFailure, cartVerdict, "Carry on")
+	})
+}
+
+// awkwardExport holds one of each thing that a hosted API is reported to refuse.
+func (w *world) awkwardExport() (export, goodPicture string) {
+	encode := func(format string, width int) string {
+		var data bytes.Buffer
+		picture := image.NewGray(image.Rect(0, 0, width, 16))
+		if format == "gif" {
+			w.must(gif.Encode(&data, picture, nil))
+		} else {
+			w.must(png.Encode(&data, picture))
+		}
+		return base64.StdEncoding.EncodeToString(data.Bytes())
+	}
+	labelled := func(mediaType, data string) string {
+		return fmt.Sprintf(`{"media_type":%q,"base64":%q}`, mediaType, data)
+	}
+	goodPicture = encode("png", 17)
+	images := []string{
+		labelled("image/jpeg", goodPicture),
+		labelled("image/png", base64.StdEncoding.EncodeToString([]byte("<svg/>"))),
+		labelled("image/png", goodPicture[:60]),
+		labelled("image/png", encode("png", 8001)),
+		labelled("image/png", encode("png", 2001)),
+		labelled("image/gif", encode("gif", 16)),
+	}
+	images = append(images, slices.Repeat([]string{labelled("image/png", encode("png", 16))}, 20)...)
+	return strings.Join([]string{
+		`{"format":"session-absorb","version":1,"session":{"source":"codex","session_id":"a","title":"Awkward","cwd":"/p"}}`,
+		`{"turn":{"role":"user","text":"Look at these","images":[` + strings.Join(images, ",") + `]}}`,
+		`{"turn":{"role":"assistant","text":"Asking a helper.","calls":[` +
+			`{"id":"c1","name":"spawn_agent","namespace":"collaboration","kind":"subagent","status":"ok",` +
+			`"input":"{\"message\":\"half \\ud83d\"}","output":"started"},` +
+			`{"id":"c2","name":"wait_agent","kind":"other","status":"refused","feedback":"Never wait",` +
+			`"input":"{}","output":"no"}]}}`,
+		`{"end":{"turns":2}}`,
+	}, "\n"), goodPicture
+}
+
+// The mock fails the test if it has to refuse a request.
+func TestTransferWritesOnlyWhatTheAPITakes(t *testing.T) {
+	each(t, clis, func(w *world, to *cli) {
+		export, picture := w.awkwardExport()
+		var moved transferred
+		printed := w.feed(export, w.product, "transfer", "--file", "-", "--to", to.name, "--target-cwd", ".", "--json")
+		w.must(json.Unmarshal([]byte(printed), &moved))
+		request := w.followUp(to, moved.ID, "Carry on")
+		w.inOrder("the first request", request.Text(), "Look at these", "half ", "Never wait", "Carry on")
+		if !slices.ContainsFunc(request.Parts(mock.Image), func(p mock.Part) bool { return p.Text == picture }) {
+			w.t.Error("the relabelled image was not sent")
+		}
+		// The marks outlast the CLI's own handling of the session.
+		w.contains("the copy", w.sa("export", moved.ID), `"status":"refused"`, `"feedback":"Never wait"`, `"collaboration"`)
 	})
 }

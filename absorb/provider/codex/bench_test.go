@@ -15,7 +15,8 @@ func largeSession(b *testing.B, size int, today bool) store {
 	request := []string{event("task_started", ""), line("turn_context", `"cwd":"/p","model":"m"`), message("user", prose)}
 	mode := ""
 	if today {
-		mode, request = paginated, append(request, item("UserMessage", `,"content":[{"type":"text","text":`+quote(prose)+`}]`))
+		mode = paginated
+		request = append(request, item("UserMessage", `,"content":[{"type":"text","text":`+quote(prose)+`}]`))
 	} else {
 		request = append(request, typed(prose))
 	}
@@ -64,7 +65,8 @@ func BenchmarkHeader(b *testing.B) {
 func BenchmarkScan(b *testing.B) {
 	s := newStore(b)
 	for i := range 2000 {
-		s.put(s.path(fmt.Sprintf("sessions/2025/%02d/%02d/rollout-2025-01-01T10-00-00-%036d.jsonl", 1+i%7, 1+i%25, i)), "")
+		name := fmt.Sprintf("sessions/2025/%02d/%02d/rollout-2025-01-01T10-00-00-%036d.jsonl", 1+i%7, 1+i%25, i)
+		s.put(s.path(name), meta("a", `,"source":"cli"`))
 	}
 	for b.Loop() {
 		_, err := s.Scan()
@@ -82,7 +84,8 @@ func BenchmarkAnnotate(b *testing.B) {
 
 func BenchmarkImport(b *testing.B) {
 	s := largeSession(b, 5<<20, false)
-	source, scratch := s.read("a"), b.TempDir()
+	source := s.read("a")
+	scratch := b.TempDir()
 	for b.Loop() {
 		_, err := s.Import(b.Context(), source, scratch)
 		must(b, err)

@@ -3,6 +3,9 @@ package codex
 import (
 	"strings"
 
+	"github.com/go-faster/jx"
+
+	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -15,22 +18,30 @@ func (v value) blocks(yield func(int, block) bool) {
 		yield(0, block{text: v})
 		return
 	}
-	i := 0
-	for element := range v.elements {
+	d := jx.DecodeBytes(v)
+	if d.Next() != jx.Array {
+		return
+	}
+	elements, err := d.ArrIter()
+	for i := 0; err == nil && elements.Next(); i++ {
 		var b block
-		for key, field := range element.fields {
-			switch string(key) {
-			case "text":
-				b.text = field
-			case "image_url":
-				b.imageURL = field
-			}
-		}
-		if !yield(i, b) {
+		err = jsonl.Object(d, b.decodeField)
+		if err == nil && !yield(i, b) {
 			return
 		}
-		i++
 	}
+}
+
+func (b *block) decodeField(d *jx.Decoder, key []byte) (err error) {
+	switch string(key) {
+	case "text":
+		b.text, err = next(d)
+	case "image_url":
+		b.imageURL, err = next(d)
+	default:
+		err = d.Skip()
+	}
+	return err
 }
 
 // prose returns a message's text.

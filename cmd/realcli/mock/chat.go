@@ -36,7 +36,8 @@ func readChat(body gjson.Result) Request {
 }
 
 func writeChat(w http.ResponseWriter, r Request) {
-	step, id := r.Reply, newID("chatcmpl")
+	step := r.Reply
+	id := newID("chatcmpl")
 	var events []object
 	delta := func(d object) {
 		events = append(events, object{"id": id, "choices": []object{{"index": 0, "delta": d}}})

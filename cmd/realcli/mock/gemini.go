@@ -52,7 +52,7 @@ func geminiPart(p gjson.Result) Part {
 		}
 		return Part{Kind: Result, CallID: result.Get("id").Str, Name: result.Get("name").Str, Text: output.String()}
 	case p.Get("inlineData").Exists():
-		return Part{Kind: Image, Text: p.Get("inlineData.data").Str}
+		return Part{Kind: Image, Text: p.Get("inlineData.data").Str, MediaType: p.Get("inlineData.mimeType").Str}
 	case p.Get("thought").Bool():
 		return Part{Kind: Thinking, Text: p.Get("text").Str}
 	}

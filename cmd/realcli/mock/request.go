@@ -55,6 +55,7 @@ type Part struct {
 	Text      string // the text, a call's input, a result's output or an image's base64
 	CallID    string
 	Name      string // of the tool
+	MediaType string // as an image is labelled
 	Signature string
 }
 
@@ -148,7 +149,7 @@ func contentParts(content gjson.Result) []Part {
 		case "text", "input_text", "output_text":
 			parts = append(parts, Part{Kind: Text, Text: b.Get("text").Str})
 		case "image":
-			parts = append(parts, Part{Kind: Image, Text: b.Get("source.data").Str})
+			parts = append(parts, Part{Kind: Image, Text: b.Get("source.data").Str, MediaType: b.Get("source.media_type").Str})
 		case "input_image":
 			parts = append(parts, imageAt(b.Get("image_url").Str))
 		case "image_url":
@@ -167,8 +168,8 @@ func contentParts(content gjson.Result) []Part {
 }
 
 func imageAt(dataURL string) Part {
-	_, data, _ := strings.Cut(dataURL, "base64,")
-	return Part{Kind: Image, Text: data}
+	mediaType, data, _ := strings.Cut(strings.TrimPrefix(dataURL, "data:"), ";base64,")
+	return Part{Kind: Image, Text: data, MediaType: mediaType}
 }
 
 // resultParts is a tool's output followed by the images in it.

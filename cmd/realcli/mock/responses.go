@@ -10,7 +10,8 @@ import (
 func readResponses(body gjson.Result) Request {
 	r := Request{API: Responses, Purpose: Turn, Model: body.Get("model").Str, Tools: responsesTools(body.Get("tools")), Body: body}
 	for _, item := range body.Get("input").Array() {
-		callID, name := item.Get("call_id").Str, item.Get("name").Str
+		callID := item.Get("call_id").Str
+		name := item.Get("name").Str
 		switch item.Get("type").Str {
 		case "additional_tools":
 			r.Tools = append(r.Tools, responsesTools(item.Get("tools"))...)
@@ -64,7 +65,8 @@ func responsesTools(tools gjson.Result) []string {
 }
 
 func writeResponses(w http.ResponseWriter, r Request) {
-	step, id := r.Reply, newID("resp")
+	step := r.Reply
+	id := newID("resp")
 	events := []object{{"type": "response.created", "response": object{"id": id}}}
 	item := func(item object) { events = append(events, object{"type": "response.output_item.done", "item": item}) }
 	if step.Think != "" {
@@ -83,7 +85,12 @@ func writeResponses(w http.ResponseWriter, r Request) {
 		if input, freeForm := c.Input.(string); freeForm {
 			item(object{"type": "custom_tool_call", "id": newID("ctc"), "status": "completed", "call_id": newID("call"), "name": c.Name, "input": input})
 		} else {
-			item(object{"type": "function_call", "id": newID("fc"), "call_id": newID("call"), "name": c.Name, "arguments": encode(c.Input)})
+			call := object{"type": "function_call", "id": newID("fc"), "call_id": newID("call"), "name": c.Name}
+			call["arguments"] = encode(c.Input)
+			if c.Namespace != "" {
+				call["namespace"] = c.Namespace
+			}
+			item(call)
 		}
 	}
 	writeEvents(w, append(events, object{"type": "response.completed", "response": object{

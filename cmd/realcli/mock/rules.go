@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // rule is one thing that a hosted API refuses. No hosted API was called to find
@@ -26,6 +28,11 @@ var rules = []rule{
 	{Anthropic, "empty text", anyPart(Text, func(p Part) bool { return strings.TrimSpace(p.Text) == "" }), "home-assistant/core#175637"},
 	{Anthropic, "empty message", emptyMessage, "anthropics/claude-code#3196"},
 	{Anthropic, "ends with the model", endsWithModel, "smallmain/vscode-unify-chat-provider#249"},
+	{Anthropic, "half an emoji", hasLoneSurrogate, "anthropics/claude-code#60394"},
+	{Anthropic, "not an image", imageOtherThan("png", "jpeg", "gif", "webp"), "anthropics/claude-code#15004"},
+	{Anthropic, "mislabelled image", mislabelledImage, "anthropics/claude-code#17452"},
+	{Anthropic, "image side over 8000", sideOver(8000, 0), "anthropics/claude-code#5147"},
+	{Anthropic, "side over 2000 among many images", sideOver(2000, 20), "anthropics/claude-code#15730"},
 
 	{Responses, "call without a result", callNeverAnswered, "bytedance/trae-agent#358"},
 	{Responses, "result without a call", resultNeverCalled, "continuedev/continue#10092"},
@@ -34,6 +41,8 @@ var rules = []rule{
 	{Responses, "bad item id", foreignItemID, "jlcodes99/cockpit-tools#2090"},
 	{Responses, "bad tool name", badToolName, "NousResearch/hermes-agent#31666"},
 	{Responses, "unsigned thinking", unsignedThinking, "anomalyco/opencode#7724"},
+	{Responses, "missing namespace", missingNamespace, "vercel/ai#15193"},
+	{Responses, "not an image", imageOtherThan("png", "jpeg", "gif", "webp"), "openai/codex#7459"},
 
 	{Gemini, "calls and results differ in number", unevenResults, "google-gemini/gemini-cli#4217"},
 	{Gemini, "call not after a user turn", callNotAfterUser, "google-gemini/gemini-cli#11814"},
@@ -41,6 +50,8 @@ var rules = []rule{
 	{Gemini, "empty text", anyPart(Text, func(p Part) bool { return p.Text == "" }), "google-gemini/deprecated-generative-ai-python#697"},
 	{Gemini, "empty message", emptyMessage, "vercel/ai#3775"},
 	{Gemini, "ends with the model", endsWithModel, "crewAIInc/crewAI#6972"},
+	{Gemini, "unsupported image", imageOtherThan("png", "jpeg", "webp"), "microsoft/vscode#286628"},
+	{Gemini, "mislabelled image", mislabelledImage, "open-webui/open-webui#25127"},
 
 	{Chat, "call without a result", callUnansweredAtOnce, "BerriAI/litellm#10083"},
 	{Chat, "result without a call", resultNotAfterCall, "miurla/morphic#136"},
@@ -113,7 +124,8 @@ func callNeverAnswered(r Request) bool { return unmatched(r.Parts(ToolCall), r.P
 func resultNeverCalled(r Request) bool { return unmatched(r.Parts(Result), r.Parts(ToolCall)) }
 
 func repeatedCallID(r Request) bool {
-	calls, seen := r.Parts(ToolCall), map[string]bool{}
+	calls := r.Parts(ToolCall)
+	seen := map[string]bool{}
 	for _, p := range calls {
 		seen[p.CallID] = true
 	}
@@ -149,4 +161,33 @@ func unsignedCall(r Request) bool {
 		}
 	}
 	return false
+}
+
+// missingNamespace finds a call without a namespace, of a tool that is offered only in one.
+// The namespace "functions" is the default.
+func missingNamespace(r Request) bool {
+	groups := r.Body.Get("tools").Array()
+	groups = append(groups, r.Body.Get(`input.#(type=="additional_tools")#.tools|@flatten`).Array()...)
+	var grouped, ungrouped []string
+	for _, group := range groups {
+		switch name := group.Get("name").Str; {
+		case !group.Get("tools").IsArray():
+			ungrouped = append(ungrouped, name)
+		case name == "functions":
+			ungrouped = append(ungrouped, responsesTools(group.Get("tools"))...)
+		default:
+			grouped = append(grouped, responsesTools(group.Get("tools"))...)
+		}
+	}
+	return slices.ContainsFunc(r.Body.Get(`input.#(type=="function_call")#`).Array(), func(call gjson.Result) bool {
+		name := call.Get("name").Str
+		return call.Get("namespace").Str == "" && slices.Contains(grouped, name) && !slices.Contains(ungrouped, name)
+	})
+}
+
+// escapes matches a whole surrogate pair, half of one (as a group), or any other escape.
+var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+
+func hasLoneSurrogate(r Request) bool {
+	return slices.ContainsFunc(escapes.FindAllStringSubmatch(r.Body.Raw, -1), func(match []string) bool { return match[1] != "" })
 }

@@ -40,6 +40,8 @@ type Step struct {
 // Call asks the CLI to run a tool.
 type Call struct {
 	Name string
+	// Namespace is the tool's group, in the Responses API.
+	Namespace string
 	// Input is sent as JSON, except that a string is the input of a free-form
 	// tool in the Responses API.
 	Input any
