@@ -1,7 +1,8 @@
 package absorb
 
 import (
-	"path/filepath"
+	"maps"
+	"slices"
 	"time"
 
 	"session-absorb/absorb/changes"
@@ -46,11 +47,7 @@ func (l *Library) editsIn(e Entry, s *session.Session) Edits {
 	fileAt := func(path string) *fileEdits {
 		if byPath[path] == nil {
 			byPath[path] = &fileEdits{path: path, times: map[editID]time.Time{}}
-			file := project.Relative(path)
-			if !filepath.IsAbs(file) {
-				file = filepath.Join(project.MainRoot(), file)
-			}
-			edits.byFile[file] = byPath[path]
+			edits.byFile[project.MainPath(path)] = byPath[path]
 		}
 		return byPath[path]
 	}
@@ -66,6 +63,17 @@ func (l *Library) editsIn(e Entry, s *session.Session) Edits {
 		}
 	}
 	return edits
+}
+
+// changedWhen returns, in no order, the files with an edit at a time that isWanted accepts.
+func (own Edits) changedWhen(isWanted func(time.Time) bool) []string {
+	var paths []string
+	for _, file := range own.byFile {
+		if slices.ContainsFunc(slices.Collect(maps.Values(file.times)), isWanted) {
+			paths = append(paths, file.path)
+		}
+	}
+	return paths
 }
 
 // SharedFile is a file that another session changed too, in any work tree of the project.

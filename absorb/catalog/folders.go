@@ -86,6 +86,22 @@ func (f *folders) findRenames() []rename {
 	return renames
 }
 
+// survivingTree returns another work tree of the project if dir lay in one that was
+// removed, and otherwise dir.
+func (f *folders) survivingTree(dir string) string {
+	for _, removed := range f.saved() {
+		if !host.Within(dir, removed.Path) || !host.IsGone(removed.Path) {
+			continue
+		}
+		for _, other := range f.saved() {
+			if other.Project == removed.Project && !host.IsGone(other.Path) {
+				return other.Path
+			}
+		}
+	}
+	return dir
+}
+
 // RememberProject saves which folders make up dir's project, so that their sessions and
 // handoffs stay with it once a work tree is removed or a folder renamed.
 func (c *Catalog) RememberProject(dir string) error {

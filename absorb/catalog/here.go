@@ -37,6 +37,18 @@ func (c *Catalog) Siblings(dir string, source session.Source, limit int) ([]Entr
 	return c.likeliest(dir, source, limit, caller)
 }
 
+// RecentSiblings is Siblings without those that are closed and were last active more
+// than a day before the newest.
+func (c *Catalog) RecentSiblings(dir string, source session.Source, limit int) ([]Entry, error) {
+	entries, err := c.Siblings(dir, source, limit)
+	if err != nil {
+		return nil, err
+	}
+	newest := slices.MaxFunc(entries, func(a, b Entry) int { return a.UpdatedAt.Compare(b.UpdatedAt) })
+	since := newest.UpdatedAt.Add(-24 * time.Hour)
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.UpdatedAt.Before(since) && !e.State.Live() }), nil
+}
+
 // Newest is Here, except that it may return the caller.
 func (c *Catalog) Newest(dir string, source session.Source) (Entry, error) {
 	return first(c.likeliest(dir, source, 1, session.Key{}))

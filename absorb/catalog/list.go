@@ -17,8 +17,10 @@ type Filter struct {
 	ActiveOnly bool
 	// Since keeps the sessions that were active at that time or later.
 	Since time.Time
-	// All adds the sessions that another continues, and those that a program ran.
-	All bool
+	// Continued adds the sessions that a listed one continues.
+	Continued bool
+	// Automated adds the sessions that a program ran.
+	Automated bool
 	// Limit is the most to return, or 0 for all.
 	Limit int
 }
@@ -29,7 +31,7 @@ func (c *Catalog) List(filter Filter) []Entry {
 	caller, _ := c.Caller() // a doubt about it is no reason to fail
 	s := c.load(filter.Source)
 	headers := where(s.headers, func(h *session.Header) bool {
-		return h.Key == caller || isConversation(h) && (filter.All || !h.Automated)
+		return h.Key == caller || isConversation(h) && (filter.Automated || !h.Automated)
 	})
 	if !filter.Since.IsZero() {
 		headers = s.activeSince(headers, filter.Since)
@@ -43,7 +45,7 @@ func (c *Catalog) List(filter Filter) []Entry {
 			return e.Matches(words) && (e.State.Live() || !filter.ActiveOnly)
 		})
 	}
-	if !filter.All {
+	if !filter.Continued {
 		headers = s.onePerThread(headers, caller)
 	}
 	return s.entries(atMost(headers, filter.Limit))

@@ -57,6 +57,13 @@ func (p *Project) MainRoot() string {
 	return p.Root
 }
 
+// ProjectRoots returns a function that gives the MainRoot of a folder's project, also if
+// that folder was a work tree and is gone. It is not safe for concurrent use.
+func (c *Catalog) ProjectRoots() func(dir string) string {
+	f := c.loadFolders()
+	return func(dir string) string { return f.project(f.survivingTree(dir)).MainRoot() }
+}
+
 func (p *Project) workTrees() []string {
 	if p.Git {
 		return p.tree.Worktrees()
@@ -114,6 +121,14 @@ func (p *Project) Relative(path string) string {
 		return path
 	}
 	return relative
+}
+
+// MainPath returns the path that a file of any work tree has in the main one.
+func (p *Project) MainPath(path string) string {
+	if !p.Holds(filepath.Dir(path)) {
+		return path
+	}
+	return filepath.Join(p.MainRoot(), p.Relative(path))
 }
 
 // workTreeOf returns the one of Roots that holds dir, or "".

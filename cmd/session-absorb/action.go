@@ -10,9 +10,10 @@ import (
 	"session-absorb/absorb"
 )
 
-const actionsUsage = "[digest|ask|brief|launch|show] [QUESTION]"
+const actionsUsage = "[digest|ask|diff|brief|launch|show] [QUESTION]"
 
-// An action does something with a session. words are the arguments after it.
+// An action fills its options from the flags, and runs on a session. words are the
+// arguments after the session.
 type action func(c *cli.Context, e absorb.Entry, words []string) error
 
 // onSubject makes a command of an action.
@@ -35,23 +36,25 @@ type namedAction struct {
 
 func (a *app) actions() []namedAction {
 	return []namedAction{
-		{"digest", a.digestOne, digestFlags()},
-		{"ask", a.ask, askFlags()},
-		{"brief", a.brief, briefFlags()},
-		{"launch", a.launch, launchFlags()},
-		{"show", a.show, showFlags()},
+		{"digest", a.digestAction, digestFlags()},
+		{"ask", a.askAction, askFlags()},
+		{"diff", a.diffAction, nil},
+		{"brief", a.briefAction, briefFlags()},
+		{"launch", a.launchAction, launchFlags()},
+		{"show", a.showAction, showFlags()},
 	}
 }
 
 // actionNamed refuses a flag of another action, which would be ignored.
 func (a *app) actionNamed(c *cli.Context, name string) (action, error) {
-	if name = strings.ToLower(name); name == "fork" {
+	name = strings.ToLower(name)
+	if name == "fork" {
 		name = "launch"
 	}
 	actions := a.actions()
 	at := slices.IndexFunc(actions, func(known namedAction) bool { return known.name == name })
 	if at < 0 {
-		return nil, fmt.Errorf("unknown action %q. Use digest, ask, brief, launch or show", name)
+		return nil, fmt.Errorf("unknown action %q. Use digest, ask, diff, brief, launch or show", name)
 	}
 	for _, other := range actions {
 		for _, flag := range other.flags {

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/term"
 )
@@ -21,27 +22,45 @@ import (
 // app is one run of a command.
 type app struct {
 	invocation
-	lib  *absorb.Library
-	json bool
+	lib *absorb.Library
+	// settings are those that lib was opened with.
+	settings absorb.Options
+	json     bool
 }
 
 // open runs before every command, once its flags are parsed.
 func (a *app) open(c *cli.Context) error {
 	a.json = c.Bool("json")
-	a.lib = absorb.Open(a.env, a.options(c))
+	a.openLibrary(a.options(c))
 	if c.String("self") == "" {
 		return nil
 	}
-	_, err := a.lib.Caller()
+	_, err := a.lib.Catalog.Caller()
 	return err
+}
+
+func (a *app) openLibrary(settings absorb.Options) {
+	a.settings = settings
+	a.lib = absorb.Open(a.env, settings)
+}
+
+func (a *app) close() {
+	if a.lib != nil {
+		a.lib.Close()
+	}
 }
 
 func (a *app) options(c *cli.Context) absorb.Options {
 	return absorb.Options{
-		NoRedact: c.Bool("no-redact"), DryRun: c.Bool("dry-run"), Self: c.String("self"), Caller: a.caller,
-		Warn: func(message string) { fmt.Fprintln(a.stderr, "sa:", message) },
+		NoRedact: c.Bool("no-redact"),
+		DryRun:   c.Bool("dry-run"),
+		Self:     c.String("self"),
+		Caller:   a.caller,
+		Warn:     a.warn,
 	}
 }
+
+func (a *app) warn(message string) { fmt.Fprintln(a.stderr, "sa:", message) }
 
 // emit prints a command's data: value under --json, and otherwise the text.
 func (a *app) emit(value any, text func() string) error {
@@ -74,8 +93,8 @@ func (a *app) style() term.Style { return term.StyleFor(a.stdout, a.env) }
 func (a *app) interactive() bool { return term.IsTerminal(a.stdin) && term.IsTerminal(a.stdout) }
 
 // interruptible returns a context that ends on Ctrl-C, for work that must clean up.
-func interruptible(c *cli.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 // sourceOf returns the CLI that the user typed, or "" if they typed none.
@@ -83,59 +102,75 @@ func (a *app) sourceOf(typed string) (session.Source, error) {
 	if typed == "" || strings.EqualFold(typed, "all") || strings.EqualFold(typed, "any") {
 		return "", nil
 	}
-	p, err := a.lib.Provider(session.Source(typed))
-	if err != nil {
-		return "", err
-	}
-	return p.CLI().Source, nil
+	cli, err := a.lib.CLINamed(typed)
+	return cli.Source, err
 }
 
 // path returns the absolute path in a flag, or "" if the flag is not set.
-func (a *app) path(c *cli.Context, flag string) string {
-	if c.String(flag) == "" {
+func (a *app) path(c *cli.Context, flag string) string { return a.abs(c.String(flag)) }
+
+// abs resolves a path as it was typed, and leaves "" as it is.
+func (a *app) abs(typed string) string {
+	if typed == "" {
 		return ""
 	}
-	return a.env.Abs(c.String(flag))
+	return a.env.Abs(typed)
 }
 
-// find returns the session with a name, within --source. With no name, a person
-// at a terminal picks one.
-func (a *app) find(c *cli.Context, name string) (absorb.Entry, error) {
+// find returns the session with a name, and gives it an alias if it has none.
+func (a *app) find(name string, source session.Source) (absorb.Entry, error) {
+	if strings.EqualFold(strings.TrimSpace(name), "here") {
+		return a.likeliest(a.env.Dir, source)
+	}
+	return a.withAlias(a.lib.Catalog.Find(name, source))
+}
+
+func (a *app) withAlias(e absorb.Entry, err error) (absorb.Entry, error) {
+	if err != nil {
+		return absorb.Entry{}, err
+	}
+	return a.lib.Catalog.AssignAlias(e), nil
+}
+
+// findOrChoose is find within --source. With no name, a person at a terminal picks a session.
+func (a *app) findOrChoose(c *cli.Context, name string) (absorb.Entry, error) {
 	source, err := a.sourceOf(c.String("source"))
 	if err != nil {
 		return absorb.Entry{}, err
 	}
-	if name == "" {
-		return a.choose(c, source)
+	if name != "" {
+		return a.find(name, source)
 	}
-	return a.lib.Find(name, source)
+	if a.screen() == nil {
+		return absorb.Entry{}, fmt.Errorf(`name a session, as in "sa %s latest". Run "sa list" to see them`,
+			c.Command.Name)
+	}
+	return a.choose(c.Context, catalog.Filter{Source: source})
 }
 
 // subject returns the session that --session or else the first argument names,
 // and the other arguments.
 func (a *app) subject(c *cli.Context) (absorb.Entry, []string, error) {
-	name, words := c.String("session"), c.Args().Slice()
-	if name == "" && len(words) > 0 {
-		name, words = words[0], words[1:]
+	name := c.String("session")
+	words := c.Args().Slice()
+	if name == "" {
+		name = c.Args().First()
+		words = c.Args().Tail()
 	}
-	e, err := a.find(c, name)
+	e, err := a.findOrChoose(c, name)
 	return e, words, err
 }
 
 // sessionOrSelf returns the session of --session, or else the calling one.
 func (a *app) sessionOrSelf(c *cli.Context) (absorb.Entry, error) {
 	if c.IsSet("session") {
-		return a.find(c, c.String("session"))
+		return a.findOrChoose(c, c.String("session"))
 	}
 	source, err := a.sourceOf(c.String("source"))
 	if err != nil {
 		return absorb.Entry{}, err
 	}
-	e, err := a.lib.Catalog.SelfOrHere(a.path(c, "cwd"), source)
-	if err != nil {
-		return e, err
-	}
-	return a.lib.Catalog.AssignAlias(e), nil
+	return a.withAlias(a.lib.Catalog.SelfOrHere(a.path(c, "cwd"), source))
 }
 
 // noMore refuses arguments that a command would otherwise ignore.
@@ -143,13 +178,15 @@ func noMore(c *cli.Context, words []string) error {
 	if len(words) == 0 {
 		return nil
 	}
-	return fmt.Errorf(`%q was not expected. Put quotes around text with spaces, or run "sa %s --help"`, words[0], c.Command.Name)
+	return fmt.Errorf(`%q was not expected. Put quotes around text with spaces, or run "sa %s --help"`,
+		words[0], c.Command.Name)
 }
 
 // question returns --question, or else the words.
 func question(c *cli.Context, words []string) (string, error) {
 	if c.IsSet("question") && len(words) > 0 {
-		return "", errors.New("the question was given twice, as --question and as words. Put quotes around the whole of it")
+		return "", errors.New("the question was given twice, as --question and as words. " +
+			"Put quotes around the whole of it")
 	}
 	return strings.TrimSpace(c.String("question") + strings.Join(words, " ")), nil
 }

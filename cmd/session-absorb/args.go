@@ -18,61 +18,79 @@ const bare = "\x00"
 // arrange puts the command first and its flags before its arguments, since the
 // flag parser stops at the first argument.
 func arrange(commands []*cli.Command, args []string) ([]string, error) {
-	commandNamed := func(name string) *cli.Command {
-		at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(strings.ToLower(name)) })
-		if at < 0 {
-			return nil
-		}
-		return commands[at]
-	}
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
-	if len(args) == 1 && args[0] == "version" {
-		args = []string{"--version"}
+	if len(args) == 1 && slices.Contains([]string{"version", "-v", "--version"}, args[0]) {
+		return []string{"--version"}, nil
 	}
-	command := commandNamed(defaultCommand)
-	at := firstArgument(commands, args)
-	switch {
-	case at >= 0:
-		if command = commandNamed(args[at]); command == nil {
-			return nil, fmt.Errorf(`unknown command %q%s Run "sa --help" to see the commands`, args[at], suggestCommand(commands, args[at]))
-		}
-		args = slices.Delete(slices.Clone(args), at, at+1)
-	case len(args) == 1 && slices.Contains([]string{"-h", "--help", "-v", "--version"}, args[0]):
+	if len(args) == 1 && isHelp(args[0]) {
 		return args, nil
 	}
-	if command.SkipFlagParsing {
-		if len(args) == 1 && (args[0] == "-h" || args[0] == "--help") {
-			return []string{"--help", command.Name}, nil
-		}
-		return append([]string{command.Name}, args...), nil
+	name := defaultCommand
+	if at := firstArgument(commands, args); at >= 0 {
+		name = args[at]
+		args = slices.Delete(slices.Clone(args), at, at+1)
 	}
-	args = joinNotes(command, args)
-	flags, rest := []string{command.Name}, []string{"--"}
-	for i := 0; i < len(args); i++ {
-		flag, valued := flagNamed(command, args[i])
+	command := commandNamed(commands, name)
+	switch {
+	case command == nil:
+		return nil, fmt.Errorf(`unknown command %q%s Run "sa --help" to see the commands`,
+			name, suggestCommand(commands, name))
+	case !command.SkipFlagParsing:
+		return flagsFirst(command, joinNotes(command, args))
+	case len(args) == 1 && isHelp(args[0]):
+		return []string{"--help", command.Name}, nil
+	}
+	return append([]string{command.Name}, args...), nil
+}
+
+func flagsFirst(command *cli.Command, args []string) ([]string, error) {
+	flags := []string{command.Name}
+	rest := []string{"--"}
+	for len(args) > 0 {
+		word := args[0]
+		args = args[1:]
+		flag, takesValue := flagNamed(command, word)
 		switch {
-		case args[i] == "--":
-			rest, i = append(rest, args[i+1:]...), len(args)
-		case args[i] == "-h" || args[i] == "--help":
+		case word == "--":
+			return slices.Concat(flags, rest, args), nil
+		case isHelp(word):
 			return []string{command.Name, "--help"}, nil
-		case flag == nil && looksLikeFlag(args[i]):
-			name, _, _ := strings.Cut(args[i], "=")
-			return nil, fmt.Errorf(`%s has no flag %s. Run "sa %[1]s --help", or put "--" before words that start with a dash`, command.Name, name)
+		case flag == nil && looksLikeFlag(word):
+			name, _, _ := strings.Cut(word, "=")
+			return nil, fmt.Errorf(`%s has no flag %s. Run "sa %[1]s --help", or put "--" before words that `+
+				`start with a dash`, command.Name, name)
 		case flag == nil:
-			rest = append(rest, args[i])
-		case !valued:
-			flags = append(flags, args[i])
-		case i+1 < len(args) && !isFlagOf(command, args[i+1]) && (!mayBeBare(flag) || !looksLikeFlag(args[i+1])):
-			flags, i = append(flags, args[i], args[i+1]), i+1
+			rest = append(rest, word)
+		case !takesValue:
+			flags = append(flags, word)
+		case len(args) > 0 && canBeValue(command, flag, args[0]):
+			flags = append(flags, word, args[0])
+			args = args[1:]
 		case mayBeBare(flag):
-			flags = append(flags, args[i], bare)
+			flags = append(flags, word, bare)
 		default:
-			return nil, fmt.Errorf(`%s needs a value. Run "sa %s --help"`, args[i], command.Name)
+			return nil, fmt.Errorf(`%s needs a value. Run "sa %s --help"`, word, command.Name)
 		}
 	}
 	return append(flags, rest...), nil
+}
+
+func canBeValue(command *cli.Command, flag cli.Flag, word string) bool {
+	return !isFlagOf(command, word) && (!mayBeBare(flag) || !looksLikeFlag(word))
+}
+
+func isHelp(word string) bool { return word == "-h" || word == "--help" }
+
+// commandNamed returns the command with a name in any letter case, or nil.
+func commandNamed(commands []*cli.Command, name string) *cli.Command {
+	for _, command := range commands {
+		if command.HasName(strings.ToLower(name)) {
+			return command
+		}
+	}
+	return nil
 }
 
 // firstArgument finds the command's name, after flags that may be of any command.
@@ -126,7 +144,8 @@ func suggestCommand(commands []*cli.Command, typed string) string {
 			return ": did you mean " + command.Name + "?"
 		}
 	}
-	if strings.ContainsFunc(typed, unicode.IsDigit) && !strings.ContainsFunc(typed, unicode.IsSpace) { // an alias, id or menu number
+	looksLikeSession := strings.ContainsFunc(typed, unicode.IsDigit) && !strings.ContainsFunc(typed, unicode.IsSpace)
+	if looksLikeSession {
 		return `: did you mean "sa digest ` + typed + `"?`
 	}
 	return "."

@@ -22,7 +22,7 @@ func TestFlagsWorkAnywhere(t *testing.T) {
 		"handoff|--pending|--done|x":      "handoff|--pending|\x00|--done|x|--",
 		"handoff|--pending|--force works": "handoff|--pending|--force works|--",
 	} {
-		got, err := arrange(new(app).program(nil).Commands, strings.FieldsFunc(typed, func(r rune) bool { return r == '|' }))
+		got, err := arrange(new(app).program().Commands, strings.FieldsFunc(typed, func(r rune) bool { return r == '|' }))
 		if err != nil || strings.Join(got, "|") != want {
 			t.Errorf("%q: got %q, %v", typed, got, err)
 		}
@@ -31,7 +31,7 @@ func TestFlagsWorkAnywhere(t *testing.T) {
 
 func FuzzArrange(f *testing.F) {
 	f.Add("3 --note x --json -- y")
-	commands := new(app).program(nil).Commands
+	commands := new(app).program().Commands
 	f.Fuzz(func(t *testing.T, typed string) {
 		words := strings.Split(typed, " ")
 		got, err := arrange(commands, append([]string{"ack"}, words...))
@@ -44,10 +44,4 @@ func FuzzArrange(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestCompletionKnowsEveryCommand(t *testing.T) {
-	if got, want := len(new(app).commands("complete")), len(new(app).commands("")); got != want {
-		t.Errorf("it knows %d of %d commands", got, want)
-	}
 }

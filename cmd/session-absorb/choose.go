@@ -1,17 +1,17 @@
 package main
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"io"
+	"strconv"
 	"sync"
 
-	"github.com/urfave/cli/v2"
-
 	"session-absorb/absorb"
-	"session-absorb/absorb/session"
+	"session-absorb/absorb/catalog"
 	"session-absorb/cmd/session-absorb/internal/picker"
 	"session-absorb/cmd/session-absorb/internal/term"
+	"session-absorb/handoff"
 )
 
 // screen returns where the picker can be drawn, or nil. That is standard error
@@ -25,60 +25,75 @@ func (a *app) screen() io.Writer {
 	return nil
 }
 
-// choose is called where a command needs a session and was given none.
-func (a *app) choose(c *cli.Context, source session.Source) (absorb.Entry, error) {
-	if a.screen() == nil {
-		return absorb.Entry{}, fmt.Errorf(`name a session, as in "sa %s latest". Run "sa list" to see them`, c.Command.Name)
-	}
-	choice, err := a.runPicker(c, absorb.Filter{Source: source}, true)
-	if err != nil {
-		return absorb.Entry{}, err
-	}
-	return a.lib.Entry(choice.Session.Key)
+// choose has the user pick a session.
+func (a *app) choose(ctx context.Context, filter catalog.Filter) (absorb.Entry, error) {
+	choice, err := a.runPicker(ctx, picker.Options{Filter: filter, SelectOnly: true})
+	return choice.Session, err
 }
 
-// browse runs the picker, and then the action that was chosen in it.
-func (a *app) browse(c *cli.Context, filter absorb.Filter) error {
-	if a.screen() == nil {
-		return errors.New("the picker needs a terminal. Use --open-terminal to open one, or --plain for a table")
-	}
-	if !c.IsSet("limit") {
-		filter.Limit = 0
-	}
-	choice, err := a.runPicker(c, filter, c.Bool("select-only"))
-	switch {
-	case c.Bool("select-only") && err == nil:
-		return a.emit(choice.Session, func() string { return choice.Session.Name() + "\n" })
-	case !c.Bool("select-only") && errors.Is(err, picker.ErrCancelled):
+// browse has the user pick a session and an action, and runs that.
+func (a *app) browse(ctx context.Context, filter catalog.Filter) error {
+	choice, err := a.runPicker(ctx, picker.Options{Filter: filter})
+	if errors.Is(err, picker.ErrCancelled) {
 		return nil // looking was all that was wanted
-	case err != nil:
+	}
+	if err != nil {
 		return err
 	}
-	for _, flag := range []string{"json", "no-redact", "self", "dry-run"} {
-		if taken, _ := flagNamed(a.program(choice.Args).Command(choice.Args[0]), "--"+flag); taken != nil && c.IsSet(flag) {
-			choice.Args = append(choice.Args, "--"+flag+"="+c.String(flag))
+	e := choice.Session
+	switch choice.Action {
+	case picker.Digest:
+		return a.digest(ctx, []absorb.Entry{e}, digestOptions{})
+	case picker.Ask:
+		return a.ask(ctx, e, absorb.Question{Text: choice.Text})
+	case picker.Brief:
+		return a.brief(ctx, e, handoff.BriefOptions{})
+	case picker.Fork:
+		return a.launch(ctx, e, handoff.ForkOptions{})
+	case picker.Resume:
+		return a.resume(ctx, e)
+	case picker.HandOff:
+		request := handoff.Request{Session: e}
+		if choice.Text != "" {
+			request.Notes.Pending = []string{choice.Text}
 		}
+		return a.handOff(ctx, request)
+	case picker.Transfer:
+		return a.transfer(ctx, e, transferOptions{TransferOptions: absorb.TransferOptions{To: choice.To}, Resume: true})
+	case picker.ShowTurn:
+		return a.show(e, strconv.Itoa(choice.Turn))
 	}
-	return execute(c.Context, a.invocation, choice.Args)
+	return a.show(e, "")
 }
 
 // runPicker holds warnings back until the picker has given up the screen.
-func (a *app) runPicker(c *cli.Context, filter absorb.Filter, selectOnly bool) (picker.Choice, error) {
+func (a *app) runPicker(ctx context.Context, options picker.Options) (picker.Choice, error) {
+	options.In = a.stdin
+	options.Out = a.screen()
+	if options.Out == nil {
+		return picker.Choice{}, errors.New("the picker needs a terminal. " +
+			"Use --open-terminal to open one, or --plain for a table")
+	}
 	var mu sync.Mutex
 	var warnings []string
-	options := a.options(c)
-	options.Warn = func(message string) {
+	settings := a.settings
+	settings.Warn = func(message string) {
 		mu.Lock()
 		defer mu.Unlock()
 		warnings = append(warnings, message)
 	}
-	lib := absorb.Open(a.env, options)
+	lib := absorb.Open(a.env, settings)
 	defer lib.Close()
-	choice, err := picker.Run(c.Context, lib, picker.Options{Filter: filter, SelectOnly: selectOnly, In: a.stdin, Out: a.screen()})
+	choice, err := picker.Run(ctx, lib, options)
+
 	mu.Lock()
 	defer mu.Unlock()
 	for _, warning := range warnings {
 		a.lib.Warnf("%s", warning)
 	}
+	if err != nil {
+		return choice, err
+	}
+	choice.Session, err = a.lib.Catalog.Entry(choice.Session.Key) // it may have gone on since it was listed
 	return choice, err
 }

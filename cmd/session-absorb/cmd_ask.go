@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -12,65 +13,75 @@ import (
 	"session-absorb/handoff"
 )
 
-const askExcerpts = 6
-
 func (a *app) askCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ask", Usage: "find the turns of a session that answer a question", ArgsUsage: "SESSION [QUESTION]",
-		Description: example(`sa ask TMS01 why does the lease expire`, `sa ask TMS01 --question "what is left?" --live auto`),
-		Flags:       subjectFlags(askFlags()...),
-		Action:      a.onSubject(a.ask),
+		Name:      "ask",
+		Usage:     "find the turns of a session that answer a question",
+		ArgsUsage: "SESSION [QUESTION]",
+		Description: example(
+			`sa ask TMS01 why does the lease expire`,
+			`sa ask TMS01 --question "what is left?" --live auto`,
+		),
+		Flags:  subjectFlags(askFlags()...),
+		Action: a.onSubject(a.askAction),
 	}
 }
 
 func askFlags() []cli.Flag {
 	return []cli.Flag{
 		textFlag("question", "the `QUESTION`"),
-		countFlag("limit", askExcerpts, "at most `N` excerpts"),
-		presetFlag("live", "never", "`WHEN` to ask the session's model, which costs its whole context: never, auto or always"),
-		durationFlag("timeout", absorb.LiveTimeout, "wait this `LONG` for a live answer, such as 90s"),
+		countFlag("limit", absorb.DefaultExcerpts, "at most `N` excerpts"),
+		presetFlag("live", "never",
+			"`WHEN` to ask the session's model, which costs its whole context: never, auto or always"),
+		&cli.DurationFlag{
+			Name: "timeout", Value: absorb.LiveTimeout, Usage: "wait this `LONG` for a live answer, such as 90s",
+		},
 	}
 }
 
-func (a *app) ask(c *cli.Context, e absorb.Entry, words []string) error {
+func (a *app) askAction(c *cli.Context, e absorb.Entry, words []string) error {
 	text, err := question(c, words)
 	if err != nil {
 		return err
 	}
-	live, err := oneOf(c, "live", "never", "auto", "always")
+	live, err := oneOf(c, "live", absorb.LiveNever, absorb.LiveAuto, absorb.LiveAlways)
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible(c)
-	defer stop()
-	answer, err := a.lib.Answer(ctx, e, absorb.Question{Text: text, Excerpts: c.Int("limit"), Live: absorb.Live(live), Timeout: c.Duration("timeout")})
-	if err != nil {
+	ctx := c.Context
+	if live != absorb.LiveNever { // the throwaway fork must be removed
+		var stop context.CancelFunc
+		ctx, stop = interruptible(ctx)
+		defer stop()
+	}
+	return a.ask(ctx, e, absorb.Question{Text: text, Excerpts: c.Int("limit"), Live: live, Timeout: c.Duration("timeout")})
+}
+
+func (a *app) ask(ctx context.Context, e absorb.Entry, question absorb.Question) error {
+	answer, err := a.lib.Answer(ctx, e, question)
+	switch {
+	case err != nil:
 		return err
-	}
-	if answer.Live != "" {
-		return a.printAnswer(e, answer.Live)
-	}
-	hits := answer.Excerpts
-	if len(hits) == 0 {
+	case answer.Live != "":
+		return a.printLiveAnswer(e, answer.Live)
+	case len(answer.Excerpts) == 0:
 		return a.nothing(`nothing found in %s about that. Try other words, or "sa search" for all sessions`, e.Name())
 	}
-	return a.emit(hits, func() string {
-		return a.highlight(e, a.heading("Excerpts from", e)+handoff.Excerpts(hits)+fmt.Sprintf("\nMore: sa show %s --turn %d\n", e.Name(), hits[0].Turn))
+	return a.emit(answer.Excerpts, func() string {
+		more := fmt.Sprintf("\nMore: sa show %s --turn %d\n", e.Name(), answer.Excerpts[0].Turn)
+		return a.highlight(e, a.heading("Excerpts from", e)+handoff.Excerpts(answer.Excerpts)+more)
 	})
 }
 
-func (a *app) printAnswer(e absorb.Entry, answer string) error {
+// printLiveAnswer gives the answer the shape of an excerpt in JSON.
+func (a *app) printLiveAnswer(e absorb.Entry, answer string) error {
 	type liveHit struct {
 		absorb.Hit
 		Live bool `json:"live"`
 	}
-	hit := absorb.Hit{Hit: index.Hit{Key: e.Key, Role: session.Assistant, Time: a.env.Now().UTC(), Text: answer}, Alias: e.Alias, Title: e.Title, Cwd: e.Cwd}
+	turn := index.Hit{Key: e.Key, Role: session.Assistant, Time: a.env.Now().UTC(), Text: answer}
+	hit := absorb.Hit{Hit: turn, Alias: e.Alias, Title: e.Title, Cwd: e.Cwd}
 	return a.emit([]liveHit{{hit, true}}, func() string {
 		return a.highlight(e, a.heading("Live answer from", e)+"\n"+termtext.Quote(answer)+"\n")
 	})
-}
-
-// heading opens a page that quotes a session.
-func (a *app) heading(what string, e absorb.Entry) string {
-	return fmt.Sprintf("# %s %s %s: %s\n%s\n", what, a.lib.CLI(e.Source).Glyph, e.Name(), termtext.Clip(e.Title, 80), session.QuoteNotice)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/urfave/cli/v2"
 
@@ -12,10 +13,12 @@ import (
 
 func (a *app) briefCommand() *cli.Command {
 	return &cli.Command{
-		Name: "brief", Usage: "save a session's digest and excerpts as a Markdown page", ArgsUsage: "SESSION [QUESTION]",
+		Name:        "brief",
+		Usage:       "save a session's digest and excerpts as a Markdown page",
+		ArgsUsage:   "SESSION [QUESTION]",
 		Description: example(`sa brief TMS01 --question "how are retries handled?"`),
 		Flags:       subjectFlags(briefFlags()...),
-		Action:      a.onSubject(a.brief),
+		Action:      a.onSubject(a.briefAction),
 	}
 }
 
@@ -33,13 +36,17 @@ func (a *app) briefOptions(c *cli.Context, words []string) (handoff.BriefOptions
 	return handoff.BriefOptions{Question: text, Excerpts: c.Int("limit"), Workspace: a.path(c, "workspace")}, err
 }
 
-func (a *app) brief(c *cli.Context, e absorb.Entry, words []string) error {
+func (a *app) briefAction(c *cli.Context, e absorb.Entry, words []string) error {
 	options, err := a.briefOptions(c, words)
 	if err != nil {
 		return err
 	}
+	return a.brief(c.Context, e, options)
+}
+
+func (a *app) brief(ctx context.Context, e absorb.Entry, options handoff.BriefOptions) error {
 	options.Workspace = cmp.Or(options.Workspace, a.env.Dir)
-	brief, err := handoff.WriteBrief(c.Context, a.lib, e, options)
+	brief, err := handoff.WriteBrief(ctx, a.lib, e, options)
 	if err != nil {
 		return err
 	}

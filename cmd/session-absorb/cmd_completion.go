@@ -4,12 +4,11 @@ import (
 	"embed"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/termtext"
 )
 
@@ -21,7 +20,9 @@ const completedSessions = 40
 
 func (a *app) completionCommand() *cli.Command {
 	return &cli.Command{
-		Name: "completion", Usage: "print a shell's script for completing commands, flags and aliases", ArgsUsage: "bash|zsh|fish",
+		Name:        "completion",
+		Usage:       "print a shell's script for completing commands, flags and aliases",
+		ArgsUsage:   "bash|zsh|fish",
 		Description: example("source <(sa completion bash)"),
 		Action: func(c *cli.Context) error {
 			script, err := completionScripts.ReadFile("completions/sa." + strings.ToLower(c.Args().First()))
@@ -38,13 +39,17 @@ func (a *app) completionCommand() *cli.Command {
 // prints each candidate, a tab and a description; with none, shells offer files.
 func (a *app) completeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "complete", Hidden: true, SkipFlagParsing: true, Usage: "complete the last of some words",
+		Name:            "complete",
+		SkipFlagParsing: true,
+		Usage:           "complete the last of some words",
 		Action: func(c *cli.Context) error {
 			words := splitAtEquals(c.Args().Slice())
-			before, typed := words[:len(words)-1], words[len(words)-1]
+			before := words[:len(words)-1]
+			typed := words[len(words)-1]
 			for _, candidate := range a.candidates(c.App.VisibleCommands(), before, typed) {
 				if len(candidate.word) >= len(typed) && strings.EqualFold(candidate.word[:len(typed)], typed) {
-					fmt.Fprintf(a.stdout, "%s\t%s\n", candidate.word, strings.ReplaceAll(termtext.Line(candidate.about, 70), "`", ""))
+					about := strings.ReplaceAll(termtext.Line(candidate.about, 70), "`", "")
+					fmt.Fprintf(a.stdout, "%s\t%s\n", candidate.word, about)
 				}
 			}
 			return nil
@@ -83,13 +88,14 @@ func (a *app) candidates(commands []*cli.Command, before []string, typed string)
 	}
 	name := defaultCommand
 	if len(before) > 0 && !strings.HasPrefix(before[0], "-") {
-		name, before = before[0], before[1:]
+		name = before[0]
+		before = before[1:]
 	}
-	at := slices.IndexFunc(commands, func(command *cli.Command) bool { return command.HasName(name) })
-	if at < 0 {
+	command := commandNamed(commands, name)
+	if command == nil {
 		return nil
 	}
-	command, position := commands[at], 0
+	position := 0
 	for i := 0; i < len(before); i++ {
 		switch flag, valued := flagNamed(command, before[i]); {
 		case valued && i == len(before)-1:
@@ -123,13 +129,18 @@ func (a *app) values(placeholder, typed string) (found []candidate) {
 	for _, choice := range regexp.MustCompile(`[\w-]+`).FindAllString(placeholder, -1) {
 		switch {
 		case choice == "SESSION":
-			for _, e := range a.lib.List(absorb.Filter{Query: typed, Limit: completedSessions}) {
+			entries := a.lib.Catalog.List(catalog.Filter{Query: typed, Limit: completedSessions})
+			for _, e := range a.lib.Catalog.AssignAliases(entries) {
 				found = append(found, candidate{e.Name(), e.Title})
 			}
-			found = append(found, candidate{"here", "the newest other session of this project"}, candidate{"latest", "the newest session"}, candidate{"self", "this session"})
+			found = append(found,
+				candidate{"here", "the newest other session of this project"},
+				candidate{"latest", "the newest session"},
+				candidate{"self", "this session"},
+			)
 		case choice == "CLI" || choice == "FROM" || choice == "TO":
-			for _, p := range a.lib.Providers() {
-				found = append(found, candidate{string(p.CLI().Source), p.CLI().Name})
+			for _, cli := range a.lib.CLIs() {
+				found = append(found, candidate{string(cli.Source), cli.Name})
 			}
 		case choice == strings.ToLower(choice):
 			found = append(found, candidate{word: choice})

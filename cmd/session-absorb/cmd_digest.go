@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -10,19 +11,23 @@ import (
 	"session-absorb/absorb/digest"
 )
 
+type digestOptions struct {
+	absorb.DigestOptions
+	// Several makes the JSON an array, however many digests there turn out to be.
+	Several bool
+}
+
 func (a *app) digestCommand() *cli.Command {
 	return &cli.Command{
-		Name: "digest", Usage: "say where a session stands: goal, rules, changes, checks and open work", ArgsUsage: "SESSION...",
+		Name:        "digest",
+		Usage:       "say where a session stands: goal, rules, changes, checks and open work",
+		ArgsUsage:   "SESSION...",
 		Description: example("sa digest TMS01", "sa digest TMS01 TMS02 --new"),
 		Flags:       subjectFlags(digestFlags()...),
-		Action: func(c *cli.Context) error {
-			first, names, err := a.subject(c)
-			if err != nil {
-				return err
-			}
+		Action: a.onSubject(func(c *cli.Context, first absorb.Entry, others []string) error {
 			entries := []absorb.Entry{first}
-			for _, name := range names {
-				e, err := a.find(c, name)
+			for _, name := range others {
+				e, err := a.findOrChoose(c, name)
 				if err != nil {
 					return err
 				}
@@ -30,8 +35,10 @@ func (a *app) digestCommand() *cli.Command {
 					entries = append(entries, e)
 				}
 			}
-			return a.digestAll(c, entries, len(names) > 0)
-		},
+			options := digestOptionsFrom(c)
+			options.Several = len(others) > 0
+			return a.digest(c.Context, entries, options)
+		}),
 	}
 }
 
@@ -42,21 +49,24 @@ func digestFlags() []cli.Flag {
 	}
 }
 
-func (a *app) digestOne(c *cli.Context, e absorb.Entry, words []string) error {
+func digestOptionsFrom(c *cli.Context) digestOptions {
+	return digestOptions{DigestOptions: absorb.DigestOptions{Budget: c.Int("budget"), New: c.Bool("new")}}
+}
+
+func (a *app) digestAction(c *cli.Context, e absorb.Entry, words []string) error {
 	if err := noMore(c, words); err != nil {
 		return err
 	}
-	return a.digestAll(c, []absorb.Entry{e}, false)
+	return a.digest(c.Context, []absorb.Entry{e}, digestOptionsFrom(c))
 }
 
-// digestAll prints digests. The JSON is an array if several were asked for.
-func (a *app) digestAll(c *cli.Context, entries []absorb.Entry, several bool) error {
-	digests, err := a.lib.Digests(c.Context, entries, absorb.DigestOptions{Budget: c.Int("budget"), New: c.Bool("new")})
+func (a *app) digest(ctx context.Context, entries []absorb.Entry, options digestOptions) error {
+	digests, err := a.lib.Absorb(ctx, entries, options.DigestOptions)
 	if err != nil {
 		return err
 	}
 	var value any = digests[0]
-	if several {
+	if options.Several {
 		value = digests
 	}
 	return a.emit(value, func() string {
@@ -66,21 +76,4 @@ func (a *app) digestAll(c *cli.Context, entries []absorb.Entry, several bool) er
 		}
 		return strings.Join(pages, "\n")
 	})
-}
-
-// highlight colours the headings of a page about a session.
-func (a *app) highlight(e absorb.Entry, page string) string {
-	style := a.style()
-	if !style.Coloured() {
-		return page
-	}
-	lines := strings.Split(page, "\n")
-	for i, line := range lines {
-		if strings.HasPrefix(line, "# ") {
-			lines[i] = style.Cue(a.lib.CLI(e.Source), line)
-		} else if strings.HasPrefix(line, "## ") {
-			lines[i] = style.Bold(line)
-		}
-	}
-	return strings.Join(lines, "\n")
 }

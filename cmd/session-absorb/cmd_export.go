@@ -8,7 +8,9 @@ import (
 
 func (a *app) exportCommand() *cli.Command {
 	return &cli.Command{
-		Name: "export", Usage: `print a session as JSON Lines, for "transfer --file" on another machine`, ArgsUsage: "SESSION",
+		Name:        "export",
+		Usage:       `print a session as JSON Lines, for "transfer --file" on another machine`,
+		ArgsUsage:   "SESSION",
 		Description: example("sa export TMS01 > tms01.jsonl"),
 		Flags:       subjectFlags(),
 		Action: a.onSubject(func(c *cli.Context, e absorb.Entry, words []string) error {

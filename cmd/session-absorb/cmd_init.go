@@ -6,12 +6,15 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/hooks"
 )
 
 func (a *app) initCommand() *cli.Command {
 	return &cli.Command{
-		Name: "init", Usage: "print a session's alias, or give it a code and title of your own", ArgsUsage: "[WORDS]",
+		Name:        "init",
+		Usage:       "print a session's alias, or give it a code and title of your own",
+		ArgsUsage:   "[WORDS]",
 		Description: example(`sa init --code AUTH --title "Login rewrite"`, "sa init invoice emails"),
 		Flags: subjectFlags(
 			textFlag("code", "the new `CODE`: 1 to 8 letters or digits"),
@@ -22,21 +25,23 @@ func (a *app) initCommand() *cli.Command {
 		),
 		Action: func(c *cli.Context) error {
 			e, err := a.sessionToName(c)
-			if err == nil {
-				e, err = a.lib.Rename(e, c.String("code"), c.String("title"))
-			}
 			if err != nil {
 				return err
 			}
-			if c.IsSet("code") || c.IsSet("title") {
-				hooks.Renamed(a.env, e.Key)
-			}
-			return a.emit(e, func() string {
-				cli := a.lib.CLI(e.Source)
-				return a.style().Cue(cli, cli.Glyph+" "+e.Alias) + "  " + e.Title + "\n"
-			})
+			return a.rename(e, c.String("code"), c.String("title"))
 		},
 	}
+}
+
+func (a *app) rename(e absorb.Entry, code, title string) error {
+	e, err := a.lib.Rename(e, code, title)
+	if err != nil {
+		return err
+	}
+	if code != "" || title != "" {
+		hooks.Renamed(a.env, e.Key)
+	}
+	return a.emit(e, func() string { return a.cue(e.Source, e.Alias) + "  " + e.Title + "\n" })
 }
 
 func (a *app) sessionToName(c *cli.Context) (absorb.Entry, error) {
@@ -51,13 +56,15 @@ func (a *app) sessionToName(c *cli.Context) (absorb.Entry, error) {
 	if err != nil {
 		return absorb.Entry{}, err
 	}
-	// It takes two matches to see that the words are ambiguous.
-	switch matches := a.lib.List(absorb.Filter{Source: source, Query: query, Cwd: a.path(c, "cwd"), Limit: max(c.Int("limit"), 2)}); len(matches) {
+	limit := max(c.Int("limit"), 2) // it takes two matches to see that the words are ambiguous
+	filter := catalog.Filter{Source: source, Query: query, Cwd: a.path(c, "cwd"), Limit: limit}
+	matches := a.lib.Catalog.AssignAliases(a.lib.Catalog.List(filter))
+	switch len(matches) {
 	case 0:
-		return absorb.Entry{}, absorb.NotFound(`no session fits %q. Run "sa list" to see them, or use --title to name this one`, query)
+		return absorb.Entry{}, absorb.NotFound(
+			`no session fits %q. Run "sa list" to see them, or use --title to name this one`, query)
 	case 1:
 		return matches[0], nil
-	default:
-		return absorb.Entry{}, a.lib.Catalog.Ambiguous(query, matches)
 	}
+	return absorb.Entry{}, a.lib.Catalog.Ambiguous(query, matches)
 }

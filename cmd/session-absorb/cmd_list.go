@@ -9,21 +9,34 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/launch"
 	"session-absorb/absorb/termtext"
 	"session-absorb/cmd/session-absorb/internal/term"
 )
 
+const defaultListLength = 20
+
+type listOptions struct {
+	catalog.Filter
+	// Table prints a table rather than a Markdown menu.
+	Table bool
+}
+
 func (a *app) listCommand() *cli.Command {
 	return &cli.Command{
-		Name: "list", Aliases: []string{"ls"}, Usage: "list sessions, the last active first", ArgsUsage: "[CLI]",
+		Name:        "list",
+		Aliases:     []string{"ls"},
+		Usage:       "list sessions, the last active first",
+		ArgsUsage:   "[CLI]",
 		Description: example("sa list codex --cwd . --plain"),
 		Flags: []cli.Flag{
 			sourceFlag(),
 			textFlag("query", "only sessions with these `WORDS` in their alias, title, folder or branch"),
-			textFlag("cwd", "only sessions of the project around `DIR`"),
-			countFlag("limit", 20, "list at most `N`"),
+			textFlag("cwd", "only sessions of the project around `DIR`, those of its work tree first"),
+			countFlag("limit", defaultListLength, "list at most `N`"),
 			switchFlag("active-only", "only sessions that are open now"),
+			switchFlag("all", "also sessions that another continues, and those that a program ran"),
 			switchFlag("plain", "print a table"),
 			switchFlag("chat-menu", "print a numbered Markdown menu, as a pipe gets"),
 			switchFlag("interactive", "open the picker, as a terminal does"),
@@ -31,47 +44,83 @@ func (a *app) listCommand() *cli.Command {
 			switchFlag("open-terminal", "open the picker in a new terminal"),
 			dryRunFlag(),
 		},
-		Action: a.list,
+		Action: a.listAction,
 	}
 }
 
-func (a *app) list(c *cli.Context) error {
+func (a *app) listAction(c *cli.Context) error {
 	source, err := a.sourceOf(cmp.Or(c.Args().First(), c.String("source")))
 	if err = cmp.Or(err, noMore(c, c.Args().Tail())); err != nil {
 		return err
 	}
-	filter := absorb.Filter{Source: source, Query: c.String("query"), Cwd: a.path(c, "cwd"), ActiveOnly: c.Bool("active-only"), Limit: c.Int("limit")}
-	if c.Bool("open-terminal") {
-		return a.openBeside(c, a.pickerPlan(filter))
+	filter := catalog.Filter{
+		Source:     source,
+		Query:      c.String("query"),
+		Cwd:        a.path(c, "cwd"),
+		ActiveOnly: c.Bool("active-only"),
+		Continued:  c.Bool("all"),
+		Automated:  c.Bool("all"),
 	}
-	if c.Bool("interactive") || c.Bool("select-only") || a.interactive() && a.screen() != nil && !a.json && !c.Bool("plain") && !c.Bool("chat-menu") {
-		return a.browse(c, filter)
+	if c.IsSet("limit") { // the picker has none by default
+		filter.Limit = c.Int("limit")
 	}
-	entries := a.lib.List(filter)
+	wantsText := a.json || c.Bool("plain") || c.Bool("chat-menu")
 	switch {
-	case len(entries) == 0 && filter != absorb.Filter{Limit: filter.Limit}:
-		return a.nothing(`no session fits. Run "sa list" to see them all`)
-	case len(entries) == 0:
-		return a.nothing(`no session was found. Run "sa doctor" to see where sessions are looked for`)
+	case c.Bool("open-terminal"):
+		return a.openBeside(c.Context, a.pickerPlan(filter))
+	case c.Bool("select-only"):
+		e, err := a.choose(c.Context, filter)
+		if err != nil {
+			return err
+		}
+		return a.emit(e, func() string { return e.Name() + "\n" })
+	case c.Bool("interactive"), !wantsText && a.interactive() && a.screen() != nil:
+		return a.browse(c.Context, filter)
 	}
-	snapshot := a.lib.SaveMenu(entries)
+	isTable := c.Bool("plain") || term.IsTerminal(a.stdout) && !c.Bool("chat-menu")
+	return a.list(listOptions{Filter: filter, Table: isTable})
+}
+
+func (a *app) list(options listOptions) error {
+	filter := options.Filter
+	filter.Limit = cmp.Or(filter.Limit, defaultListLength)
+	entries := a.lib.Catalog.AssignAliases(a.lib.Catalog.List(filter))
+	if len(entries) == 0 {
+		return a.nothing("%s", a.whyNoneIsListed(filter))
+	}
+	snapshot := a.lib.Catalog.SaveMenu(entries)
 	return a.emit(entries, func() string {
-		if c.Bool("plain") || term.IsTerminal(a.stdout) && !c.Bool("chat-menu") {
+		if options.Table {
 			return a.table(entries)
 		}
 		return a.menu(entries, snapshot)
 	})
 }
 
-func (a *app) pickerPlan(filter absorb.Filter) launch.Plan {
+func (a *app) whyNoneIsListed(filter catalog.Filter) string {
+	filter.Automated = true
+	switch {
+	case len(a.lib.Catalog.List(filter)) > 0:
+		return `only sessions that a program ran were found. Add --all to list them`
+	case filter.Source != "" || filter.Query != "" || filter.Cwd != "" || filter.ActiveOnly:
+		return `no session fits. Run "sa list" to see them all`
+	}
+	return `no session was found. Run "sa doctor" to see where sessions are looked for`
+}
+
+// pickerPlan runs this program again, for a picker with the same filter.
+func (a *app) pickerPlan(filter catalog.Filter) launch.Plan {
 	argv := []string{cmp.Or(a.env.Executable, "sa"), "list", "--interactive"}
-	for _, flag := range []string{"--source=" + string(filter.Source), "--query=" + filter.Query, "--cwd=" + filter.Cwd} {
-		if !strings.HasSuffix(flag, "=") {
-			argv = append(argv, flag)
+	for _, flag := range [][2]string{{"source", string(filter.Source)}, {"query", filter.Query}, {"cwd", filter.Cwd}} {
+		if flag[1] != "" {
+			argv = append(argv, "--"+flag[0]+"="+flag[1])
 		}
 	}
 	if filter.ActiveOnly {
 		argv = append(argv, "--active-only")
+	}
+	if filter.Continued {
+		argv = append(argv, "--all")
 	}
 	return launch.Plan{Argv: argv, Dir: a.env.Dir, Title: "sessions", Unset: a.lib.SessionVars()}
 }
@@ -83,10 +132,13 @@ func (a *app) table(entries []absorb.Entry) string {
 		rows[0][i] = style.Faint(rows[0][i])
 	}
 	for i, e := range entries {
-		cli := a.lib.CLI(e.Source)
 		rows = append(rows, []string{
-			fmt.Sprint(i + 1), style.Cue(cli, cli.Glyph+" "+e.Name()), e.Condition(), termtext.Age(e.UpdatedAt, a.env.Now()),
-			style.Faint(term.TruncateLeft(a.lib.Folder(e.Cwd), 28)), ansi.Truncate(e.Title, 56, "…") + style.Bold(marks(e)),
+			fmt.Sprint(i + 1),
+			a.cue(e.Source, e.Name()),
+			e.Condition(),
+			termtext.Age(e.UpdatedAt, a.env.Now()),
+			style.Faint(term.TruncateLeft(a.lib.Folder(e.Cwd), 28)),
+			ansi.Truncate(e.Title, 56, "…") + style.Bold(marks(e)),
 		})
 	}
 	return term.Table(rows)
@@ -97,27 +149,15 @@ func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
 	style := a.style()
 	for i, e := range entries {
 		cli := a.lib.CLI(e.Source)
-		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n", i+1, cli.Emoji, style.Cue(cli, "**"+e.Name()+"**"), termtext.Clip(e.Title, 80),
+		fmt.Fprintf(&text, "%d. %s %s %s — %s, %s, %s%s\n",
+			i+1, cli.Emoji, style.Cue(cli, "**"+e.Name()+"**"), termtext.Clip(e.Title, 80),
 			a.lib.Folder(e.Cwd), termtext.Age(e.UpdatedAt, a.env.Now()), e.Condition(), marks(e))
 	}
 	if snapshot > 0 {
 		fmt.Fprintf(&text, "\nChoose by number or alias, as in `sa digest 1`. This is snapshot %d.\n", snapshot)
-	} else { // a number would be looked up in an older menu
-		fmt.Fprintf(&text, "\nThis menu was not saved, so choose by name and not by number, as in `sa digest %s`.\n", entries[0].Name())
+	} else {
+		fmt.Fprintf(&text, "\nThis menu was not saved, so choose by name and not by number, as in `sa digest %s`.\n",
+			entries[0].Name())
 	}
 	return text.String()
-}
-
-func marks(e absorb.Entry) string {
-	var text string
-	if e.Origin != nil {
-		text += " (from " + termtext.Line(e.Origin.Name(), 40) + ")"
-	}
-	if e.Archived {
-		text += " (archived)"
-	}
-	if e.IsCurrent {
-		text += " *self*"
-	}
-	return text
 }

@@ -6,16 +6,18 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 )
 
 func (a *app) pickCommand() *cli.Command {
 	return &cli.Command{
-		Name: "pick", Usage: "take a session from the menu that you last saw", ArgsUsage: "N " + actionsUsage,
+		Name:        "pick",
+		Usage:       "take a session from the menu that you last saw",
+		ArgsUsage:   "N " + actionsUsage,
 		Description: example("sa pick 2", "sa pick 2 digest"),
 		Flags:       a.actionFlags(countFlag("snapshot", 0, "pick from the menu with this `NUMBER`; your last")),
 		Action: func(c *cli.Context) error {
-			number, ok := absorb.MenuNumber(c.Args().First())
+			number, ok := catalog.MenuNumber(c.Args().First())
 			if !ok {
 				return errors.New(`give a number from the menu. Run "sa list", and then, say, "sa pick 2"`)
 			}
@@ -23,7 +25,7 @@ func (a *app) pickCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			e, err := a.lib.Catalog.Pick(number, int64(c.Int("snapshot")))
+			e, err := a.withAlias(a.lib.Catalog.Pick(number, int64(c.Int("snapshot"))))
 			if err != nil {
 				return err
 			}

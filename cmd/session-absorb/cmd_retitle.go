@@ -15,12 +15,15 @@ const retitleTimeout = time.Minute
 
 func (a *app) retitleCommand() *cli.Command {
 	return &cli.Command{
-		Name: absorb.RetitleCommand, Hidden: true, Usage: "put a session's alias in the title that its CLI shows", ArgsUsage: "ID",
-		Flags: []cli.Flag{sourceFlag(), textFlag("title", "the `TITLE`, rather than its own")},
+		Name:      absorb.RetitleCommand,
+		Usage:     "put a session's alias in the title that its CLI shows",
+		ArgsUsage: "ID",
+		Flags:     []cli.Flag{sourceFlag(), textFlag("title", "the `TITLE`, rather than its own")},
 		Action: func(c *cli.Context) error {
 			ctx, cancel := context.WithTimeout(c.Context, retitleTimeout)
 			defer cancel()
-			return a.lib.Retitle(ctx, session.Key{Source: session.Source(c.String("source")), ID: c.Args().First()}, c.String("title"))
+			key := session.Key{Source: session.Source(c.String("source")), ID: c.Args().First()}
+			return a.lib.Retitle(ctx, key, c.String("title"))
 		},
 	}
 }

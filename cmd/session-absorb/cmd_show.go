@@ -13,18 +13,14 @@ import (
 	"session-absorb/cmd/session-absorb/internal/term"
 )
 
-// How many bytes of each tool's input and output are shown, in one turn and in many.
-const (
-	toolTextAlone = 20_000
-	toolText      = 1_000
-)
-
 func (a *app) showCommand() *cli.Command {
 	return &cli.Command{
-		Name: "show", Usage: "print a session's details, or its turns", ArgsUsage: "SESSION",
+		Name:        "show",
+		Usage:       "print a session's details, or its turns",
+		ArgsUsage:   "SESSION",
 		Description: example("sa show TMS01", "sa show TMS01 --turn 12-20"),
 		Flags:       subjectFlags(showFlags()...),
-		Action:      a.onSubject(a.show),
+		Action:      a.onSubject(a.showAction),
 	}
 }
 
@@ -32,38 +28,33 @@ func showFlags() []cli.Flag {
 	return []cli.Flag{textFlag("turn", "print these `TURNS`: N, N-M or all")}
 }
 
-func (a *app) show(c *cli.Context, e absorb.Entry, words []string) error {
+func (a *app) showAction(c *cli.Context, e absorb.Entry, words []string) error {
 	if err := noMore(c, words); err != nil {
 		return err
 	}
-	shown := struct {
-		Session absorb.Entry  `json:"session"`
-		Turns   []absorb.Turn `json:"turns"`
-	}{e, []absorb.Turn{}}
-	if c.IsSet("turn") {
-		s, err := a.lib.ReadTurns(e)
-		if err != nil {
-			return err
-		}
-		turns, err := absorb.TurnRange(s.Turns, c.String("turn"))
-		limit := toolText
-		if len(turns) == 1 {
-			limit = toolTextAlone
-		}
-		for i := range turns {
-			shown.Turns = append(shown.Turns, a.lib.Present(&turns[i], limit))
-		}
-		if err = cmp.Or(err, s.Close()); err != nil {
+	return a.show(e, c.String("turn"))
+}
+
+// show prints a session's details, and the turns in turnRange unless that is empty.
+func (a *app) show(e absorb.Entry, turnRange string) error {
+	turns := []absorb.Turn{}
+	if turnRange != "" {
+		var err error
+		if turns, err = a.lib.Show(e, turnRange); err != nil {
 			return err
 		}
 	}
-	return a.emit(shown, func() string {
+	result := struct {
+		Session absorb.Entry  `json:"session"`
+		Turns   []absorb.Turn `json:"turns"`
+	}{e, turns}
+	return a.emit(result, func() string {
 		var page strings.Builder
 		page.WriteString(a.details(e))
-		if len(shown.Turns) > 0 {
+		if len(turns) > 0 {
 			page.WriteString(session.QuoteNotice + "\n")
 		}
-		for _, turn := range shown.Turns {
+		for _, turn := range turns {
 			page.WriteString("\n" + turn.Markdown())
 		}
 		return a.highlight(e, page.String())
@@ -86,8 +77,9 @@ func (a *app) details(e absorb.Entry) string {
 	row("Started", e.CreatedAt.UTC().Format(time.RFC3339))
 	row("Last active", e.UpdatedAt.UTC().Format(time.RFC3339)+", "+termtext.Age(e.UpdatedAt, a.env.Now()))
 	row("State", e.Condition())
+	row("Limit", a.resetTime(e))
 	if e.ParentID != "" {
-		row("Parent", cmp.Or(a.lib.Alias(session.Key{Source: e.Source, ID: e.ParentID}), e.ParentID))
+		row("Parent", cmp.Or(a.lib.Catalog.Alias(session.Key{Source: e.Source, ID: e.ParentID}), e.ParentID))
 	}
 	if e.Origin != nil {
 		row("Transferred from", a.lib.CLI(e.Origin.Source).Name+" "+e.Origin.Name())

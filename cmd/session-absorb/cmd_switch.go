@@ -30,12 +30,13 @@ func (a *app) switchCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			done, err := a.lib.Transfer(c.Context, e, options)
+			done, err := a.lib.Transfer(c.Context, e, options.TransferOptions)
 			if err != nil {
 				return err
 			}
 			a.recordSwitch(e, done)
-			return a.reportTransfer(c, done, e.Path, true)
+			options.Resume = true
+			return a.reportTransfer(c.Context, done, e.Path, options)
 		},
 	}
 }

@@ -2,55 +2,44 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/session"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/store"
 	"session-absorb/cmd/session-absorb/internal/term"
 	"session-absorb/handoff"
 )
 
+type transferOptions struct {
+	absorb.TransferOptions
+	// Resume opens the new session.
+	Resume bool
+	// Verbose also prints the files that were read and written.
+	Verbose bool
+}
+
 func (a *app) transferCommand() *cli.Command {
 	return &cli.Command{
-		Name: "transfer", Usage: "copy a whole session to another CLI, which can then resume it", ArgsUsage: "[SESSION]",
-		Description: example("sa transfer TMS01 --to codex --resume", "ssh box sa export TMS01 | sa transfer --file - --to claude --target-cwd ."),
-		Flags: subjectFlags(append(newestFlags(), transferFlags(
-			textFlag("to", "the target `CLI`, or markdown for a HANDOFF.md"),
+		Name:      "transfer",
+		Usage:     "copy a whole session to another CLI, which can then resume it",
+		ArgsUsage: "[SESSION]",
+		Description: example(
+			"sa transfer TMS01 --to codex --resume",
+			"ssh box sa export TMS01 | sa transfer --file - --to claude --target-cwd .",
+		),
+		Flags: slices.Concat(subjectFlags(), newestFlags(), transferFlags(
+			textFlag("to", "the target `CLI`: "+targetChoices()+" for a HANDOFF.md"),
 			textFlag("file", "read an export from `PATH`, or - for standard input"),
-		)...)...),
-		Action: func(c *cli.Context) error {
-			options, err := a.transferOptions(c, c.String("to"))
-			if err != nil {
-				return err
-			}
-			named := c.IsSet("session") || c.NArg() > 0
-			if c.IsSet("cwd") && (named || c.IsSet("file")) {
-				a.lib.Warnf("--cwd was ignored, since it only chooses a session. The folder to carry on in is --target-cwd")
-			}
-			if c.IsSet("file") {
-				if named {
-					return errors.New("--file and a session were both given. Give one of them")
-				}
-				return a.transferFile(c, options)
-			}
-			var e absorb.Entry
-			var words []string
-			if named {
-				e, words, err = a.subject(c)
-			} else {
-				e, err = a.newestOf(c, c.String("source"))
-			}
-			if err = cmp.Or(err, noMore(c, words)); err != nil {
-				return err
-			}
-			return a.transfer(c, e, options, c.Bool("resume"))
-		},
+		)),
+		Action: a.transferAction,
 	}
 }
 
@@ -72,102 +61,148 @@ func transferFlags(own ...cli.Flag) []cli.Flag {
 	)
 }
 
-func (a *app) transferOptions(c *cli.Context, to string) (absorb.TransferOptions, error) {
-	style, err := oneOf(c, "tools", string(absorb.StructuredCalls), string(absorb.ProseCalls))
-	options := absorb.TransferOptions{To: absorb.Markdown, Cwd: a.path(c, "target-cwd"), Calls: absorb.CallStyle(style), Budget: c.Int("budget")}
-	if err == nil && !strings.EqualFold(to, string(absorb.Markdown)) {
-		options.To, err = a.sourceOf(to)
+func (a *app) transferAction(c *cli.Context) error {
+	options, err := a.transferOptions(c, c.String("to"))
+	if err != nil {
+		return err
 	}
-	if err == nil && options.To == "" {
-		err = fmt.Errorf(`name the target: claude, codex, gemini, opencode or markdown. Run "sa %s --help" for an example`, c.Command.Name)
+	isNamed := c.IsSet("session") || c.NArg() > 0
+	if c.IsSet("cwd") && (isNamed || c.IsSet("file")) {
+		a.lib.Warnf("--cwd was ignored, since it only chooses a session. The folder to carry on in is --target-cwd")
 	}
-	if err == nil && options.To == absorb.Markdown && c.Bool("resume") {
-		err = errors.New("a Markdown page cannot be resumed. Leave out --resume, or name a CLI")
+	var e absorb.Entry
+	var words []string
+	switch {
+	case c.IsSet("file") && isNamed:
+		return errors.New("--file and a session were both given. Give one of them")
+	case c.IsSet("file"):
+		return a.transferFile(c.Context, c.String("file"), options)
+	case isNamed:
+		e, words, err = a.subject(c)
+	default:
+		e, err = a.sessionToTransfer(c, "", c.String("source"))
 	}
-	return options, err
+	if err = cmp.Or(err, noMore(c, words)); err != nil {
+		return err
+	}
+	return a.transfer(c.Context, e, options)
 }
 
-// newestOf returns the newest session of a CLI, which may be the calling one.
-func (a *app) newestOf(c *cli.Context, from string) (absorb.Entry, error) {
+func (a *app) transferOptions(c *cli.Context, to string) (transferOptions, error) {
+	style, err := oneOf(c, "tools", absorb.StructuredCalls, absorb.ProseCalls)
+	if err != nil {
+		return transferOptions{}, err
+	}
+	target := absorb.Markdown
+	if !strings.EqualFold(to, string(absorb.Markdown)) {
+		target, err = a.sourceOf(to)
+	}
+	switch {
+	case err != nil:
+		return transferOptions{}, err
+	case target == "":
+		return transferOptions{}, fmt.Errorf(`name the target: %s. Run "sa %s --help" for an example`,
+			targetChoices(), c.Command.Name)
+	case target == absorb.Markdown && c.Bool("resume"):
+		return transferOptions{}, errors.New("a Markdown page cannot be resumed. Leave out --resume, or name a CLI")
+	}
+	options := transferOptions{Resume: c.Bool("resume"), Verbose: c.Bool("verbose")}
+	options.To = target
+	options.Cwd = a.path(c, "target-cwd")
+	options.Calls = style
+	options.Budget = c.Int("budget")
+	return options, nil
+}
+
+// sessionToTransfer returns a CLI's session with a name or else its newest, which may be the caller.
+func (a *app) sessionToTransfer(c *cli.Context, name, from string) (absorb.Entry, error) {
 	source, err := a.sourceOf(from)
 	if err != nil {
 		return absorb.Entry{}, err
 	}
+	if name != "" {
+		return a.find(name, source)
+	}
+	dir := cmp.Or(a.path(c, "cwd"), a.env.Dir)
 	if c.Bool("latest") && !c.IsSet("cwd") {
-		return a.lib.Find("latest", source)
+		dir = catalog.Anywhere
 	}
-	e, err := a.lib.Catalog.Newest(cmp.Or(a.path(c, "cwd"), a.env.Dir), source)
-	if err != nil {
-		return e, err
-	}
-	return a.lib.Catalog.AssignAlias(e), nil
+	return a.withAlias(a.lib.Catalog.Newest(dir, source))
 }
 
-func (a *app) transferFile(c *cli.Context, options absorb.TransferOptions) error {
+func (a *app) transferFile(ctx context.Context, path string, options transferOptions) error {
 	export := a.stdin
-	if c.String("file") != "-" {
-		file, err := os.Open(a.env.Abs(c.String("file")))
+	if path != "-" {
+		file, err := os.Open(a.env.Abs(path))
 		if err != nil {
-			return fmt.Errorf("cannot open %q: %w. Check --file", c.String("file"), errors.Unwrap(err))
+			return fmt.Errorf("cannot open %q: %w. Check --file", path, errors.Unwrap(err))
 		}
 		defer file.Close()
 		export = file
 	}
-	done, err := a.lib.TransferExport(c.Context, export, options)
+	done, err := a.lib.TransferExport(ctx, export, options.TransferOptions)
 	if err != nil {
 		return err
 	}
-	return a.reportTransfer(c, done, c.String("file"), c.Bool("resume"))
+	return a.reportTransfer(ctx, done, path, options)
 }
 
-func (a *app) transfer(c *cli.Context, e absorb.Entry, options absorb.TransferOptions, resume bool) error {
-	done, err := a.lib.Transfer(c.Context, e, options)
+func (a *app) transfer(ctx context.Context, e absorb.Entry, options transferOptions) error {
+	done, err := a.lib.Transfer(ctx, e, options.TransferOptions)
 	if err != nil {
 		return err
 	}
 	if done.Source != absorb.Markdown {
 		handoff.SwitchIfLimited(a.lib, e, store.Switch{To: done.Key})
 	}
-	return a.reportTransfer(c, done, e.Path, resume)
+	return a.reportTransfer(ctx, done, e.Path, options)
 }
 
-func (a *app) reportTransfer(c *cli.Context, done absorb.Transferred, read string, resume bool) (err error) {
-	var text strings.Builder
-	from := a.lib.CLI(done.From.Source).Name + " " + done.From.Name()
-	switch {
-	case done.DryRun:
-		fmt.Fprintf(&text, "Dry run: %s was written to %s only.\n", from, term.Path(done.Path))
-	case done.Source == absorb.Markdown:
-		fmt.Fprintf(&text, "Wrote %s to %s.\n", from, term.Path(done.Path))
-	default:
-		fmt.Fprintf(&text, "Copied %s to %s, as %s.\n", from, a.lib.CLI(done.Source).Name, newName(done.Alias, done.Key))
-	}
-	fmt.Fprintf(&text, "Carried: %s.\nDropped: %s.\n", done.Carried, done.Dropped)
-	if c.Bool("verbose") {
-		fmt.Fprintf(&text, "Read: %s\nWritten: %s\n", term.Path(read), term.Path(done.Path))
-	}
-	resumable := !done.DryRun && done.Resume != ""
-	if resumable {
-		fmt.Fprintf(&text, "Resume: %s\n", done.Resume)
-	}
+// reportTransfer says what was copied from the file at read, and opens the copy if that was asked for.
+func (a *app) reportTransfer(ctx context.Context, done absorb.Transferred, read string, options transferOptions) error {
 	result := struct {
 		absorb.Transferred
-		Launch *opening `json:"launch,omitempty"`
+		Launch *absorb.Opening `json:"launch,omitempty"`
 	}{Transferred: done}
-	if resume = resume && resumable; resume && !a.takesOver() {
-		result.Launch = new(opening)
-		*result.Launch, err = a.tryBeside(c, done.Plan)
-		text.WriteString(result.Launch.String())
+	text := a.transferSummary(done)
+	if options.Verbose {
+		text += fmt.Sprintf("Read: %s\nWritten: %s\n", term.Path(read), term.Path(done.Path))
 	}
-	if err = errors.Join(a.emit(result, func() string { return a.lib.Clean(text.String()) }), err); err != nil || !resume || !a.takesOver() {
-		return err
+	isResumable := !done.DryRun && done.Resume != ""
+	if isResumable {
+		text += "Resume: " + done.Resume + "\n"
 	}
-	return a.openHere(c, done.Plan)
+	printResult := func() error { return a.emit(result, func() string { return a.lib.Clean(text) }) }
+
+	if !options.Resume || !isResumable {
+		return printResult()
+	}
+	if a.takesOver() {
+		if err := printResult(); err != nil {
+			return err
+		}
+		return a.openHere(ctx, done.Plan)
+	}
+	opening, err := a.lib.OpenBeside(ctx, done.Plan)
+	result.Launch = &opening
+	text += opening.String()
+	return errors.Join(printResult(), err)
 }
 
-func newName(alias string, key session.Key) string {
-	if alias == "" {
-		return key.ID
+func (a *app) transferSummary(done absorb.Transferred) string {
+	from := a.lib.CLI(done.From.Source).Name + " " + done.From.Name()
+	name := done.ID
+	if done.Alias != "" {
+		name = done.Alias + " (" + done.ID + ")"
 	}
-	return alias + " (" + key.ID + ")"
+	var summary string
+	switch {
+	case done.DryRun:
+		summary = fmt.Sprintf("Dry run: %s was written to %s only.\n", from, term.Path(done.Path))
+	case done.Source == absorb.Markdown:
+		summary = fmt.Sprintf("Wrote %s to %s.\n", from, term.Path(done.Path))
+	default:
+		summary = fmt.Sprintf("Copied %s to %s, as %s.\n", from, a.lib.CLI(done.Source).Name, name)
+	}
+	return summary + fmt.Sprintf("Carried: %s.\nDropped: %s.\n", done.Carried, done.Dropped)
 }

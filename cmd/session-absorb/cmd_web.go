@@ -11,10 +11,11 @@ import (
 
 func (a *app) webCommand() *cli.Command {
 	return &cli.Command{
-		Name: "web", Usage: "open a live dashboard of all sessions in the browser",
+		Name:        "web",
+		Usage:       "open a live dashboard of all sessions in the browser",
 		Description: example("sa web --port 7411 --no-open"),
 		Flags: []cli.Flag{
-			named(&cli.IntFlag{Name: "port", Usage: "listen on `PORT` of 127.0.0.1", DefaultText: "any free one"}, "port"),
+			&cli.IntFlag{Name: "port", Usage: "listen on `PORT` of 127.0.0.1", DefaultText: "any free one"},
 			switchFlag("no-open", "only print the address"),
 		},
 		Action: a.web,
@@ -27,11 +28,11 @@ func (a *app) web(c *cli.Context) error {
 	}
 	// A person reads the page, also when an agent's shell started it.
 	a.lib.Close()
-	a.env = a.env.Without(a.lib.SessionVars()...)
+	a.env = a.lib.DetachedEnv()
 	if err := a.open(c); err != nil {
 		return err
 	}
-	ctx, stop := interruptible(c)
+	ctx, stop := interruptible(c.Context)
 	defer stop()
 	server, err := web.Listen(a.lib, c.Int("port"))
 	if err != nil {

@@ -2,10 +2,17 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/urfave/cli/v2"
+
+	"session-absorb/absorb"
+	"session-absorb/absorb/host"
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/all"
+	"session-absorb/absorb/termtext"
 )
 
 func commonFlags() []cli.Flag {
@@ -16,55 +23,49 @@ func commonFlags() []cli.Flag {
 	}
 }
 
-// A namedFlag has its names at hand. The library's own flags find theirs with a regexp,
-// and it asks each flag again for every other.
-type namedFlag struct {
-	libraryFlag
-	names []string
-}
-
-type libraryFlag interface {
-	cli.DocGenerationFlag
-	cli.ActionableFlag
-	cli.VisibleFlag
-}
-
-func named(flag libraryFlag, names ...string) cli.Flag { return &namedFlag{flag, names} }
-
-func (f *namedFlag) Names() []string { return f.names }
-
 func nameOf(flag cli.Flag) string { return flag.Names()[0] }
 
 func switchFlag(name, usage string) cli.Flag {
-	return named(&cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}, name)
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
-func textFlag(name, usage string) cli.Flag { return presetFlag(name, "", usage) }
+// textFlag takes a string. aliases are its other spellings.
+func textFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.StringFlag{Name: name, Aliases: aliases, Usage: usage}
+}
 
 func presetFlag(name, value, usage string) cli.Flag {
-	return named(&cli.StringFlag{Name: name, Value: value, Usage: usage}, name)
+	return &cli.StringFlag{Name: name, Value: value, Usage: usage}
 }
 
-func durationFlag(name string, value time.Duration, usage string) cli.Flag {
-	return named(&cli.DurationFlag{Name: name, Value: value, Usage: usage}, name)
-}
-
-// countFlag takes a number from 1. Where value is 0, the usage gives the default.
+// countFlag takes a number from 1. Where value is 0, the usage gives the default after "; ".
 func countFlag(name string, value int, usage string) cli.Flag {
-	flag := &cli.IntFlag{Name: name, Value: value, Usage: usage, Action: func(_ *cli.Context, n int) error {
+	flag := &cli.IntFlag{Name: name, Value: value, Usage: usage}
+	flag.Action = func(_ *cli.Context, n int) error {
 		if n < 1 {
 			return fmt.Errorf("--%s is %d. Give a number from 1", name, n)
 		}
 		return nil
-	}}
+	}
 	if value == 0 {
 		flag.Usage, flag.DefaultText, _ = strings.Cut(usage, "; ")
 	}
-	return named(flag, name)
+	return flag
+}
+
+// registry describes the CLIs for help texts. It is tied to no home folder.
+var registry = sync.OnceValue(func() provider.Registry { return all.Providers(host.Env{}) })
+
+// sourceChoices lists what --source takes.
+func sourceChoices() string { return termtext.Alternatives(registry().Sources()) }
+
+// targetChoices lists what a transfer's --to takes.
+func targetChoices() string {
+	return termtext.Alternatives(append(registry().Importers().Sources(), string(absorb.Markdown)))
 }
 
 func sourceFlag() cli.Flag {
-	return named(&cli.StringFlag{Name: "source", Aliases: []string{"from"}, Usage: "only sessions of this `CLI`: claude, codex, gemini or opencode"}, "source", "from")
+	return textFlag("source", "only sessions of this `CLI`: "+sourceChoices(), "from")
 }
 
 func sessionFlag() cli.Flag {
@@ -83,14 +84,16 @@ func subjectFlags(own ...cli.Flag) []cli.Flag {
 }
 
 // oneOf returns a flag's value in lower case, which must be unset or among choices.
-func oneOf(c *cli.Context, flag string, choices ...string) (string, error) {
-	value := strings.ToLower(strings.TrimSpace(c.String(flag)))
-	for _, choice := range choices {
-		if value == choice || value == "" {
-			return value, nil
-		}
+func oneOf[T ~string](c *cli.Context, flag string, choices ...T) (T, error) {
+	value := T(strings.ToLower(strings.TrimSpace(c.String(flag))))
+	if value == "" || slices.Contains(choices, value) {
+		return value, nil
 	}
-	return "", fmt.Errorf("--%s is %q. Use one of: %s", flag, c.String(flag), strings.Join(choices, ", "))
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	return "", fmt.Errorf("--%s is %q. Use one of: %s", flag, c.String(flag), strings.Join(names, ", "))
 }
 
 // repeated collects a flag's values exactly as they were typed.
@@ -104,7 +107,7 @@ func (r *repeated) Set(value string) error {
 func (r *repeated) String() string { return "" }
 
 func repeatedFlag(name, usage string) cli.Flag {
-	return named(&cli.GenericFlag{Name: name, Usage: usage, Value: new(repeated)}, name)
+	return &cli.GenericFlag{Name: name, Usage: usage, Value: new(repeated)}
 }
 
 func repeats(c *cli.Context, name string) []string { return *c.Generic(name).(*repeated) }

@@ -19,8 +19,16 @@ func TestTheReferenceMatchesTheFlags(t *testing.T) {
 	}
 	written, _, _ := strings.Cut(string(page), marker)
 	want := written + marker
-	for _, command := range new(app).commands("") {
-		if !command.Hidden {
+	want += "\n## CLIs\n\n| CLI | `--source` | Cues |\n|---|---|---|\n"
+	for _, cli := range registry().CLIs() {
+		want += fmt.Sprintf("| %s | `%s` | %s `%s` |\n", cli.Name, cli.Source, cli.Emoji, cli.Glyph)
+	}
+	for _, group := range new(app).commandGroups() {
+		if group.heading == "" {
+			continue
+		}
+		want += "\n## " + group.heading + "\n"
+		for _, command := range group.commands {
 			want += reference(t, command)
 		}
 	}
@@ -46,6 +54,7 @@ func reference(t *testing.T, command *cli.Command) string {
 	}
 	for _, flag := range command.VisibleFlags() {
 		names, usage, _ := strings.Cut(flag.String(), "\t")
+		usage = strings.TrimSuffix(usage, ": "+sourceChoices()) // they stand once, above
 		text += fmt.Sprintf("| `%s` | %s |\n", names, strings.ReplaceAll(usage, "|", `\|`))
 	}
 	return text

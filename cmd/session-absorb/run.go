@@ -34,17 +34,19 @@ type invocation struct {
 	inChat bool
 	// outside is the user's own environment, where env is the demo's.
 	outside *host.Env
-	// exits is set if the process ends with the run, which closes its files.
-	exits bool
 }
 
 // run carries out one command line, and returns the exit status.
 func run(ctx context.Context, in invocation, args []string) int {
-	err := execute(ctx, in, args)
+	return report(in.stderr, execute(ctx, in, args))
+}
+
+// report prints a command's error, and returns the exit status for it.
+func report(stderr io.Writer, err error) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(in.stderr, "sa:", redact.New().Text(termtext.Clean(err.Error())))
+	fmt.Fprintln(stderr, "sa:", redact.New().Text(termtext.Clean(err.Error())))
 	if errors.Is(err, absorb.ErrNotFound) {
 		return exitNotFound
 	}
@@ -57,42 +59,42 @@ func execute(ctx context.Context, in invocation, args []string) error {
 		return nil
 	}
 	a := &app{invocation: in}
-	program := a.program(args)
+	defer a.close()
+	program := a.program()
 	args, err := arrange(program.Commands, args)
-	if err == nil {
-		err = program.RunContext(ctx, append([]string{"sa"}, args...))
+	if err != nil {
+		return err
 	}
-	if a.lib != nil && !in.exits {
-		a.lib.Close()
-	}
-	return err
+	return program.RunContext(ctx, append([]string{"sa"}, args...))
 }
 
-func (a *app) program(args []string) *cli.App {
-	var name string
-	if len(args) > 0 {
-		name = args[0]
-	}
+func (a *app) program() *cli.App {
+	groups := a.commandGroups()
 	program := &cli.App{
-		Name: "sa", HelpName: "sa", Usage: "move context between Claude Code, Codex, Gemini CLI and OpenCode sessions",
-		UsageText: "sa [COMMAND] [ARGUMENTS] [FLAGS]",
-		Description: `With no command, sa lists the sessions. "sa COMMAND --help" has its flags and an example.` + "\n" +
-			"Exit status: 0 for success, 1 if nothing was found, 2 for any other failure.",
-		Version: buildVersion(), Commands: a.commands(name),
-		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
-		HideHelpCommand: true, DisableSliceFlagSeparator: true,
-		ExitErrHandler: func(*cli.Context, error) {}, // only main exits
+		Name:                      "sa",
+		HelpName:                  "sa",
+		Version:                   buildVersion(),
+		Commands:                  commandsIn(groups),
+		CustomAppHelpTemplate:     overview(groups),
+		Reader:                    a.stdin,
+		Writer:                    a.stdout,
+		ErrWriter:                 a.stderr,
+		HideHelpCommand:           true,
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {}, // only main exits
 	}
 	for _, command := range program.Commands {
 		command.Flags = append(command.Flags, commonFlags()...)
 		command.HideHelpCommand = true
 		command.Before = a.open
-		command.OnUsageError = func(c *cli.Context, err error, _ bool) error {
-			cause := strings.NewReplacer("flag -", "flag --", "parse error", "give a whole number, or for a time one such as 30s").Replace(err.Error())
-			return fmt.Errorf(`%s. Run "sa %s --help"`, cause, c.Command.Name)
-		}
+		command.OnUsageError = explainUsageError
 	}
 	return program
+}
+
+func explainUsageError(c *cli.Context, err error, _ bool) error {
+	reword := strings.NewReplacer("flag -", "flag --", "parse error", "give a whole number, or for a time one such as 30s")
+	return fmt.Errorf(`%s. Run "sa %s --help"`, reword.Replace(err.Error()), c.Command.Name)
 }
 
 func buildVersion() string {

@@ -2,12 +2,14 @@ package picker
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -38,20 +40,24 @@ type (
 	}
 )
 
-// list returns up to limit sessions, or all for 0, this project's first.
+// list returns up to limit sessions, or all for 0: this work tree's, this project's and then the rest.
 func (m *model) list(limit int) []row {
 	filter := m.options.Filter
-	filter.Query, filter.Limit = "", cmp.Or(filter.Limit, limit)
-	project := m.lib.Project(m.lib.Env.Dir)
-	var here, elsewhere []row
-	for _, e := range m.lib.List(filter) {
-		if project.Holds(e.Cwd) {
-			here = append(here, row{Entry: e, here: true})
-		} else {
+	filter.Query = ""
+	filter.Limit = cmp.Or(filter.Limit, limit)
+	project := m.lib.Catalog.Project(m.lib.Env.Dir)
+	var inTree, inProject, elsewhere []row
+	for _, e := range m.lib.Catalog.AssignAliases(m.lib.Catalog.List(filter)) {
+		switch {
+		case project.InOwnTree(e.Cwd):
+			inTree = append(inTree, row{Entry: e, here: true})
+		case project.Holds(e.Cwd):
+			inProject = append(inProject, row{Entry: e, here: true})
+		default:
 			elsewhere = append(elsewhere, row{Entry: e})
 		}
 	}
-	return append(here, elsewhere...)
+	return slices.Concat(inTree, inProject, elsewhere)
 }
 
 func (m *model) reload(after time.Duration) tea.Cmd {
@@ -61,7 +67,8 @@ func (m *model) reload(after time.Duration) tea.Cmd {
 func (m *model) searchSoon() tea.Cmd {
 	query := m.query
 	if strings.TrimSpace(string(query)) == "" {
-		m.rows, m.status = nil, "Type to search everything that was said and done."
+		m.rows = nil
+		m.status = "Type to search everything that was said and done."
 		return nil
 	}
 	m.status = "Searching…"
@@ -73,7 +80,8 @@ func (m *model) search(query field) tea.Cmd {
 		return nil
 	}
 	return func() tea.Msg {
-		hits, err := m.lib.Search(m.ctx, string(query), absorb.SearchOptions{Source: m.options.Filter.Source, Cwd: m.options.Filter.Cwd, Limit: maxHits})
+		options := absorb.SearchOptions{Source: m.options.Filter.Source, Cwd: m.options.Filter.Cwd, Limit: maxHits}
+		hits, err := m.lib.Search(m.ctx, string(query), options)
 		return found{query, hits, err}
 	}
 }
@@ -82,13 +90,15 @@ func (m *model) showHits(result found) {
 	if !m.searching || result.query != m.query {
 		return
 	}
-	m.rows, m.status = nil, "Nothing found. Try other words, or fewer."
+	m.rows = nil
+	m.status = "Nothing found. Try other words, or fewer."
 	if result.err != nil {
 		m.status = m.lib.Line(result.err.Error(), 200)
 	}
 	for _, hit := range result.hits {
 		// A subagent's session is searched but not listed.
-		r := row{Entry: absorb.Entry{Header: session.Header{Key: hit.Key, Title: hit.Title, Cwd: hit.Cwd, UpdatedAt: hit.Time}, Alias: hit.Alias}}
+		header := session.Header{Key: hit.Key, Title: hit.Title, Cwd: hit.Cwd, UpdatedAt: hit.Time}
+		r := row{Entry: absorb.Entry{Header: header, Alias: hit.Alias, Ref: provider.Ref{Key: hit.Key}}}
 		if at := indexOf(m.sessions, hit.Key); at >= 0 {
 			r = m.sessions[at]
 		}
@@ -100,12 +110,11 @@ func (m *model) showHits(result found) {
 
 // previewKey changes when a session does.
 type previewKey struct {
-	session.Key
-	size  int64
+	ref   provider.Ref
 	state session.State
 }
 
-func (r row) previewKey() previewKey { return previewKey{r.Key, r.Ref.Size, r.State} }
+func (r row) previewKey() previewKey { return previewKey{r.Ref, r.State} }
 
 // previews reads one digest at a time, so holding a key down queues no work.
 type previews struct {
@@ -119,14 +128,16 @@ func (p *previews) keep(loaded previewed) {
 	if len(p.pages) == maxPreviews {
 		clear(p.pages)
 	}
-	p.pages[loaded.key], p.loading, p.last = loaded.page, false, loaded
+	p.pages[loaded.key] = loaded.page
+	p.loading = false
+	p.last = loaded
 }
 
 func (p *previews) of(r row) string {
 	if page, loaded := p.pages[r.previewKey()]; loaded {
 		return page
 	}
-	if p.last.key.Key == r.Key {
+	if p.last.key.ref.Key == r.Key {
 		return p.last.page
 	}
 	return "Reading…"
@@ -134,7 +145,8 @@ func (p *previews) of(r row) string {
 
 func (m *model) loadPreview() tea.Cmd {
 	selected, ok := m.selected()
-	if _, loaded := m.previews.pages[selected.previewKey()]; !ok || loaded || m.previews.loading {
+	_, loaded := m.previews.pages[selected.previewKey()]
+	if !ok || loaded || m.previews.loading {
 		return nil
 	}
 	m.previews.loading = true
@@ -149,7 +161,7 @@ func (m *model) loadPreview() tea.Cmd {
 }
 
 func (m *model) digest(key session.Key) (string, error) {
-	e, err := m.lib.Entry(key)
+	e, err := m.lib.Catalog.Entry(key)
 	if err != nil {
 		return "", err
 	}

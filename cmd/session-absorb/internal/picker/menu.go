@@ -10,66 +10,69 @@ import (
 	"session-absorb/absorb/provider"
 )
 
-// A menu offers options or, if it has a flag, asks for that flag's text.
+// A menu offers options or, if it has none, asks for the text of a choice.
 type menu struct {
 	session row
 	title   string
 	options []option
 	cursor  int
 
-	args     []string
-	flag     string
-	optional bool
-	text     field
+	choice     Choice
+	mayBeEmpty bool
+	text       field
 
 	parent *menu
 }
 
-// An option leads to a command line, or else to a further menu.
+func (m *menu) asksForText() bool { return len(m.options) == 0 }
+
+// An option is a choice, or else leads to a further menu.
 type option struct {
 	key, name, help string
-	args            []string
+	choice          Choice
 	next            *menu
 }
 
-func actionMenu(r row, providers []provider.Provider) *menu {
-	command := func(name string, flags ...string) []string {
-		return append([]string{name, "--source=" + string(r.Source), "--session=" + r.ID}, flags...)
+func actionMenu(r row, targets []provider.CLI) *menu {
+	transfer := &menu{title: "Transfer it to"}
+	for i, cli := range targets {
+		choice := Choice{Action: Transfer, To: cli.Source}
+		transfer.options = append(transfer.options, option{key: strconv.Itoa(i + 1), name: cli.Name, choice: choice})
 	}
-	targets := &menu{title: "Transfer it to"}
-	for i, p := range providers {
-		cli := p.CLI()
-		targets.options = append(targets.options, option{key: strconv.Itoa(i + 1), name: cli.Name, args: command("transfer", "--to="+string(cli.Source), "--resume")})
+	ask := &menu{title: "Your question", choice: Choice{Action: Ask}}
+	handOff := &menu{
+		title:      "What is pending? Leave it empty for the open tasks",
+		choice:     Choice{Action: HandOff},
+		mayBeEmpty: true,
 	}
-	show := option{key: "p", name: "print", help: "its details", args: command("show")}
+	show := option{key: "p", name: "print", help: "its details", choice: Choice{Action: ShowDetails}}
 	if r.hit != nil {
-		turn := strconv.Itoa(r.hit.Turn)
-		show.help, show.args = "turn "+turn, command("show", "--turn="+turn)
+		show.help = "turn " + strconv.Itoa(r.hit.Turn)
+		show.choice = Choice{Action: ShowTurn, Turn: r.hit.Turn}
 	}
 	return &menu{session: r, title: "What next?", options: []option{
-		{key: "d", name: "digest", help: "print where it stands", args: command("digest")},
-		{key: "a", name: "ask", help: "find the turns that answer a question", next: &menu{title: "Your question", args: command("ask"), flag: "--question="}},
-		{key: "b", name: "brief", help: "save a Markdown page", args: command("brief")},
-		{key: "f", name: "fork", help: "open a copy in a new terminal", args: command("launch")},
-		{key: "r", name: "resume", help: "carry on in this terminal", args: command("resume")},
-		{key: "h", name: "hand off", help: "leave it in the inbox", next: &menu{title: "What is pending? Leave it empty for the open tasks", args: command("handoff"), flag: "--pending=", optional: true}},
-		{key: "t", name: "transfer", help: "move it to another CLI, and resume there", next: targets},
+		{key: "d", name: "digest", help: "print where it stands", choice: Choice{Action: Digest}},
+		{key: "a", name: "ask", help: "find the turns that answer a question", next: ask},
+		{key: "b", name: "brief", help: "save a Markdown page", choice: Choice{Action: Brief}},
+		{key: "f", name: "fork", help: "open a copy in a new terminal", choice: Choice{Action: Fork}},
+		{key: "r", name: "resume", help: "carry on in this terminal", choice: Choice{Action: Resume}},
+		{key: "h", name: "hand off", help: "leave it in the inbox", next: handOff},
+		{key: "t", name: "transfer", help: "move it to another CLI, and resume there", next: transfer},
 		show,
 	}}
 }
 
 func (m *model) pressInMenu(key tea.KeyPressMsg) tea.Cmd {
-	current, name := m.menu, key.String()
-	switch {
+	current := m.menu
+	switch name := key.String(); {
 	case name == "esc":
 		m.menu = current.parent
-	case current.flag != "" && name != "enter":
+	case current.asksForText() && name != "enter":
 		current.text.edit(key)
-	case current.flag != "" && strings.TrimSpace(string(current.text)) != "":
-		return m.take(option{args: append(current.args, current.flag+string(current.text))})
-	case current.flag != "":
-		if current.optional {
-			return m.take(option{args: current.args})
+	case current.asksForText():
+		current.choice.Text = strings.TrimSpace(string(current.text))
+		if current.choice.Text != "" || current.mayBeEmpty {
+			return m.take(option{choice: current.choice})
 		}
 	case name == "enter":
 		return m.take(current.options[current.cursor])
@@ -87,10 +90,12 @@ func (m *model) pressInMenu(key tea.KeyPressMsg) tea.Cmd {
 
 func (m *model) take(chosen option) tea.Cmd {
 	if chosen.next != nil {
-		chosen.next.session, chosen.next.parent = m.menu.session, m.menu
+		chosen.next.session = m.menu.session
+		chosen.next.parent = m.menu
 		m.menu = chosen.next
 		return nil
 	}
-	m.choice = &Choice{Session: m.menu.session.Entry, Args: chosen.args}
+	m.choice = &chosen.choice
+	m.choice.Session = m.menu.session.Entry
 	return tea.Quit
 }

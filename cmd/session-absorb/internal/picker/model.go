@@ -45,7 +45,8 @@ type model struct {
 }
 
 func newModel(ctx context.Context, lib *absorb.Library, options Options, style term.Style) *model {
-	m := &model{ctx: ctx, lib: lib, options: options, style: style, query: field(options.Filter.Query), previews: previews{pages: map[previewKey]string{}}}
+	m := &model{ctx: ctx, lib: lib, options: options, style: style, query: field(options.Filter.Query)}
+	m.previews.pages = map[previewKey]string{}
 	m.sessions = m.list(firstScreen)
 	m.filter()
 	return m
@@ -122,7 +123,7 @@ func (m *model) enter() tea.Cmd {
 		m.choice = &Choice{Session: selected.Entry}
 		return tea.Quit
 	default:
-		m.menu = actionMenu(selected, m.lib.Providers())
+		m.menu = actionMenu(selected, m.lib.TransferTargets())
 	}
 	return nil
 }
@@ -135,7 +136,8 @@ func (m *model) selected() (row, bool) {
 }
 
 func (m *model) moveTo(position int) {
-	m.cursor, m.scroll = max(min(position, len(m.rows)-1), 0), 0
+	m.cursor = max(min(position, len(m.rows)-1), 0)
+	m.scroll = 0
 }
 
 func (m *model) requery() tea.Cmd {
@@ -159,7 +161,8 @@ func (m *model) filter() {
 
 // relist keeps the cursor on its session, so that Enter never takes another.
 func (m *model) relist(sessions []row) {
-	m.sessions, m.complete = sessions, true
+	m.sessions = sessions
+	m.complete = true
 	if m.searching {
 		return
 	}

@@ -1,5 +1,5 @@
 // Package picker lets a person choose a session and an action, with the keyboard.
-// It only chooses: its caller runs the command that the choice stands for.
+// It only chooses: its caller carries the choice out.
 package picker
 
 import (
@@ -13,6 +13,8 @@ import (
 	tty "github.com/charmbracelet/x/term"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
+	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/term"
 )
 
@@ -22,17 +24,36 @@ var ErrCancelled = absorb.NotFound("no session was chosen")
 // Options adjust the picker.
 type Options struct {
 	// Filter's Query is the text that is typed at first.
-	Filter absorb.Filter
+	Filter catalog.Filter
 	// SelectOnly ends at the session, and offers no actions.
 	SelectOnly bool
 	In         io.Reader
 	Out        io.Writer
 }
 
-// Choice is a session, and the command line of the action on it.
+// Action is what to do with the chosen session.
+type Action int
+
+// The actions. Choice has what each needs.
+const (
+	ShowDetails Action = iota
+	ShowTurn           // Turn
+	Digest
+	Ask // Text is the question
+	Brief
+	Fork
+	Resume
+	HandOff  // Text is what is pending, or empty
+	Transfer // To
+)
+
+// Choice is a session, and what to do with it.
 type Choice struct {
 	Session absorb.Entry
-	Args    []string
+	Action  Action
+	Text    string
+	Turn    int
+	To      session.Source
 }
 
 // Run shows the picker, and restores the terminal however it ends.
@@ -44,7 +65,7 @@ func Run(ctx context.Context, lib *absorb.Library, options Options) (Choice, err
 		m.width, m.height, _ = tty.GetSize(file.Fd())
 	}
 	// At the default 60 frames a second, a key could wait 16 ms to be drawn. The style
-	// has settled the colours, and detecting them again would start tmux.
+	// has chosen the colours, and detecting them again would start tmux.
 	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out),
 		tea.WithEnvironment(lib.Env.Vars), tea.WithColorProfile(colorprofile.ANSI256), tea.WithFPS(120)).Run()
 	switch {

@@ -39,16 +39,21 @@ func (m *model) listLines(room size) []string {
 
 func (m *model) rowLine(r row, selected bool, width int) string {
 	cli := m.lib.CLI(r.Source)
-	title, when := r.Title, strings.TrimSuffix(termtext.Age(r.UpdatedAt, m.lib.Env.Now()), " ago")
+	title := r.Title
+	when := strings.TrimSuffix(termtext.Age(r.UpdatedAt, m.lib.Env.Now()), " ago")
 	if r.hit != nil {
 		title = m.style.Marked(*r.hit)
+	}
+	if r.ContinuedAs != nil {
+		title = "(continued as " + r.ContinuedAs.Name() + ") " + title
 	}
 	if r.IsCurrent {
 		title = "*self* " + title
 	}
 	name := pad(r.Name(), nameWidth)
 	if selected && r.hit == nil {
-		name, title = m.style.Bold(name), m.style.Bold(title)
+		name = m.style.Bold(name)
+		title = m.style.Bold(title)
 	}
 	// What calls for attention takes the place of the age.
 	right := m.style.Faint(when)

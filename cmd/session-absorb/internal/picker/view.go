@@ -2,6 +2,7 @@ package picker
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -41,9 +42,10 @@ func (m *model) View() tea.View {
 	rule := m.style.Faint(strings.Repeat("─", m.width))
 	prompt, cursorX := m.promptLine()
 	lines := []string{prompt, rule}
-	list, pane := fill(m.listLines(l.list), l.list), fill(m.paneLines(l.preview), l.preview)
+	list := fill(m.listLines(l.list), l.list)
+	pane := fill(m.paneLines(l.preview), l.preview)
 	if l.stacked {
-		lines = append(append(append(lines, list...), rule), pane...)
+		lines = slices.Concat(lines, list, []string{rule}, pane)
 	} else {
 		for i := range list {
 			lines = append(lines, list[i]+m.style.Faint(" │ ")+pane[i])
@@ -51,19 +53,23 @@ func (m *model) View() tea.View {
 	}
 	lines = append(lines[:min(len(lines), max(m.height-1, 1))], m.keysLine())
 	view.SetContent(strings.Join(lines, "\n"))
-	if m.menu == nil || m.menu.flag != "" {
+	if m.menu == nil || m.menu.asksForText() {
 		view.Cursor = tea.NewCursor(cursorX, 0)
 	}
 	return view
 }
 
 func (m *model) promptLine() (line string, cursorX int) {
-	label, text, count := "Filter", m.query, fmt.Sprintf("%d/%d", len(m.rows), len(m.sessions))
+	label := "Filter"
+	text := m.query
+	count := fmt.Sprintf("%d/%d", len(m.rows), len(m.sessions))
 	switch {
-	case m.menu != nil && m.menu.flag != "":
-		label, text = "Type", m.menu.text
+	case m.menu != nil && m.menu.asksForText():
+		label = "Type"
+		text = m.menu.text
 	case m.searching:
-		label, count = "Search", fmt.Sprint(len(m.rows))
+		label = "Search"
+		count = fmt.Sprint(len(m.rows))
 	case !m.complete:
 		count += "…"
 	}
@@ -73,7 +79,8 @@ func (m *model) promptLine() (line string, cursorX int) {
 }
 
 func (m *model) keysLine() string {
-	enter, tab := "actions", "search text"
+	enter := "actions"
+	tab := "search text"
 	if m.options.SelectOnly {
 		enter = "choose"
 	}
@@ -83,7 +90,7 @@ func (m *model) keysLine() string {
 	keys := [][2]string{{"↑↓", "move"}, {"enter", enter}, {"tab", tab}, {"pgup/pgdn", "scroll"}, {"esc", "quit"}}
 	if m.menu != nil {
 		keys = [][2]string{{"↑↓", "move"}, {"enter", "or its key: do it"}, {"esc", "back"}}
-		if m.menu.flag != "" {
+		if m.menu.asksForText() {
 			keys = [][2]string{{"enter", "do it"}, {"esc", "back"}}
 		}
 	}
@@ -105,7 +112,8 @@ func (m *model) paneLines(room size) []string {
 	}
 	var lines []string
 	if hit := selected.hit; hit != nil {
-		lines = strings.Split(ansi.Wrap(m.style.Faint(fmt.Sprintf("turn %d  ", hit.Turn))+m.style.Marked(*hit), room.width, "")+"\n", "\n")
+		excerpt := m.style.Faint(fmt.Sprintf("turn %d  ", hit.Turn)) + m.style.Marked(*hit)
+		lines = strings.Split(ansi.Wrap(excerpt, room.width, "")+"\n", "\n")
 	}
 	for line := range strings.SplitSeq(strings.TrimSpace(m.previews.of(selected)), "\n") {
 		heading := strings.HasPrefix(line, "#")
@@ -129,7 +137,8 @@ func (m *model) paneLines(room size) []string {
 func (m *model) menuLines(room size) []string {
 	lines := []string{m.style.Bold(m.menu.session.Name()) + "  " + m.menu.session.Title, m.menu.title}
 	for i, o := range m.menu.options {
-		lines = append(lines, m.pointer(i == m.menu.cursor)+m.style.Bold(o.key)+"  "+pad(o.name, 12)+m.style.Faint(o.help))
+		line := m.style.Bold(o.key) + "  " + pad(o.name, 12) + m.style.Faint(o.help)
+		lines = append(lines, m.pointer(i == m.menu.cursor)+line)
 	}
 	return lines[min(max(m.menu.cursor+3-room.height, 0), len(lines)):]
 }

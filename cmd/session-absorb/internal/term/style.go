@@ -51,6 +51,24 @@ func (s Style) Bold(text string) string { return s.profile.String(text).Bold().S
 // Faint plays text down.
 func (s Style) Faint(text string) string { return s.profile.String(text).Faint().String() }
 
+// Diff colours the lines of a diff, each of which it ends with a line break.
+func (s Style) Diff(diff string) string {
+	var text strings.Builder
+	for line := range strings.Lines(diff) {
+		line = strings.TrimSuffix(line, "\n")
+		switch {
+		case strings.HasPrefix(line, "+"):
+			line = s.profile.String(line).Foreground(termenv.ANSIGreen).String()
+		case strings.HasPrefix(line, "-"):
+			line = s.profile.String(line).Foreground(termenv.ANSIRed).String()
+		case strings.HasPrefix(line, "@"):
+			line = s.Faint("@" + line)
+		}
+		text.WriteString(line + "\n")
+	}
+	return text.String()
+}
+
 // Marked returns a hit's excerpt as one line, its matches in bold or else between stars.
 func (s Style) Marked(hit absorb.Hit) string {
 	var line strings.Builder

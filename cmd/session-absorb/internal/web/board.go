@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 	"session-absorb/handoff"
 )
 
@@ -27,33 +29,30 @@ type cli struct {
 // row is a session in a list. Its times are in Unix milliseconds.
 type row struct {
 	session.Key
-	Name     string         `json:"name"`
-	Title    string         `json:"title"`
-	Project  string         `json:"project"`
-	Branch   string         `json:"branch,omitempty"`
-	Created  int64          `json:"created"`
-	Updated  int64          `json:"updated"`
-	State    session.State  `json:"state"`
-	Stop     session.Stop   `json:"stop,omitempty"`
-	ParentID string         `json:"parent_id,omitempty"`
-	Origin   *absorb.Origin `json:"origin,omitempty"`
-	Archived bool           `json:"archived,omitempty"`
+	Name        string           `json:"name"`
+	Title       string           `json:"title"`
+	Project     string           `json:"project"`
+	Branch      string           `json:"branch,omitempty"`
+	Created     int64            `json:"created"`
+	Updated     int64            `json:"updated"`
+	State       session.State    `json:"state"`
+	Stop        session.Stop     `json:"stop,omitempty"`
+	ParentID    string           `json:"parent_id,omitempty"`
+	Origin      *catalog.Related `json:"origin,omitempty"`
+	ContinuedAs *catalog.Related `json:"continued_as,omitempty"`
+	Archived    bool             `json:"archived,omitempty"`
 	// Revision changes whenever the transcript does.
 	Revision string `json:"revision"`
 }
 
 func boardOf(lib *absorb.Library, entries []absorb.Entry) board {
 	b := board{Sessions: make([]row, len(entries)), Handoffs: []handoffCard{}}
-	for _, p := range lib.Providers() {
-		c := p.CLI()
+	for _, c := range lib.CLIs() {
 		b.CLIs = append(b.CLIs, cli{c.Source, c.Name, c.Glyph, c.Color})
 	}
-	projects := map[string]string{}
+	projectOf := projectNames(lib)
 	for i, e := range entries {
-		if _, known := projects[e.Cwd]; !known {
-			projects[e.Cwd] = projectOf(lib, e.Cwd)
-		}
-		b.Sessions[i] = rowOf(lib, e, projects[e.Cwd])
+		b.Sessions[i] = rowOf(e, projectOf(e.Cwd))
 	}
 	items, err := handoff.Inbox(lib, handoff.Filter{Everyone: true, ShowAll: true})
 	if err != nil {
@@ -65,18 +64,33 @@ func boardOf(lib *absorb.Library, entries []absorb.Entry) board {
 	return b
 }
 
-func projectOf(lib *absorb.Library, cwd string) string {
-	if cwd == "" {
-		return ""
+// projectNames returns a function that says which project a folder is shown under.
+func projectNames(lib *absorb.Library) func(cwd string) string {
+	projectRoot := lib.Catalog.ProjectRoots()
+	names := map[string]string{}
+	return func(cwd string) string {
+		if _, known := names[cwd]; !known {
+			names[cwd] = lib.Folder(projectRoot(cwd))
+		}
+		return names[cwd]
 	}
-	return lib.Folder(lib.Project(cwd).Root)
 }
 
-func rowOf(lib *absorb.Library, e absorb.Entry, project string) row {
+func rowOf(e absorb.Entry, project string) row {
 	return row{
-		Key: e.Key, Name: e.Name(), Title: e.Title, Project: project, Branch: lib.Line(e.Branch, 80),
-		Created: e.CreatedAt.UnixMilli(), Updated: e.UpdatedAt.UnixMilli(), State: e.State, Stop: e.Stop,
-		ParentID: e.ParentID, Origin: e.Origin, Archived: e.Archived,
-		Revision: fmt.Sprintf("%x.%x", e.Ref.Size, e.Ref.ModTime.UnixNano()),
+		Key:         e.Key,
+		Name:        e.Name(),
+		Title:       e.Title,
+		Project:     project,
+		Branch:      termtext.Clip(e.Branch, 80),
+		Created:     e.CreatedAt.UnixMilli(),
+		Updated:     e.UpdatedAt.UnixMilli(),
+		State:       e.State,
+		Stop:        e.Stop,
+		ParentID:    e.ParentID,
+		Origin:      e.Origin,
+		ContinuedAs: e.ContinuedAs,
+		Archived:    e.Archived,
+		Revision:    fmt.Sprintf("%x.%x.%x", e.Ref.Size, e.Ref.ModTime.UnixNano(), e.Ref.Stamp),
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/sample"
 	"session-absorb/handoff"
@@ -19,7 +19,7 @@ import (
 func TestBoard(t *testing.T) {
 	w := sampleWorld(t)
 	b := get[board](w, "board")
-	if len(b.Sessions) != 5 || len(b.CLIs) != len(w.lib.Providers()) {
+	if len(b.Sessions) != 5 || len(b.CLIs) != len(w.lib.CLIs()) {
 		t.Fatalf("%+v", b)
 	}
 	if first := b.Sessions[0]; first.Name != "TALL02" || first.Stop != session.RateLimited || filepath.ToSlash(first.Project) != "~/src/tallybird" {
@@ -27,7 +27,6 @@ func TestBoard(t *testing.T) {
 	}
 }
 
-// Each change is one that only a part of the watcher's check can see.
 func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 	for want, change := range map[string]func(*world, *talk){
 		`"session_id":"second"`: func(w *world, _ *talk) { w.talk("second").ask("Hello") },
@@ -48,16 +47,13 @@ func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			w := emptyWorld(t)
 			first := w.talk("first").chat(2)
-			w.settle()
+			get[board](w, "board")
 			before, body := w.do(http.MethodGet, "api/board", "")
 			if strings.Contains(body, want) {
 				t.Fatalf("there from the start: %s", body)
 			}
 			time.Sleep(20 * time.Millisecond) // a file's time moves in ticks
 			change(w, first)
-			w.watcher.mu.Lock()
-			w.watcher.scanned = time.Now().Add(time.Hour) // the lookout alone must notice
-			w.watcher.mu.Unlock()
 			if _, body := w.do(http.MethodGet, "api/board?after="+before.Header.Get("Board-Version"), ""); !strings.Contains(body, want) {
 				t.Errorf("got %s", body)
 			}
@@ -65,27 +61,17 @@ func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 	}
 }
 
-func TestTheWatcherDoesNoNeedlessWork(t *testing.T) {
+func TestAnUnchangedBoardKeepsItsVersion(t *testing.T) {
 	w := sampleWorld(t)
-	open := w.talk("open").chat(2)
-	open.setStatus("idle")
-	w.settle()
-	w.stop()
-	step := func(when string, wantScan, wantBuild bool) {
-		t.Helper()
-		scanned, built := w.watcher.scanned, w.watcher.built
-		w.watcher.checked = time.Time{}
-		_, _, err := w.watcher.current()
-		if didScan, didBuild := !w.watcher.scanned.Equal(scanned), !w.watcher.built.Equal(built); err != nil || didScan != wantScan || didBuild != wantBuild {
-			t.Errorf("%s: scanned %v, built %v, %v", when, didScan, didBuild, err)
-		}
+	w.talk("open").chat(2).setStatus("idle")
+	version := func() string {
+		w.watcher.expire()
+		response, _ := w.do(http.MethodGet, "api/board", "")
+		return response.Header.Get("Board-Version")
 	}
-	step("at rest", false, false)
-	w.watcher.scanned = time.Now().Add(-2 * scanEvery)
-	step("when a scan is due", true, false)
-	open.setStatus("busy") // rewrites a file that the lookout does not look at
-	step("once a session works", true, true)
-	step("at rest again", false, false)
+	if first, second := version(), version(); first == "" || first != second {
+		t.Errorf("the version went from %q to %q", first, second)
+	}
 }
 
 func TestOverlaps(t *testing.T) {
@@ -153,7 +139,7 @@ func TestADamagedStoreCostsOnlyTheInbox(t *testing.T) {
 	w.lib.Close()
 	w.talk("first").chat(2)
 	w.check(os.WriteFile(filepath.Join(w.env.DataDir(), "store.db"), []byte(strings.Repeat("not a database ", 100)), 0o600))
-	if b := boardOf(w.other, w.other.List(absorb.Filter{})); len(b.Sessions) != 1 || !strings.Contains(b.InboxError, "store.db") {
+	if b := boardOf(w.other, w.other.Catalog.List(catalog.Filter{})); len(b.Sessions) != 1 || !strings.Contains(b.InboxError, "store.db") {
 		t.Errorf("%+v", b)
 	}
 }

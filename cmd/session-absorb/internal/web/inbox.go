@@ -47,7 +47,8 @@ func (s *Server) ack(r *http.Request) (receipt, error) {
 	}
 	var body struct{ Note string }
 	if err := json.NewDecoder(io.LimitReader(r.Body, 2*handoff.MaxNote)).Decode(&body); err != nil {
-		return receipt{}, fmt.Errorf(`cannot read the note (%w). Send {"note": "…"} with at most %d bytes of text`, err, handoff.MaxNote)
+		return receipt{}, fmt.Errorf(`cannot read the note (%w). Send {"note": "…"} with at most %d bytes of text`,
+			err, handoff.MaxNote)
 	}
 	item, first, err := handoff.Ack(s.lib, id, body.Note)
 	s.watcher.expire()

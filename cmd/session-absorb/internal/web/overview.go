@@ -31,14 +31,22 @@ type command struct {
 
 func (s *Server) overview(r *http.Request) (o overview, err error) {
 	lib := s.lib
-	err = s.shelf.view(r, func(e absorb.Entry, read *session.Session) {
+	err = s.sessions.view(r, func(e absorb.Entry, read *session.Session) {
 		d := lib.DigestOf(r.Context(), e, read, digest.DefaultBudget)
 		o = overview{
-			Session: rowOf(lib, d.Session, projectOf(lib, e.Cwd)), Cwd: lib.Clean(e.Cwd), Folder: lib.Folder(e.Cwd), Model: lib.Line(e.Model, 80),
-			Status: d.Status(), Digest: d.Digest, Markdown: d.Markdown(), Commands: commandsFor(lib, e), Warnings: []string{},
+			Session:  rowOf(d.Session, projectNames(lib)(e.Cwd)),
+			Cwd:      lib.Clean(e.Cwd),
+			Folder:   lib.Folder(e.Cwd),
+			Model:    lib.Line(e.Model, 80),
+			Status:   d.Status(),
+			Digest:   d.Digest,
+			Markdown: d.Markdown(),
+			Commands: commandsFor(lib, e),
+			Warnings: []string{},
 		}
 		for i, file := range d.Files {
-			d.Files[i].Path, d.Files[i].From = lib.Env.Tilde(d.Relative(file.Path)), lib.Env.Tilde(d.Relative(file.From))
+			d.Files[i].Path = lib.Env.Tilde(d.Relative(file.Path))
+			d.Files[i].From = lib.Env.Tilde(d.Relative(file.From))
 		}
 		for _, warning := range read.Warnings {
 			o.Warnings = append(o.Warnings, lib.Clean(warning))
@@ -57,9 +65,10 @@ func commandsFor(lib *absorb.Library, e absorb.Entry) []command {
 		sa("Fork", "launch", e.Name()),
 		sa("Hand off", "handoff", "--session", e.Name()),
 	}
-	for _, p := range lib.Providers() {
-		if target := p.CLI(); target.Source != e.Source {
-			commands = append(commands, sa("Move to "+target.Name, "transfer", e.Name(), "--to", string(target.Source), "--resume"))
+	for _, target := range lib.TransferTargets() {
+		if target.Source != e.Source {
+			move := sa("Move to "+target.Name, "transfer", e.Name(), "--to", string(target.Source), "--resume")
+			commands = append(commands, move)
 		}
 	}
 	return commands

@@ -7,7 +7,7 @@ interface Row extends Key {
   name: string; title: string; project: string; branch?: string
   created: number; updated: number; revision: string
   state: string; stop?: string; archived?: boolean
-  parent_id?: string; origin?: Key & { alias_code?: string }
+  parent_id?: string; origin?: Key & { alias_code?: string }; continued_as?: Key & { alias_code?: string }
 }
 
 interface Handoff extends Key {

@@ -36,7 +36,8 @@ func (s *Server) search(r *http.Request) ([]hit, error) {
 func partsOf(h absorb.Hit) (parts []string) {
 	at := 0
 	for _, match := range h.Highlights {
-		parts, at = append(parts, h.Text[at:match.Start], h.Text[match.Start:match.End]), match.End
+		parts = append(parts, h.Text[at:match.Start], h.Text[match.Start:match.End])
+		at = match.End
 	}
 	return append(parts, h.Text[at:])
 }

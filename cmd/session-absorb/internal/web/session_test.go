@@ -61,10 +61,10 @@ func TestLongTextIsCutUntilAskedFor(t *testing.T) {
 	}
 }
 
-func TestMoreSessionsThanTheShelfHolds(t *testing.T) {
+func TestMoreSessionsThanTheCacheHolds(t *testing.T) {
 	w := emptyWorld(t)
 	for round := range 2 {
-		for i := range shelfSize + 2 {
+		for i := range cachedSessions + 2 {
 			id := fmt.Sprint("s", i)
 			if round == 0 {
 				w.talk(id).ask("Run it").call("Bash", map[string]string{"command": "run"}, "output of "+id)
@@ -74,8 +74,8 @@ func TestMoreSessionsThanTheShelfHolds(t *testing.T) {
 			}
 		}
 	}
-	if len(w.shelf.held) != shelfSize {
-		t.Errorf("holds %d", len(w.shelf.held))
+	if len(w.sessions.open) != cachedSessions {
+		t.Errorf("holds %d", len(w.sessions.open))
 	}
 }
 
@@ -95,7 +95,7 @@ func TestBadRequestsGetASentenceAndTheServerGoesOn(t *testing.T) {
 	w.handOff(invoices, "the retry test")
 	gone := w.talk("gone").chat(2)
 	get[turnPage](w, "sessions/claude/gone/turns")
-	w.shelf.clear() // Windows removes no open file
+	w.sessions.clear() // Windows removes no open file
 	w.check(os.Remove(gone.file()))
 	for _, c := range []struct {
 		route, body string

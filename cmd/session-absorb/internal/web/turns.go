@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/provider/patch"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 )
@@ -47,38 +46,47 @@ type tool struct {
 // for "sa show --turn", or by default the last page of the session. With "whole"
 // the page is one turn.
 func (s *Server) turns(r *http.Request) (p turnPage, err error) {
-	viewErr := s.shelf.view(r, func(e absorb.Entry, read *session.Session) {
-		p = turnPage{Total: len(read.Turns), Turns: []turn{}}
-		if p.Total == 0 {
-			return
-		}
-		var chosen []session.Turn
-		chosen, err = absorb.TurnRange(read.Turns, cmp.Or(r.FormValue("range"), strconv.Itoa(max(1, p.Total-pageTurns+1))+"-"))
-		count, limit := pageTurns, textSize
-		if r.Form.Has("whole") {
-			count, limit = 1, wholeSize
-		}
-		chosen = chosen[:min(len(chosen), count)]
-		texts := 1
-		for i := range chosen {
-			texts += 3 * len(chosen[i].Calls)
-		}
-		for i := range chosen {
-			p.Turns = append(p.Turns, present(s.lib, &chosen[i], limit, min(limit, max(pageSize/texts, 200))))
-		}
+	viewErr := s.sessions.view(r, func(_ absorb.Entry, read *session.Session) {
+		turnRange := r.FormValue("range")
+		p, err = pageOf(s.lib, read.Turns, turnRange, r.Form.Has("whole"))
 	})
 	return p, cmp.Or(viewErr, err)
 }
 
+func pageOf(lib *absorb.Library, all []session.Turn, turnRange string, isWhole bool) (turnPage, error) {
+	page := turnPage{Total: len(all), Turns: []turn{}}
+	if len(all) == 0 {
+		return page, nil
+	}
+	lastPage := strconv.Itoa(max(1, len(all)-pageTurns+1)) + "-"
+	chosen, err := absorb.TurnRange(all, cmp.Or(turnRange, lastPage))
+	if err != nil {
+		return page, err
+	}
+	chosen = chosen[:min(len(chosen), pageTurns)]
+	textLimit := textSize
+	if isWhole {
+		chosen = chosen[:1]
+		textLimit = wholeSize
+	}
+	texts := 1
+	for i := range chosen {
+		texts += 3 * len(chosen[i].Calls)
+	}
+	toolLimit := min(textLimit, max(pageSize/texts, 200))
+	for i := range chosen {
+		page.Turns = append(page.Turns, present(lib, &chosen[i], textLimit, toolLimit))
+	}
+	return page, nil
+}
+
 func present(lib *absorb.Library, t *session.Turn, textLimit, toolLimit int) turn {
 	shown := turn{Turn: lib.Present(t, toolLimit), Tools: []tool{}, Note: t.IsNote()}
-	shown.Cut, shown.Text = len(shown.Text) > textLimit, termtext.Ends(shown.Text, textLimit)
+	shown.Cut = len(shown.Text) > textLimit
+	shown.Text = termtext.Ends(shown.Text, textLimit)
 	for i, presented := range shown.Turn.Tools {
-		call, diff := &t.Calls[i], ""
-		if call.Kind == session.EditTool {
-			// Masked first: a diff may keep only some lines of a key.
-			diff = lib.Clean(patch.Of(lib.Masker.JSON(call.Input.Text())))
-		}
+		call := &t.Calls[i]
+		diff := lib.DiffOf(call)
 		var tasks []session.Task
 		for _, task := range call.Details().Tasks {
 			tasks = append(tasks, session.Task{Text: lib.Line(task.Text, 200), Status: task.Status})

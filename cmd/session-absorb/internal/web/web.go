@@ -29,9 +29,9 @@ type Server struct {
 	ticket     string
 	ticketUsed atomic.Bool
 
-	watcher watcher
-	ledger  ledger
-	shelf   shelf
+	watcher  watcher
+	edits    editCache
+	sessions sessionCache
 }
 
 // Listen takes a port of 127.0.0.1, or any free one for 0.
@@ -44,11 +44,17 @@ func Listen(lib *absorb.Library, port int) (*Server, error) {
 		err = failure.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen on port %d (%w). Choose another with --port, or leave it out to take a free one", port, err)
+		return nil, fmt.Errorf("cannot listen on port %d (%w). "+
+			"Choose another with --port, or leave it out to take a free one", port, err)
 	}
 	return &Server{
-		lib: lib, listener: listener, token: rand.Text(), ticket: rand.Text(),
-		watcher: watcher{lib: lib}, ledger: ledger{lib: lib}, shelf: shelf{lib: lib},
+		lib:      lib,
+		listener: listener,
+		token:    rand.Text(),
+		ticket:   rand.Text(),
+		watcher:  watcher{lib: lib},
+		edits:    editCache{lib: lib},
+		sessions: sessionCache{lib: lib},
 	}, nil
 }
 
@@ -61,7 +67,7 @@ func (s *Server) address(secret string) string {
 
 // Serve answers requests until ctx ends.
 func (s *Server) Serve(ctx context.Context) error {
-	defer s.shelf.clear()
+	defer s.sessions.clear()
 	server := &http.Server{
 		Handler:           s.guard(s.routes()),
 		BaseContext:       func(net.Listener) context.Context { return ctx },

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/sample"
@@ -67,7 +68,7 @@ func emptyWorld(t *testing.T) *world {
 func sampleWorld(t *testing.T) *world {
 	w := emptyWorld(t)
 	w.check(sample.Write(w.env.Home, time.Now()))
-	w.other.List(absorb.Filter{}) // gives the aliases
+	w.other.Catalog.AssignAliases(w.other.Catalog.List(catalog.Filter{}))
 	return w
 }
 
@@ -110,19 +111,12 @@ func get[T any](w *world, path string) (value T) {
 	return value
 }
 
-// settle lets the watcher take in what it has itself caused, such as new aliases.
-func (w *world) settle() {
-	for range 3 {
-		get[board](w, "board")
-	}
-}
-
 func (w *world) entry(path string) absorb.Entry {
 	w.Helper()
 	source, id, _ := strings.Cut(path, "/")
-	e, err := w.other.Entry(session.Key{Source: session.Source(source), ID: id})
+	e, err := w.other.Catalog.Entry(session.Key{Source: session.Source(source), ID: id})
 	w.check(err)
-	return e
+	return w.other.Catalog.AssignAlias(e)
 }
 
 func (w *world) handOff(path, pending string) {
