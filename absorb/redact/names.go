@@ -32,7 +32,7 @@ const longestName = 64
 var keywords = [...]string{"pass", "pwd", "secret", "token", "key", "auth", "cred"}
 
 // These are nouns only at the end of a word.
-const rareKeywords = "sig signature salt pepper psk mnemonic _pw _pat"
+const rareKeywords = "sig signature salt pepper psk mnemonic _pw _pat _pin"
 
 // Nouns of other languages, which are not split into words. Latin ones match in any case.
 const (
@@ -122,6 +122,9 @@ func senseOf(before, text string) (meaning sense, isVague bool) {
 		current := roleOf(word)
 		if current == 0 {
 			current = gluedNoun(word)
+		}
+		if equalsAny(word, "pin") && previous&(hasAccount|grantsAccess) != 0 { // LED_PIN is none
+			current = passwordNoun
 		}
 		switch {
 		case current&noun != 0:

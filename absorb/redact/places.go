@@ -20,6 +20,9 @@ func placeRules() []rule {
 		lastString("auth("),
 		lastString("login("),
 		lastString("getConnection("),
+		lastString("jwt.sign("),
+		lastString("jwt.verify("),
+		{anchor: "mysqli", find: thirdArgument},
 		lastString("credential("),
 		lastString("credentials("),
 		webhook("/IncomingWebhook/"),
@@ -43,6 +46,12 @@ func urlPassword(s string, at int) span {
 	isPort := digit.at(afterUser, 0) && !alnum.at(afterUser, digit.skip(afterUser, 0, 5))
 	if end < 0 && hasPassword && !isPort && afterUser != "" && !strings.ContainsAny(authority, "[${") {
 		end = strings.IndexByte(rest, '@') // a password with a bare slash
+	}
+	// A password with a bare @ and a slash: what seemed the host has no dot or port, and another @ follows.
+	last := strings.LastIndexByte(rest, '@')
+	if hasPassword && end >= 0 && end < len(authority) && last > len(authority)+1 && rest[last-1] != '/' &&
+		!strings.ContainsAny(authority[end:], ".:") && !strings.Contains(rest[len(authority):last], "?") {
+		end = last
 	}
 	switch {
 	case end < 0:
@@ -160,6 +169,16 @@ func lastString(call string) rule {
 		}
 		return quotedValue(s, blank.skip(s, at+comma+1, 1), name{text: "password", sense: password}, mentioned)
 	}}
+}
+
+// thirdArgument finds the password in PHP's mysqli_connect("host", "user", "PASSWORD", "database").
+func thirdArgument(s string, at int) span {
+	arguments := strings.SplitAfterN(lineAfter(s, at), ",", 3)
+	if len(arguments) < 3 || !hasAnyPrefix(arguments[0], "mysqli(", "mysqli_connect(") {
+		return none
+	}
+	start := blank.skip(s, at+len(arguments[0])+len(arguments[1]), 1)
+	return quotedValue(s, start, name{text: "password", sense: password}, assigned)
 }
 
 func webhook(address string) rule {

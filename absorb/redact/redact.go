@@ -15,7 +15,7 @@ import (
 
 // Revision changes whenever the same text may be masked differently. A cache of
 // masked text includes it in its stamp.
-const Revision = 2
+const Revision = 3
 
 // Mask stands in for a secret where secrets are not told apart.
 const Mask = maskPrefix + "]"

@@ -56,7 +56,7 @@ func slot(window uint64) uint32 {
 
 var loadTriggers = sync.OnceValue(func() *triggers {
 	t := &triggers{rules: make([][]rule, 1, 256)}
-	for _, rules := range [][]rule{shapeRules(), placeRules(), commandRules(), nameRules()} {
+	for _, rules := range [][]rule{shapeRules(), placeRules(), neighbourRules(), commandRules(), nameRules()} {
 		for _, r := range rules {
 			r.trigger = rarestPart(r.anchor)
 			part := r.anchor[r.trigger:]

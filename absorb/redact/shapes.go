@@ -27,6 +27,8 @@ var shapes = [...]shape{
 	{"sntrys_ sntryu_ ATATT", urlSafe | base64Mark, 40},
 	// "-----BEGIN PRIVATE KEY" and its RSA, EC and PGP forms, in base64
 	{"LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJ LS0tLS1CRUdJTiBFQyBQUklW LS0tLS1CRUdJTiBQR1AgUFJJ", base64, 16},
+	// Docker's logins, and the addresses of databases, in base64 as in a Kubernetes Secret
+	{"eyJhdXRocyI6 cG9zdGdyZXM6Ly cG9zdGdyZXNxbDov bXlzcWw6Ly bW9uZ29kYj bW9uZ29kYitzcnY6", base64, 16},
 	{"AGE-SECRET-KEY-1", upper | digit, 50},
 }
 

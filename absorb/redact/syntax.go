@@ -17,6 +17,9 @@ func valueOf(s string, n name) span {
 		if value := valueField(s, n, n.end); value != none {
 			return value
 		}
+		if value := valueBeforeName(s, n); value != none {
+			return value
+		}
 	}
 	end := afterName(s, n.end)
 	mark := blank.skip(s, end, 32)
@@ -48,6 +51,8 @@ func valueOf(s string, n name) span {
 		return quotedValue(s, mark+1, n, mentioned)
 	case hasAnyPrefix(rest, "| ", "│ "): // a table
 		return valueAt(s, blank.skip(s, mark+strings.IndexByte(rest, ' '), 32), n, mentioned)
+	case hasAnyPrefix(rest, "<<< "), hasAnyPrefix(rest, "-b ") && endsWithAny(s[:n.start], "secret set "):
+		return valueAt(s, mark+strings.IndexByte(rest, ' ')+1, n, literal)
 	case n.isFlag() && mark > n.end:
 		return flagValue(s, n, mark)
 	case mark > n.end && isSetCommand(s, n):
