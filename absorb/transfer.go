@@ -11,7 +11,9 @@ import (
 	"slices"
 	"syscall"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/digest"
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/launch"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -45,10 +47,10 @@ type Transferred struct {
 	Cwd   string `json:"cwd"`
 	Path  string `json:"path"`
 	// Resume is the command line that carries on, and Plan runs it.
-	Resume string      `json:"resume"`
-	Plan   launch.Plan `json:"-"`
-	From   Origin      `json:"from"`
-	DryRun bool        `json:"dry_run,omitempty"`
+	Resume string          `json:"resume"`
+	Plan   launch.Plan     `json:"-"`
+	From   catalog.Related `json:"from"`
+	DryRun bool            `json:"dry_run,omitempty"`
 	transfer.Report
 }
 
@@ -73,7 +75,7 @@ func (l *Library) TransferExport(ctx context.Context, export io.Reader, options 
 		if len(s.Turns) == 0 {
 			return Entry{}, nil, errors.New("the exported session is empty, so there is nothing to transfer")
 		}
-		s.Source, s.ID, s.Title = session.Source(l.Line(string(s.Source), 20)), l.Line(s.ID, 80), l.Line(s.Title, maxTitle)
+		s.Source, s.ID, s.Title = session.Source(l.Line(string(s.Source), 20)), l.Line(s.ID, 80), l.Line(s.Title, catalog.MaxTitle)
 		return Entry{Header: s.Header}, s, nil
 	})
 }
@@ -99,7 +101,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 	if options.Calls != "" && options.To != Markdown {
 		accepts.StructuredCalls = options.Calls == StructuredCalls
 	}
-	if err := RequireFolder(options.Cwd); err != nil {
+	if err := host.RequireFolder(options.Cwd); err != nil {
 		return Transferred{}, fmt.Errorf("%w. Name the folder to carry on in with --target-cwd", err)
 	}
 	e, s, err := read()
@@ -136,7 +138,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 		return Transferred{}, err
 	}
 	done := Transferred{Key: session.Key{Source: options.To, ID: imported.ID}, Cwd: options.Cwd, Path: imported.Path,
-		From: Origin{Key: e.Key, Alias: e.Alias}, DryRun: l.DryRun(), Report: report}
+		From: catalog.Related{Key: e.Key, Alias: e.Alias}, DryRun: l.DryRun(), Report: report}
 	if options.To != Markdown {
 		err = l.adopt(&done, fitted.Title, imported.NeedsRename)
 	}

@@ -91,7 +91,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 func TestUninstallKeepsLaterChangesAndData(t *testing.T) {
 	h := newHome(t, ".claude/", "", ".codex/", "")
 	h.install(Options{})
-	_, err := h.open().Register(session.Key{Source: "claude", ID: "x"}, "/shop")
+	_, err := h.open().Catalog.Register(session.Key{Source: "claude", ID: "x"}, "/shop")
 	h.must(err)
 	h.replace(claudeSettings, "{\n", "{\n  \"model\": \"x\",\n")
 	h.replace(claudeSettings, `"hooks": [`, `"hooks": [{"command":"beside ours"},`)

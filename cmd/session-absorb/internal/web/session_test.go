@@ -20,7 +20,7 @@ func TestOverviewDoesNotCountAsAbsorbing(t *testing.T) {
 		t.Errorf("%+v", o)
 	}
 	get[turnPage](w, "sessions/"+invoices+"/turns")
-	if _, err := w.other.Digests(t.Context(), []absorb.Entry{w.entry(invoices)}, absorb.DigestOptions{New: true}); err != nil {
+	if _, err := w.other.Absorb(t.Context(), []absorb.Entry{w.entry(invoices)}, absorb.DigestOptions{New: true}); err != nil {
 		t.Error(err)
 	}
 }
