@@ -120,6 +120,10 @@ func installCLIs() error {
 		return err
 	}
 	defer lock.Close()
+	return errors.Join(installInto(prefix, clis...), installInto(filepath.Join(prefix, opencode2Folder), opencode2))
+}
+
+func installInto(prefix string, clis ...*cli) error {
 	outdated := func(c *cli) bool {
 		manifest, _ := os.ReadFile(filepath.Join(prefix, "node_modules", c.npmPackage, "package.json"))
 		return gjson.GetBytes(manifest, "version").Str != c.version

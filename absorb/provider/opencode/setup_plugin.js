@@ -18,7 +18,8 @@ const hook = (event, payload, timeout) =>
     child.stdin?.on("error", () => {}).end(JSON.stringify(payload))
   }).catch(() => ({}))
 
-export const SessionAbsorb = async ({ client, directory }) => {
+// Version 1 of OpenCode calls this.
+const server = async ({ client, directory }) => {
   const started = new Map()
   const start = (id) => {
     if (!started.has(id)) {
@@ -46,3 +47,36 @@ export const SessionAbsorb = async ({ client, directory }) => {
     },
   }
 }
+
+// Our commands expand to a heading, a body and then the user's words.
+const ourCommand = /^# (\/\S+), a command of session-absorb\n[^]*?\nThe user's words:([^]*)$/
+
+// Version 2 calls this. So does version 1, with a context that has no session hooks.
+const setup = async (ctx) => {
+  if (!ctx.session?.hook) return
+  const sessions = new Map()
+  const open = async (id) => {
+    const info = await ctx.session.get({ sessionID: id })
+    if (info.parentID) return {} // a subagent
+    const payload = { session_id: id, cwd: info.location.directory }
+    const { context } = await hook("session-start", payload, 10_000)
+    return { payload, context }
+  }
+  const start = (id) => {
+    if (!sessions.has(id)) sessions.set(id, open(id).catch(() => ({})))
+    return sessions.get(id)
+  }
+  await ctx.session.hook("context", async ({ sessionID, system }) => {
+    const { context } = await start(sessionID)
+    if (context) system.push({ type: "text", text: context })
+  })
+  await ctx.session.hook("prompt", async ({ sessionID, prompt }) => {
+    const [, command, words] = ourCommand.exec(prompt.text) ?? []
+    const { payload } = command ? await start(sessionID) : {}
+    if (!payload) return
+    const { context } = await hook("prompt", { ...payload, prompt: `${command} ${words.trim()}` }, 180_000)
+    if (context) await ctx.session.synthetic({ sessionID, text: context, resume: false }).catch(() => {})
+  })
+}
+
+export default { id: "session-absorb", server, setup }

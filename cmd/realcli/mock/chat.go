@@ -27,7 +27,7 @@ func readChat(body gjson.Result) Request {
 	}
 	opening, _, _ := strings.Cut(instructions, "\n")
 	switch {
-	case strings.Contains(opening, "title generator"):
+	case strings.Contains(opening, "title generator"), strings.HasPrefix(opening, "You name conversations"):
 		r.Purpose = Title
 	case strings.Contains(opening, "summariz"):
 		r.Purpose = Compaction
