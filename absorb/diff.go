@@ -7,7 +7,6 @@ import (
 
 	"session-absorb/absorb/changes"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/provider/patch"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 )
@@ -76,7 +75,7 @@ func (l *Library) DiffOf(call *session.Call) string {
 		return ""
 	}
 	// Masked first: a diff may keep only some lines of a key.
-	return l.Clean(patch.Of(l.Masker.JSON(call.Input.Text())))
+	return l.Clean(l.providers.Diff(call.Name, l.Masker.JSON(call.Input.Text())))
 }
 
 // pathFilter compares paths within their work trees, so that any of them can name a file.

@@ -109,7 +109,7 @@ func (b *Base) DescribeForeignCalls(s *session.Session) {
 		if isUnderstood || len(call.Changes) > 0 {
 			continue
 		}
-		candidates := slices.DeleteFunc(toolsNamed(b.tables, call.Name), func(t Tool) bool { return t.Kind == session.OtherTool })
+		candidates := toolsNamed(b.tables, call.Name)
 		if len(candidates) == 0 {
 			continue
 		}
@@ -123,10 +123,11 @@ func (b *Base) DescribeForeignCalls(s *session.Session) {
 	}
 }
 
+// toolsNamed lists what a tool of that name may do.
 func toolsNamed(tables []Tools, name string) []Tool {
 	var found []Tool
 	for _, table := range tables {
-		if tool, ok := table.Lookup(name); ok {
+		if tool, ok := table.Lookup(name); ok && tool.Kind != session.OtherTool {
 			found = append(found, tool)
 		}
 	}

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -32,7 +33,7 @@ func (w *walker) walk(dir string, steps []string, id string, visit func(path, id
 		return
 	}
 	step, rest := steps[0], steps[1:]
-	if id != "" {
+	if id != "" && !strings.Contains(step, "*") {
 		step = strings.ReplaceAll(step, ID, id)
 	}
 	switch {
@@ -42,8 +43,9 @@ func (w *walker) walk(dir string, steps []string, id string, visit func(path, id
 		w.walk(filepath.Join(dir, step), rest, id, visit)
 	default:
 		for _, name := range w.list(dir) {
-			if named, ok := match(step, name); ok {
-				w.walk(dir+string(filepath.Separator)+name, rest, id+named, visit)
+			named, ok := match(step, name)
+			if ok && (id == "" || named == "" || named == id) {
+				w.walk(dir+string(filepath.Separator)+name, rest, cmp.Or(id, named), visit)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -52,6 +53,13 @@ func TestTheManualShowsTheExampleWhole(t *testing.T) {
 		"```go\n"+readFile(t, exampleFile)+"```", "```json\n"+readFile(t, exampleLines)+"```", registryLine)
 }
 
+func programSuffix() string {
+	if runtime.GOOS == "windows" {
+		return ".exe"
+	}
+	return ""
+}
+
 // buildWithExample builds the product as if the example's file and its line in the registry were there.
 func buildWithExample(t *testing.T) string {
 	t.Helper()
@@ -68,7 +76,7 @@ func buildWithExample(t *testing.T) string {
 		filepath.Join(here, "all.go"):                writeFile(t, filepath.Join(scratch, "all.go"), registry),
 		filepath.Join(here, "../example/example.go"): filepath.Join(here, exampleFile),
 	}})
-	binary := filepath.Join(scratch, "session-absorb.exe")
+	binary := filepath.Join(scratch, "session-absorb"+programSuffix())
 	overlayPath := writeFile(t, filepath.Join(scratch, "overlay.json"), string(overlay))
 	build := exec.Command("go", "build", "-overlay", overlayPath, "-o", binary, checkout+"/cmd/session-absorb")
 	if out, err := build.CombinedOutput(); err != nil {
@@ -85,10 +93,14 @@ func TestOneFileAndOneLineAddAnAgent(t *testing.T) {
 	home := t.TempDir()
 	writeFile(t, filepath.Join(home, ".example/sessions/shop/cart-1.jsonl"), readFile(t, exampleLines))
 	writeFile(t, filepath.Join(home, ".codex/config.toml"), "")
+	bin := filepath.Dir(binary)
+	if err := os.Link(binary, filepath.Join(bin, "claude"+programSuffix())); err != nil { // a target must be installed
+		t.Fatal(err)
+	}
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), binary, args...)
 		cmd.Dir = home
-		cmd.Env = []string{"HOME=" + home, "USERPROFILE=" + home}
+		cmd.Env = []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + bin}
 		return cmd
 	}
 	sa := func(args ...string) string {
