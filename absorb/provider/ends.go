@@ -10,10 +10,14 @@ import (
 
 // Window is one end of a session. The zero value is the whole session.
 type Window struct {
-	// Size counts messages in a database, and in a file steps of windowBytes.
+	// Size counts steps of windowBytes in a file.
 	Size int
 	Last bool
 }
+
+// Messages is the size in a store that counts messages. It is at least two, since the
+// note that ends a transferred copy takes two.
+func (w Window) Messages() int { return 2 * w.Size }
 
 const (
 	windowBytes  = 16 << 10
@@ -24,7 +28,9 @@ const (
 
 // headerFromEnds widens each window until it holds what a header takes from that end.
 func (b *Base) headerFromEnds(ref Ref) (session.Header, error) {
-	first, partial, err := b.widen(ref, false, func(h session.Header, _ int) bool { return h.HasPrompt })
+	first, partial, err := b.widen(ref, false, func(h session.Header, _ int) bool {
+		return h.HasPrompt && h.Title != ""
+	})
 	if err != nil || !partial {
 		return first, err
 	}
@@ -37,6 +43,7 @@ func (b *Base) headerFromEnds(ref Ref) (session.Header, error) {
 	h := first
 	h.Stop = last.Stop
 	h.StopDetail = last.StopDetail
+	h.StopCopied = last.StopCopied
 	h.ResetsAt = last.ResetsAt
 	h.Model = cmp.Or(last.Model, first.Model)
 	h.Branch = cmp.Or(last.Branch, first.Branch)

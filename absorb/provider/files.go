@@ -43,17 +43,10 @@ func Exists(path string) bool {
 // IsName reports an id that is safe in a path and as a command's argument.
 func IsName(id string) bool {
 	for _, c := range []byte(id) {
-		if !isNameByte[c] {
+		isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+		if !isAlphanumeric && c != '_' && c != '-' {
 			return false
 		}
 	}
 	return id != "" && id[0] != '-'
 }
-
-// A scan checks every file's name, and comparisons on random hex digits are slow.
-var isNameByte = func() (table [256]bool) {
-	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-" {
-		table[c] = true
-	}
-	return table
-}()

@@ -22,7 +22,9 @@ func Run(ctx context.Context, env host.Env, input string, argv ...string) ([]byt
 		return nil, err
 	}
 	var stdout, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	switch err := cmd.Run(); {
 	case err == nil, ctx.Err() == nil && cmd.ProcessState != nil && cmd.ProcessState.Success():
 		return stdout.Bytes(), nil
@@ -41,7 +43,8 @@ func Run(ctx context.Context, env host.Env, input string, argv ...string) ([]byt
 // more than its exit status.
 func Answer(program, answer, complaint string, err error) (string, error) {
 	stopped := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-	switch answer = jsonl.Valid(strings.TrimSpace(answer)); {
+	answer = jsonl.Valid(strings.TrimSpace(answer))
+	switch {
 	case complaint != "" && !stopped:
 		return "", fmt.Errorf("%s failed: %s", program, complaint)
 	case err != nil:

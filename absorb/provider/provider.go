@@ -2,14 +2,13 @@
 // coding-agent CLI. Nothing outside this folder knows a vendor's field or tool
 // name.
 //
-// A CLI is described by a CLI value, of which New makes a Provider: a Store finds its
-// sessions, and one function reads each into a session.Builder. A package that needs more
-// embeds the Base that New returns. docs/adding-an-agent.md has a whole example.
+// A CLI value describes an agent, and New makes a Provider of it: a Store finds its
+// sessions, and one function reads each through a Reader. A package that needs more embeds
+// the Base that New returns. docs/adding-an-agent.md has a whole example.
 //
-// Further abilities are separate interfaces, found by type assertion. Package all
-// lists the providers, and package providertest holds the suite that each must pass.
-// Providers are safe for concurrent use,
-// do no I/O when constructed and never alter a transcript.
+// Further abilities are separate interfaces, found by type assertion. Package all lists the
+// providers, and package providertest holds the suite that each must pass. Providers are
+// safe for concurrent use, do no I/O when constructed and never alter a transcript.
 package provider
 
 import (
@@ -70,18 +69,6 @@ type CopyScanner interface {
 // With an error, the headers are still usable.
 type Annotator interface {
 	Annotate(headers []*session.Header) error
-}
-
-// Placer is a CLI whose sessions keep their Cwd for as long as their transcripts
-// keep their paths. A scan for one project can then pass over those of the others.
-type Placer interface {
-	// Store is the folder that holds the transcripts.
-	Store() string
-	// Place returns a transcript's Cwd, faster than Header, or "" if that might yet change.
-	Place(path string) string
-	// ScanExcept is Scan, but leaves out a session if skip accepts each of its files.
-	// It asks once of every file.
-	ScanExcept(skip func(path string) bool) ([]Ref, error)
 }
 
 // ErrRewritten means that a session changed before a checkpoint.

@@ -3,29 +3,9 @@ package provider
 import (
 	"strings"
 
-	"session-absorb/absorb/changes"
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
-
-// Resolve is session.Resolve.
-func Resolve(cwd, path string) string { return session.Resolve(cwd, path) }
-
-// IsWindowsPath is session.IsWindowsPath.
-func IsWindowsPath(path string) bool { return session.IsWindowsPath(path) }
-
-// ResolveCall is Call.ResolvePaths.
-func ResolveCall(cwd string, call *session.Call) { call.ResolvePaths(cwd) }
-
-// AddRewound counts turns as abandoned, with the changes that they left on disk.
-func AddRewound(rewind *session.Rewind, cwd string, turns ...session.Turn) {
-	rewind.Turns += len(turns)
-	for _, turn := range turns {
-		for i := range turn.Calls {
-			rewind.Changes = append(rewind.Changes, changes.Of(&turn.Calls[i], cwd)...)
-		}
-	}
-}
 
 // HasAnyPrefix reports whether text starts with one of the prefixes.
 func HasAnyPrefix[T string | []byte](text T, prefixes ...string) bool {
@@ -40,7 +20,10 @@ func HasAnyPrefix[T string | []byte](text T, prefixes ...string) bool {
 // StopFor tells a rate or usage limit from any other failure by its message.
 func StopFor(message string) session.Stop {
 	message = strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(message))
-	for _, sign := range [...]string{"rate limit", "usage limit", "quota", "resource exhausted", "too many requests", "exhausted your capacity"} {
+	signs := [...]string{
+		"rate limit", "usage limit", "quota", "resource exhausted", "too many requests", "exhausted your capacity",
+	}
+	for _, sign := range signs {
 		if strings.Contains(message, sign) {
 			return session.RateLimited
 		}
@@ -50,8 +33,10 @@ func StopFor(message string) session.Stop {
 
 // ShellCall returns a successful call for a command that the user ran with "!".
 func ShellCall(id, tool, command string) session.Call {
-	input := session.Inline(jsonl.ObjectOf("command", command))
-	return session.Call{ID: id, Name: tool, Kind: session.CommandTool, Status: session.Succeeded, Subject: command, Input: input}
+	return session.Call{
+		ID: id, Name: tool, Kind: session.CommandTool, Status: session.Succeeded,
+		Subject: command, Input: session.Inline(jsonl.ObjectOf("command", command)),
+	}
 }
 
 // TaskStatus reads a task's status, and reports whether it is still on the list.

@@ -202,7 +202,8 @@ func (b *Builder) Finish() *Session {
 		b.HasPrompt = true
 		b.CreatedAt = cmp.Or(b.CreatedAt, b.Turns[first].Time)
 	}
-	if first := slices.IndexFunc(b.Turns, func(turn Turn) bool { return turn.IsPrompt() && turn.Text != "" }); first >= 0 {
+	hasWords := func(turn Turn) bool { return turn.IsPrompt() && turn.Text != "" }
+	if first := slices.IndexFunc(b.Turns, hasWords); first >= 0 {
 		b.Title = cmp.Or(b.Title, TitleFrom(b.Turns[first].Text))
 	}
 	b.State = cmp.Or(b.State, Idle)

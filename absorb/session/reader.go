@@ -28,7 +28,8 @@ func (r *Reader) Raw(p Payload) []byte {
 		r.other = p.Raw(r.other)
 		return r.other
 	}
-	start, size := offset-r.offset, p.size
+	start := offset - r.offset
+	size := p.size
 	if file == r.file && start >= 0 {
 		if start+int64(size) <= int64(len(r.window)) {
 			return r.window[start:][:size]
@@ -37,7 +38,9 @@ func (r *Reader) Raw(p Payload) []byte {
 			size = max(size, readAhead)
 		}
 	}
-	r.file, r.offset, r.window = file, offset, backing.Ahead(r.window, offset, size)
+	r.file = file
+	r.offset = offset
+	r.window = backing.Ahead(r.window, offset, size)
 	return r.window[:min(p.size, len(r.window))]
 }
 

@@ -103,29 +103,7 @@ func connect(path string, wait time.Duration, options url.Values) (*sql.DB, erro
 	return db, nil
 }
 
-// KeepJournal has a WAL database leave its two side files in place when it is
-// closed. Making them anew costs each command a third of a millisecond.
-func KeepJournal(db *sql.DB) {
-	_ = withConnection(db, func(conn connection) error {
-		_, err := conn.FileControlPersistWAL("main", 1)
-		return err
-	})
-}
-
-// CanWrite is false of a file that SQLite has quietly opened only for reading.
-func CanWrite(db *sql.DB) bool {
-	var readOnly bool
-	err := withConnection(db, func(conn connection) (err error) {
-		readOnly, err = conn.IsReadOnly("main")
-		return err
-	})
-	return err == nil && !readOnly
-}
-
-// connection is what the driver offers beyond database/sql.
 type connection interface {
-	driver.FileControl
-	IsReadOnly(schema string) (bool, error)
 	NewRestore(uri string) (*driver.Backup, error)
 }
 
@@ -149,9 +127,6 @@ func IsRejected(err error) bool { return is(err, codes.SQLITE_ERROR, codes.SQLIT
 
 // IsReadOnly reports a database or folder that cannot be written.
 func IsReadOnly(err error) bool { return is(err, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN) }
-
-// IsIO reports a failure of the file system, such as a file that has just been deleted.
-func IsIO(err error) bool { return is(err, codes.SQLITE_IOERR) }
 
 // IsFull reports a full disk.
 func IsFull(err error) bool { return is(err, codes.SQLITE_FULL) }

@@ -35,20 +35,3 @@ func TestAWriteThatWasCutOffIsNeverRead(t *testing.T) {
 		t.Errorf("%d rows changed: %v", changed, err)
 	}
 }
-
-func TestCanWriteTellsHowAFileWasOpened(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "db")
-	writer, err := Open(path, 0, "journal_mode(wal)")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer writer.Close()
-	reader, err := OpenReadOnly(path, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer reader.Close()
-	if !CanWrite(writer) || CanWrite(reader) {
-		t.Errorf("the writer gives %v, and the reader %v", CanWrite(writer), CanWrite(reader))
-	}
-}

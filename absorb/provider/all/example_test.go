@@ -123,10 +123,9 @@ func TestOneFileAndOneLineAddAnAgent(t *testing.T) {
 	}
 	wantAll(t, "the copy's digest", sa("digest", moved.ID), facts...)
 
-	wantAll(t, "help", sa("list", "--help"), "opencode or example")
 	sa("install", "--mcp")
 	wantAll(t, "Codex's settings", readFile(t, filepath.Join(home, ".codex/config.toml")), "EXAMPLE_HOME")
-	wantAll(t, "the MCP tools", listTools(t, command("mcp")), "opencode or example")
+	wantAll(t, "the MCP tools", listTools(t, command("mcp")), `"digest"`)
 }
 
 // listTools returns an MCP server's answer to tools/list.

@@ -18,7 +18,10 @@ var tools = provider.Tools{
 	{Name: "read_file read_many_files", Kind: session.ReadTool, Subject: "file_path absolute_path path"},
 	{Name: shellTool, Kind: session.CommandTool, Subject: "command", Dir: "dir_path directory"},
 	{Name: "write_todos", Kind: session.TasksTool, Tasks: "todos", TaskText: "description"},
-	{Name: "invoke_agent delegate_to_agent codebase_investigator", Kind: session.SubagentTool, Subject: "prompt objective"},
+	{
+		Name: "invoke_agent delegate_to_agent codebase_investigator", Kind: session.SubagentTool,
+		Subject: "prompt objective",
+	},
 	{Name: "ask_user", Kind: session.QuestionTool},
 	{Name: "list_directory", Kind: session.OtherTool, Subject: "dir_path path"},
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
 )
@@ -132,7 +131,7 @@ func TestCallDetails(t *testing.T) {
 		msg("5", "user", `"content":[`+response("b", "error", "B")+`,`+response("a", "output", "A")+`]`),
 	)).Turns)
 	providertest.Equal(t, "feedback", []any{calls[0].Status, calls[0].Details().Feedback}, []any{session.Refused, "Keep the schema."})
-	providertest.Equal(t, "folder", calls[1].Details().Dir, provider.Resolve(shop, "web"))
+	providertest.Equal(t, "folder", calls[1].Details().Dir, session.Resolve(shop, "web"))
 	providertest.Equal(t, "tasks", calls[2].Details().Tasks, []session.Task{{Text: "b", Status: session.Pending}})
 	providertest.Equal(t, "results by id", []any{calls[3].Output.Text(), calls[4].Output.Text(), calls[4].Status}, []any{"A", "B", session.Failed})
 }

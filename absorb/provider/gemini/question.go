@@ -34,7 +34,8 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 		return "", fmt.Errorf("cannot prepare the throwaway fork: %w", err)
 	}
 	// A question that opened with a slash would be run as a command.
-	out, err := provider.Run(ctx, env, "Question: "+question, program, "--skip-trust", "--session-file", h.Path, "--output-format", "json")
+	out, err := provider.Run(ctx, env, "Question: "+question,
+		program, "--skip-trust", "--session-file", h.Path, "--output-format", "json")
 	var reply struct{ Response string }
 	_ = json.Unmarshal(out[max(bytes.IndexByte(out, '{'), 0):], &reply)
 	return provider.Answer(program, reply.Response, "", err)

@@ -94,7 +94,7 @@ func TestInteractiveHome(t *testing.T) {
 	providertest.Equal(t, "refusal", calls[0].Status, session.Refused)
 	providertest.Equal(t, "choices", calls[1].Details().Choices, []session.Choice{{Question: "Which store?", Answer: "Postgres"}})
 	providertest.Equal(t, "image", calls[2].Details().Images[0].Base64.Text()[:5], "iVBOR")
-	providertest.Equal(t, "relative path", calls[3].Changes, []session.Change{{Path: provider.Resolve(shop, "slow.txt"), Operation: session.Added}})
+	providertest.Equal(t, "relative path", calls[3].Changes, []session.Change{{Path: session.Resolve(shop, "slow.txt"), Operation: session.Added}})
 	providertest.Equal(t, "empty output", calls[6].Output.Text(), "")
 	providertest.Equal(t, "compaction", outline[len(outline)-2], "summary (keeps 3): mock")
 	providertest.Equal(t, "rewinds", s.Rewound, nil)

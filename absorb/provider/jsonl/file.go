@@ -72,7 +72,8 @@ func (f *File) load() error {
 		return f.expand(decoder)
 	}
 	var mark [2]byte
-	if _, err := f.file.ReadAt(mark[:], 0); err == nil && (mark == [2]byte{0xff, 0xfe} || mark == [2]byte{0xfe, 0xff}) {
+	_, _ = f.file.ReadAt(mark[:], 0) // a shorter file has no mark
+	if mark == [2]byte{0xff, 0xfe} || mark == [2]byte{0xfe, 0xff} {
 		return f.expand(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(f.file))
 	}
 	return nil
@@ -83,13 +84,16 @@ func (f *File) expand(r io.Reader) error {
 	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	switch {
 	case int64(len(data)) > limit:
-		return fmt.Errorf("it expands to more than %d MiB. Unpack it to plain UTF-8 if it is a real transcript", limit>>20)
+		return fmt.Errorf("it expands to more than %d MiB. Unpack it to plain UTF-8 if it is a real transcript",
+			limit>>20)
 	case err != nil && len(data) == 0:
 		return err
 	case err != nil:
 		f.Warnings = append(f.Warnings, fmt.Sprintf("%s is damaged after %d bytes: %v", f.path, len(data), err))
 	}
-	f.content, f.size, f.expanded = bytes.NewReader(data), int64(len(data)), true
+	f.content = bytes.NewReader(data)
+	f.size = int64(len(data))
+	f.expanded = true
 	return nil
 }
 

@@ -95,16 +95,3 @@ func TestAReaderGivesWhatEachPayloadDoes(t *testing.T) {
 		}
 	})
 }
-
-func TestAnArenaKeepsEveryString(t *testing.T) {
-	var arena jsonl.Arena
-	var got, want []string
-	for i := range 600 {
-		text := bytes.Repeat([]byte{byte('a' + i%26)}, i*i%40_000)
-		got, want = append(got, arena.Keep(text)), append(want, string(text))
-		clear(text)
-	}
-	if !slices.Equal(got, want) || arena.Keep([]byte("a\xffb")) != "a\ufffdb" {
-		t.Error("a string changed, or is not UTF-8")
-	}
-}

@@ -31,7 +31,8 @@ func (f *File) Lines(from, to int64) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		w := f.newWindow(yield)
 		defer buffers.Put(w.buffer)
-		start, end := max(from, 0), min(to, f.size) // start is that of the next line
+		start := max(from, 0) // of the next line
+		end := min(to, f.size)
 		for searched := start; start < end; {
 			at := searched
 			if searched-start < bufferSize/2 {
@@ -51,7 +52,8 @@ func (f *File) Lines(from, to int64) iter.Seq[Line] {
 				start = searched + int64(i) + 1
 				searched = start
 			}
-			if searched = at + int64(len(w.data)); searched == end {
+			searched = at + int64(len(w.data))
+			if searched == end {
 				w.emit(start, end)
 				return
 			}
@@ -85,7 +87,8 @@ func (f *File) Backward() iter.Seq[Line] {
 				end = at + int64(i)
 				searched = end
 			}
-			if searched = at; searched == 0 {
+			searched = at
+			if searched == 0 {
 				w.emit(0, end)
 				return
 			}
@@ -130,7 +133,8 @@ func (w *window) load(offset, size int64) bool {
 		w.warn("stopped reading at byte %d: %v", offset, err)
 		return false
 	}
-	w.data, w.offset = w.buffer[:n], offset
+	w.data = w.buffer[:n]
+	w.offset = offset
 	return true
 }
 

@@ -60,7 +60,8 @@ func (v *Values) Decode(raw []byte) string {
 
 // DecodeWithin implements session.FileBacking.
 func (v *Values) DecodeWithin(raw []byte) (text, whole string) {
-	if whole = Text(raw); v.unwrap != nil {
+	whole = Text(raw)
+	if v.unwrap != nil {
 		return Valid(v.unwrap(raw, whole)), whole
 	}
 	return v.Decode(raw), whole

@@ -1,7 +1,6 @@
 package jsonl
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/go-faster/jx"
@@ -26,23 +25,6 @@ func ParseTime(text []byte) time.Time {
 		return time.Time{}
 	}
 	return t.UTC()
-}
-
-// LeadingString returns the string that data starts with, if it is whole. It
-// looks only for the closing quote, which is many times faster than validating.
-func LeadingString(data []byte) (raw []byte, ok bool) {
-	for end := 1; end < len(data) && data[0] == '"'; {
-		quote := bytes.IndexByte(data[end:], '"')
-		if quote < 0 {
-			break
-		}
-		end += quote + 1
-		if !IsEscaped(data, end-1) {
-			after := bytes.TrimLeft(data[end:], " ")
-			return data[:end], len(after) > 0 && (after[0] == ',' || after[0] == '}')
-		}
-	}
-	return nil, false
 }
 
 // IsEscaped reports whether an odd number of backslashes precedes data[at].

@@ -100,7 +100,8 @@ func (p *Provider) modelFor(where project) (model sessionModel) {
 	for _, text := range configs {
 		var config struct{ Model string }
 		if provider.ParseSettings(text, &config) == nil {
-			if vendor, id, ok := strings.Cut(config.Model, "/"); ok && !strings.Contains(config.Model, "{") { // {env:NAME}
+			vendor, id, ok := strings.Cut(config.Model, "/")
+			if ok && !strings.Contains(config.Model, "{") { // {env:NAME}
 				return sessionModel{id, vendor}
 			}
 		}
@@ -110,7 +111,8 @@ func (p *Provider) modelFor(where project) (model sessionModel) {
 			var stored []byte
 			const query = `SELECT model FROM session WHERE model IS NOT NULL AND parent_id IS NULL
 				ORDER BY time_updated DESC LIMIT 1`
-			_ = db.Each(query, nil, []any{&stored}, func() { _ = json.Unmarshal(stored, &model) }) // older tables lack it
+			// Older tables lack the column.
+			_ = db.Each(query, nil, []any{&stored}, func() { _ = json.Unmarshal(stored, &model) })
 		}
 	}
 	return model

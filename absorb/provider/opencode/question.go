@@ -71,7 +71,8 @@ func (p *Provider) questionV1(ctx context.Context, h session.Header, question st
 		return "", fmt.Errorf("cannot fork the session: %w", err)
 	}
 	defer func() {
-		failure := transact(context.WithoutCancel(ctx), h.Path, func(tx *sql.Tx) error { return deleteSession(tx, fork) })
+		remove := func(tx *sql.Tx) error { return deleteSession(tx, fork) }
+		failure := transact(context.WithoutCancel(ctx), h.Path, remove)
 		if failure != nil {
 			const message = `the throwaway fork is still there: %w. Run "opencode session delete %s"`
 			err = errors.Join(err, fmt.Errorf(message, failure, fork))

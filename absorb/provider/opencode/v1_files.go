@@ -93,7 +93,7 @@ func (tree storage) messages(r *provider.Reader, s info) (messages []*message) {
 }
 
 func inWindow(r *provider.Reader, s info, ids []string) []string {
-	size := r.Window.Size
+	size := r.Window.Messages()
 	if size == 0 {
 		return ids
 	}

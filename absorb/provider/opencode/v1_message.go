@@ -111,6 +111,7 @@ func (m *message) text() string {
 func (m *message) stop(calls []session.Call) (session.Stop, string) {
 	name := m.failure.Get("name").Text()
 	detail := cmp.Or(m.failure.First("data.message message").Text(), name)
+	wasRefused := slices.ContainsFunc(calls, func(c session.Call) bool { return c.Status == session.Refused })
 	switch {
 	case name == "MessageAbortedError":
 		return session.Interrupted, ""
@@ -118,7 +119,7 @@ func (m *message) stop(calls []session.Call) (session.Stop, string) {
 		return session.RateLimited, detail
 	case m.failure.IsObject():
 		return provider.StopFor(detail), detail
-	case m.completed != 0 && slices.ContainsFunc(calls, func(c session.Call) bool { return c.Status == session.Refused }):
+	case m.completed != 0 && wasRefused:
 		return session.Interrupted, ""
 	case len(calls) > 0, m.finish == "tool-calls", m.finish == "" && m.completed == 0:
 		return session.Unfinished, ""

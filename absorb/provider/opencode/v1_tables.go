@@ -48,7 +48,7 @@ func (tables) messages(r *provider.Reader, s info) []*message {
 	if r.Window.Size > 0 {
 		query += " AND NOT ifnull((time_created, id) > (SELECT time_created, id FROM message WHERE id = ?2), 0)"
 		query += " ORDER BY time_created" + direction(r) + ", id" + direction(r) + " LIMIT ?3"
-		args = append(args, s.revert.messageID, r.Window.Size)
+		args = append(args, s.revert.messageID, r.Window.Messages())
 	}
 	var messages []*message
 	byID := map[string]*message{}
@@ -71,7 +71,7 @@ func (tables) messages(r *provider.Reader, s info) []*message {
 		addParts("session_id", s.id)
 		return messages
 	}
-	r.Partial = len(messages) == r.Window.Size || len(r.Warnings) > 0 && r.Window.Size < maxWindow
+	r.Partial = len(messages) == r.Window.Messages() || len(r.Warnings) > 0 && r.Window.Size < maxWindow
 	for _, m := range messages {
 		addParts("message_id", m.id)
 	}

@@ -15,7 +15,8 @@ const listV2 = `SELECT s.id,
 	max(s.time_updated, ifnull(last.time_updated, 0),
 		ifnull((SELECT max(time_updated) FROM session_v2 WHERE parent_id = s.id), 0)),
 	concat_ws(' ', s.title, s.directory, s.revert, s.time_archived, last.id, iif(last.type = 'idle', last.data, ''),
-		(SELECT substr(data, 1, 10000) FROM session_message WHERE session_id = s.id AND type = 'user' ORDER BY seq LIMIT 1))
+		(SELECT substr(data, 1, 10000) FROM session_message WHERE session_id = s.id AND type = 'user'
+			ORDER BY seq LIMIT 1))
 	FROM session_v2 s LEFT JOIN session_message last ON last.id =
 		(SELECT id FROM session_message WHERE session_id = s.id ORDER BY seq DESC LIMIT 1)
 	WHERE s.id IN (SELECT ?1 UNION ALL SELECT id FROM session_v2 WHERE ?1 = '' AND parent_id IS NULL)`
@@ -68,7 +69,7 @@ func eachRow(r *provider.Reader, s info, visit func(row)) {
 		}
 		return
 	}
-	size := 2 * r.Window.Size // a reply is followed by a row that says how it ended
+	size := r.Window.Messages()
 	query := messagesV2 + beforeUndo + " ORDER BY seq" + direction(r) + " LIMIT ?3"
 	var rows []row
 	for key, record := range r.Rows(query, s.id, s.revert.messageID, size) {
@@ -193,7 +194,8 @@ func (t *timeline) fail(at time.Time, failure provider.Value) {
 	switch {
 	case kind == "aborted":
 		t.End(at, session.Interrupted, "")
-	case kind == "provider.quota", kind == "provider.rate-limit", failure.Get("status").Int() == http.StatusTooManyRequests:
+	case kind == "provider.quota", kind == "provider.rate-limit",
+		failure.Get("status").Int() == http.StatusTooManyRequests:
 		t.End(at, session.RateLimited, detail)
 	default:
 		t.End(at, provider.StopFor(detail), detail)

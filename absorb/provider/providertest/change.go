@@ -3,17 +3,14 @@ package providertest
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/session"
 )
 
 // checkResaved saves every JSON file again as editors and Windows do.
@@ -68,73 +65,44 @@ func (suite Suite) dumpAll(t *testing.T, home string) map[string]string {
 	return dumps
 }
 
+// checkGrowing writes each log again as its CLI did, and looks at it in the middle of each
+// line. The session must be sound at every length, and its Ref must change.
 func (suite Suite) checkGrowing(t *testing.T) {
 	p := suite.New(host.At(Home(t, suite.Home)))
-	files, tails := 0, 0
 	for _, ref := range scan(t, p) {
-		if strings.HasSuffix(ref.Path, ".jsonl") {
-			files++
-			t.Run(ref.ID, func(t *testing.T) { tails += Grow(t, p, ref) })
-		}
-	}
-	if files > 0 && tails == 0 {
-		t.Error("ReadTail never succeeded")
-	}
-}
-
-// Grow writes a transcript again line by line. At each length, the turns before
-// the last checkpoint and those of ReadTail must together be the turns of Read.
-// It returns how often ReadTail succeeded.
-func Grow(t testing.TB, p provider.Provider, ref provider.Ref) (tails int) {
-	t.Helper()
-	whole, err := os.ReadFile(ref.Path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	file, err := os.Create(ref.Path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	var known []string // a dump of each turn
-	var checkpoint session.Checkpoint
-	for number, line := range slices.Collect(bytes.Lines(whole)) {
-		if _, err := file.Write(line); err != nil {
-			t.Fatal(err)
-		}
-		grown, ok := p.Locate(ref.ID)
-		if !ok {
+		if !strings.HasSuffix(ref.Path, ".jsonl") {
 			continue
 		}
-		full, err := p.Read(grown)
+		whole, err := os.ReadFile(ref.Path)
 		if err != nil {
-			continue // too short to be a session
+			t.Fatal(err)
 		}
-		want, next := dumpEach(full), full.Checkpoint
-		if checkpoint != (session.Checkpoint{}) {
-			tail, err := p.(provider.Tailer).ReadTail(grown, checkpoint)
-			if err == nil {
-				tails++
-				Equal(t, fmt.Sprintf("turns after line %d", number+1), append(known[:checkpoint.Turn-1], dumpEach(tail)...), want)
-				next = tail.Checkpoint
-			} else if !errors.Is(err, provider.ErrRewritten) {
-				t.Errorf("ReadTail after line %d: %v", number+1, err)
+		length := 0
+		for line := range bytes.Lines(whole) {
+			if err := os.WriteFile(ref.Path, whole[:length+len(line)/2], 0o600); err != nil {
+				t.Fatal(err)
 			}
+			length += len(line)
+			ref = checkGrown(t, p, ref)
 		}
-		if next != (session.Checkpoint{}) && (next.Turn < 1 || next.Turn > len(want)+1) {
-			t.Fatalf("after line %d the checkpoint is at turn %d of %d", number+1, next.Turn, len(want))
+		if err := os.WriteFile(ref.Path, whole, 0o600); err != nil {
+			t.Fatal(err)
 		}
-		known, checkpoint = want, next
 	}
-	return tails
 }
 
-// dumpEach also closes the session.
-func dumpEach(s *session.Session) []string {
-	defer s.Close()
-	var dumps []string
-	for i := range s.Turns {
-		dumps = append(dumps, dumpTurns(s.Turns[i:i+1]))
+func checkGrown(t *testing.T, p provider.Provider, before provider.Ref) provider.Ref {
+	t.Helper()
+	ref, ok := p.Locate(before.ID)
+	if !ok || ref.Path != before.Path { // too short to be the session yet
+		return before
 	}
-	return dumps
+	if ref == before {
+		t.Errorf("%s grew, and its Ref is the same", ref.Path)
+	}
+	if s, err := p.Read(ref); err == nil {
+		Check(t, s)
+		Equal(t, "closing", s.Close(), nil)
+	}
+	return ref
 }

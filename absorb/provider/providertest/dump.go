@@ -39,7 +39,8 @@ func Dump(s *session.Session) string {
 }
 
 func dumpHeader(h session.Header) string {
-	return fmt.Sprintf("%v\ntitle %s (named %v)\ncwd %s\nbranch %s\nmodel %s\ncreated %s\nupdated %s\nstop %s %s\nparent %s\nsubagent %v, archived %v, prompt %v\npath %s\n",
+	return fmt.Sprintf("%v\ntitle %s (named %v)\ncwd %s\nbranch %s\nmodel %s\ncreated %s\nupdated %s\n"+
+		"stop %s %s\nparent %s\nsubagent %v, archived %v, prompt %v\npath %s\n",
 		h.Key, h.Title, h.Named, h.Cwd, h.Branch, h.Model, stamp(h.CreatedAt), stamp(h.UpdatedAt),
 		h.Stop, h.StopDetail, h.ParentID, h.Subagent, h.Archived, h.HasPrompt, h.Path)
 }
@@ -63,7 +64,8 @@ func dumpCall(call session.Call) string {
 	return fmt.Sprintf("call %s %s %s %s exit=%d subject=%s %v\ninput %s\noutput %s\ndetail %s %v %v %s\n%s%s",
 		call.ID, call.Name, call.Kind, call.Status, call.Exit, call.Subject, call.Changes,
 		canonical(call.Input.Text()), canonical(call.Output.Text()),
-		detail.Dir, detail.Tasks, detail.Choices, detail.Feedback, dumpImages(detail.Images), dumpTurns(detail.Subagent))
+		detail.Dir, detail.Tasks, detail.Choices, detail.Feedback,
+		dumpImages(detail.Images), dumpTurns(detail.Subagent))
 }
 
 func dumpImages(images []session.Image) string {

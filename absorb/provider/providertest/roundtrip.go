@@ -33,6 +33,7 @@ func RoundTrip(t *testing.T, newProvider func(host.Env) provider.Provider) {
 		Check(t, got)
 		Equal(t, "path", got.Path, imported.Path)
 		Equal(t, "cwd", got.Cwd, cwd)
+		checkRef(t, p, locate(t, p, imported.ID), got)
 		Equal(t, "warnings", got.Warnings, nil)
 		Equal(t, "content", Content(got.Turns), Content(want.Turns))
 		if t.Failed() {
@@ -68,7 +69,9 @@ func Sessions(accepts provider.Accepts, cwd string) *rapid.Generator[*session.Se
 		"fix", "the cart", "café ½", "订单", "🙂", `"quoted"`, `C:\dir\n`, "a\tb", "one\ntwo", "one\n\ntwo",
 		"<b>&amp;</b>", "$(pwd)", "`x`", "{}", "a\u2028b", "it's", "%s",
 	})
-	text := rapid.Map(rapid.SliceOfN(words, 1, 6), func(words []string) string { return "Say " + strings.Join(words, " ") })
+	text := rapid.Map(rapid.SliceOfN(words, 1, 6), func(words []string) string {
+		return "Say " + strings.Join(words, " ")
+	})
 	images := func(t *rapid.T, accepted bool) []session.Image {
 		if !accepted || rapid.IntRange(0, 3).Draw(t, "image") != 3 {
 			return nil
@@ -89,12 +92,18 @@ func Sessions(accepts provider.Accepts, cwd string) *rapid.Generator[*session.Se
 	}
 	return rapid.Custom(func(t *rapid.T) *session.Session {
 		start := time.Date(2025, 3, 1, 10, 0, 0, 0, time.UTC)
-		s := &session.Session{Header: session.Header{Title: "Moved session", Named: true, Cwd: cwd, CreatedAt: start, HasPrompt: true}}
+		s := &session.Session{Header: session.Header{
+			Title: "Moved session", Named: true, Cwd: cwd, CreatedAt: start, HasPrompt: true,
+		}}
 		for i := range rapid.IntRange(1, 12).Draw(t, "turns") {
 			s.UpdatedAt = start.Add(time.Duration(i) * time.Minute)
-			turn := session.Turn{Number: i + 1, ID: fmt.Sprint("turn", i), Role: session.Assistant, Time: s.UpdatedAt, Text: text.Draw(t, "text")}
+			turn := session.Turn{
+				Number: i + 1, ID: fmt.Sprint("turn", i), Role: session.Assistant,
+				Time: s.UpdatedAt, Text: text.Draw(t, "text"),
+			}
 			if i == 0 || rapid.Bool().Draw(t, "user") {
-				turn.Role, turn.Images = session.User, images(t, accepts.PromptImages)
+				turn.Role = session.User
+				turn.Images = images(t, accepts.PromptImages)
 			} else if accepts.StructuredCalls {
 				for j := range rapid.IntRange(0, 3).Draw(t, "calls") {
 					turn.Calls = append(turn.Calls, call(t, fmt.Sprintf("call_%d_%d", i, j)))

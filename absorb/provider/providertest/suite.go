@@ -5,7 +5,6 @@
 package providertest
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -35,19 +34,13 @@ func Run(t *testing.T, suite Suite) {
 	t.Run("sessions", suite.checkSessions)
 	t.Run("empty home", suite.checkEmptyHome)
 	t.Run("resaved", suite.checkResaved)
-	if _, ok := suite.New(host.At(t.TempDir())).(provider.Tailer); ok {
-		t.Run("growing", suite.checkGrowing)
-	}
+	t.Run("growing", suite.checkGrowing)
 }
 
 // Read locates and reads a session, and closes it when the test ends.
 func Read(t testing.TB, p provider.Provider, id string) *session.Session {
 	t.Helper()
-	ref, ok := p.Locate(id)
-	if !ok {
-		t.Fatalf("Locate(%q) found nothing", id)
-	}
-	s, err := p.Read(ref)
+	s, err := p.Read(locate(t, p, id))
 	if err != nil {
 		t.Fatalf("Read(%q): %v", id, err)
 	}
@@ -57,6 +50,15 @@ func Read(t testing.TB, p provider.Provider, id string) *session.Session {
 		}
 	})
 	return s
+}
+
+func locate(t testing.TB, p provider.Provider, id string) provider.Ref {
+	t.Helper()
+	ref, ok := p.Locate(id)
+	if !ok {
+		t.Fatalf("Locate(%q) found nothing", id)
+	}
+	return ref
 }
 
 func scan(t testing.TB, p provider.Provider) []provider.Ref {
@@ -125,9 +127,6 @@ func checkRef(t *testing.T, p provider.Provider, ref provider.Ref, s *session.Se
 	}
 	Equal(t, "the Header's key", header.Key, ref.Key)
 	Equal(t, "Header beside Read", dumpHeader(header), dumpHeader(s.Header))
-	if placer, ok := p.(provider.Placer); ok {
-		Equal(t, "Place beside Header", cmp.Or(placer.Place(ref.Path), header.Cwd), header.Cwd)
-	}
 	if header.CreatedAt.IsZero() || header.UpdatedAt.Before(header.CreatedAt) {
 		t.Errorf("created %v and updated %v", header.CreatedAt, header.UpdatedAt)
 	}

@@ -17,5 +17,6 @@ func (c Claim) alive() bool {
 	var code uint32
 	var created, unused windows.Filetime
 	return windows.GetExitCodeProcess(handle, &code) == nil && code == stillActive &&
-		windows.GetProcessTimes(handle, &created, &unused, &unused, &unused) == nil && c.follows(time.Unix(0, created.Nanoseconds()))
+		windows.GetProcessTimes(handle, &created, &unused, &unused, &unused) == nil &&
+		c.follows(time.Unix(0, created.Nanoseconds()))
 }

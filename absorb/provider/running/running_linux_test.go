@@ -3,11 +3,11 @@ package running
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/provider/providertest"
 	"session-absorb/absorb/session"
 )
 
@@ -52,13 +52,18 @@ func TestMark(t *testing.T) {
 	add(folder("editor", "agent"), "killed", -time.Hour, session.Unfinished, session.Idle)
 	Mark(headers, "agent", time.Now())
 	for i, h := range headers {
-		providertest.Equal(t, h.ID, h.State, want[i])
+		if h.State != want[i] {
+			t.Errorf("%s is %s, want %s", h.ID, h.State, want[i])
+		}
 	}
 }
 
 func TestAScriptIsARunOfItsProgram(t *testing.T) {
-	providertest.Equal(t, "matches", []bool{
+	got := []bool{
 		isRunOf("agent", []string{"/usr/bin/node", "--max-old-space-size=1", "/lib/agent.js"}),
 		isRunOf("agent", []string{"node", "server.js", "agent"}), isRunOf("agent", []string{""}),
-	}, []bool{true, false, false})
+	}
+	if !slices.Equal(got, []bool{true, false, false}) {
+		t.Errorf("matches = %v", got)
+	}
 }
