@@ -13,7 +13,6 @@ package provider
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"session-absorb/absorb/session"
@@ -69,17 +68,6 @@ type CopyScanner interface {
 // With an error, the headers are still usable.
 type Annotator interface {
 	Annotate(headers []*session.Header) error
-}
-
-// ErrRewritten means that a session changed before a checkpoint.
-var ErrRewritten = errors.New("the session changed before the checkpoint")
-
-// Tailer reads a grown session at the cost of what was added.
-type Tailer interface {
-	// ReadTail returns the turns from the checkpoint on, numbered as Read numbers
-	// them, with a new checkpoint. Its header holds only the Key and Path for
-	// certain. After ErrRewritten, call Read.
-	ReadTail(Ref, session.Checkpoint) (*session.Session, error)
 }
 
 // Launcher gives the command lines that open the CLI. They run in the

@@ -97,8 +97,6 @@ type Session struct {
 	Copy *Copy
 	// Warnings name whatever could not be read, as sentences.
 	Warnings []string
-	// Checkpoint is where reading can carry on once the transcript has grown.
-	Checkpoint Checkpoint
 	// Closers back the session's payloads.
 	Closers []io.Closer
 }
@@ -145,13 +143,6 @@ type Rewind struct {
 	After   int
 	Turns   int
 	Changes []Change // only those that succeeded
-}
-
-// Checkpoint marks a turn before which nothing changes unless the session is
-// rewound or rewritten. The zero value means that there is none.
-type Checkpoint struct {
-	Turn   int    // the number of the first turn that a later read returns again
-	Cursor string // private to the provider
 }
 
 // maxTitle bounds a title made from a prompt. It is long because secrets are

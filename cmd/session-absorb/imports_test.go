@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"absorb/provider/...", "absorb/atomicfile"},
 	{"absorb/progress"},
 	{"absorb/changes", "absorb/repo", "rank/..."},
-	{"absorb/host", "absorb/packed", "absorb/termtext", "absorb/redact/...", "absorb/generated", "absorb/shell", "absorb/sqlite", "absorb/session"},
+	{"absorb/host", "absorb/termtext", "absorb/redact/...", "absorb/generated", "absorb/shell", "absorb/sqlite", "absorb/session"},
 }
 
 func layerOf(pkg string) int {

@@ -123,9 +123,10 @@ func TestOneFileAndOneLineAddAnAgent(t *testing.T) {
 	}
 	wantAll(t, "the copy's digest", sa("digest", moved.ID), facts...)
 
+	wantAll(t, "help", sa("list", "--help"), "or example")
 	sa("install", "--mcp")
 	wantAll(t, "Codex's settings", readFile(t, filepath.Join(home, ".codex/config.toml")), "EXAMPLE_HOME")
-	wantAll(t, "the MCP tools", listTools(t, command("mcp")), `"digest"`)
+	wantAll(t, "the MCP tools", listTools(t, command("mcp")), "or example")
 }
 
 // listTools returns an MCP server's answer to tools/list.
