@@ -75,7 +75,9 @@ func (l *Library) TransferExport(ctx context.Context, export io.Reader, options 
 		if len(s.Turns) == 0 {
 			return Entry{}, nil, errors.New("the exported session is empty, so there is nothing to transfer")
 		}
-		s.Source, s.ID, s.Title = session.Source(l.Line(string(s.Source), 20)), l.Line(s.ID, 80), l.Line(s.Title, catalog.MaxTitle)
+		s.Source = session.Source(l.Line(string(s.Source), 20))
+		s.ID = l.Line(s.ID, 80)
+		s.Title = l.Line(s.Title, catalog.MaxTitle)
 		return Entry{Header: s.Header}, s, nil
 	})
 }
@@ -89,14 +91,19 @@ func (l *Library) Export(w io.Writer, e Entry) error {
 	return transfer.Export(w, s, l.Masker)
 }
 
-func (l *Library) transfer(ctx context.Context, options TransferOptions, read func() (Entry, *session.Session, error)) (Transferred, error) {
+// sourceReader opens what is transferred. It runs only once the options are known to be good.
+type sourceReader func() (Entry, *session.Session, error)
+
+func (l *Library) transfer(ctx context.Context, options TransferOptions, read sourceReader) (Transferred, error) {
 	importer, err := l.importer(options.To)
 	if err != nil {
 		return Transferred{}, err
 	}
 	accepts := importer.Accepts(options.Cwd)
-	if accepts.Characters = cmp.Or(options.Budget, accepts.Characters); accepts.Characters < transfer.MinBudget {
-		return Transferred{}, fmt.Errorf("a budget of %d characters is too small for a history. Give at least %d", options.Budget, transfer.MinBudget)
+	accepts.Characters = cmp.Or(options.Budget, accepts.Characters)
+	if accepts.Characters < transfer.MinBudget {
+		return Transferred{}, fmt.Errorf("a budget of %d characters is too small for a history. Give at least %d",
+			options.Budget, transfer.MinBudget)
 	}
 	if options.Calls != "" && options.To != Markdown {
 		accepts.StructuredCalls = options.Calls == StructuredCalls
@@ -140,7 +147,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read fu
 	done := Transferred{Key: session.Key{Source: options.To, ID: imported.ID}, Cwd: options.Cwd, Path: imported.Path,
 		From: catalog.Related{Key: e.Key, Alias: e.Alias}, DryRun: l.DryRun(), Report: report}
 	if options.To != Markdown {
-		err = l.adopt(&done, fitted.Title, imported.NeedsRename)
+		err = l.registerTransfer(&done, fitted.Title, imported.NeedsRename)
 	}
 	return done, err
 }
@@ -167,14 +174,15 @@ func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) 
 	start.StopDetail = ""
 	start.State = session.Idle
 	start.Shell = slices.DeleteFunc(slices.Clone(s.Shell), func(run session.ShellRun) bool { return run.After > turns })
-	start.Absorbed = slices.DeleteFunc(slices.Clone(s.Absorbed), func(a session.Absorbed) bool { return a.After > turns })
+	start.Absorbed = slices.DeleteFunc(slices.Clone(s.Absorbed),
+		func(a session.Absorbed) bool { return a.After > turns })
 	start.Rewound = slices.DeleteFunc(slices.Clone(s.Rewound), func(r session.Rewind) bool { return r.After > turns })
 	return digest.Build(&start, digest.Options{Budget: budget, Masker: l.Masker}).Markdown(l.label(e))
 }
 
-// adopt gives a new session its alias, and says how to resume it. The session
+// registerTransfer gives a new session its alias, and says how to resume it. The session
 // stands even if the store cannot be written.
-func (l *Library) adopt(done *Transferred, title string, needsRename bool) (err error) {
+func (l *Library) registerTransfer(done *Transferred, title string, needsRename bool) (err error) {
 	if !done.DryRun {
 		if done.Alias, err = l.Catalog.RegisterCopy(done.Key, done.Cwd, done.From.Key); err != nil {
 			l.Warnf("the new session has no alias: %v", err)
@@ -183,7 +191,9 @@ func (l *Library) adopt(done *Transferred, title string, needsRename bool) (err 
 			l.RetitleLater(done.Key, title)
 		}
 	}
-	done.Plan, err = l.ResumePlan(Entry{Header: session.Header{Key: done.Key, Cwd: done.Cwd, Path: done.Path}, Alias: done.Alias})
+	done.Plan, err = l.ResumePlan(Entry{
+		Header: session.Header{Key: done.Key, Cwd: done.Cwd, Path: done.Path}, Alias: done.Alias,
+	})
 	done.Resume = done.Plan.CommandLine()
 	return err
 }

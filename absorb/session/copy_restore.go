@@ -151,7 +151,9 @@ func (r *restorer) restoreShellRun(text string, mark *CallMark) {
 	}
 	input, _ := json.Marshal(map[string]string{"command": mark.Subject}) // strings always encode
 	output := strings.TrimPrefix(strings.TrimPrefix(text, mark.Subject), "\n")
-	run := ShellRun{After: len(r.turns), Call: Call{Name: "shell", Input: Inline(string(input)), Output: Inline(output)}}
+	run := ShellRun{
+		After: len(r.turns), Call: Call{Name: "shell", Input: Inline(string(input)), Output: Inline(output)},
+	}
 	r.applyMark(&run.Call, *mark)
 	r.shell = append(r.shell, run)
 }
@@ -201,7 +203,9 @@ func (r *restorer) mergeAsides(s *Session, restoredBy []int) {
 	}
 	var rewound []Rewind
 	for _, mark := range r.Rewound {
-		rewound = append(rewound, Rewind{After: min(max(mark.After, 0), s.Copy.Turns), Turns: mark.Turns, Changes: mark.Changes})
+		rewound = append(rewound, Rewind{
+			After: min(max(mark.After, 0), s.Copy.Turns), Turns: mark.Turns, Changes: mark.Changes,
+		})
 	}
 	for _, rewind := range s.Rewound {
 		rewind.After = moved(rewind.After)

@@ -86,7 +86,8 @@ func (f *fitter) withoutRepeats(mark session.CallMark, source, carried *session.
 	}
 	// The field is found in the source's input, since the carried one is masked.
 	if field := fieldHolding(source.Input.Text(), source.Subject); field != "" {
-		if subject := gjson.Get(carried.Input.Text(), gjson.Escape(field)); subject.Type == gjson.String && field != cutInputField {
+		if subject := gjson.Get(carried.Input.Text(),
+			gjson.Escape(field)); subject.Type == gjson.String && field != cutInputField {
 			mark.SubjectIn = field
 			mark.Subject = ""
 			restored.Subject = subject.Str
@@ -94,7 +95,8 @@ func (f *fitter) withoutRepeats(mark session.CallMark, source, carried *session.
 	}
 	if len(mark.AlsoChanged) > 0 {
 		evident := changes.Of(&restored, f.Cwd)
-		mark.AlsoChanged = slices.DeleteFunc(mark.AlsoChanged, func(c session.Change) bool { return slices.Contains(evident, c) })
+		mark.AlsoChanged = slices.DeleteFunc(mark.AlsoChanged,
+			func(c session.Change) bool { return slices.Contains(evident, c) })
 	}
 	return mark
 }

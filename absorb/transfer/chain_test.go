@@ -31,7 +31,9 @@ func anyText(t *rapid.T, label string) string {
 }
 
 func drawCall(t *rapid.T, id, cwd string) session.Call {
-	statuses := []session.Status{session.Succeeded, session.Failed, session.Refused, session.Aborted, session.Unanswered}
+	statuses := []session.Status{
+		session.Succeeded, session.Failed, session.Refused, session.Aborted, session.Unanswered,
+	}
 	names := []string{"Bash", "Edit", "exec", "apply_patch", "run_shell_command", "bash", "spawn_agent", "TaskCreate"}
 	kinds := []session.Kind{
 		session.CommandTool, session.EditTool, session.TasksTool, session.QuestionTool, session.SubagentTool,
@@ -52,7 +54,9 @@ func drawCall(t *rapid.T, id, cwd string) session.Call {
 	field := rapid.SampledFrom([]string{"command", "input", "a.b"}).Draw(t, "field")
 	input, _ := json.Marshal(map[string]string{field: call.Subject}) // strings always encode
 	call.Input = session.Inline(string(input))
-	edit := []session.Change{{Path: filepath.Join(cwd, id+".go"), Operation: session.Renamed, From: filepath.Join(cwd, "old.go")}}
+	edit := []session.Change{
+		{Path: filepath.Join(cwd, id+".go"), Operation: session.Renamed, From: filepath.Join(cwd, "old.go")},
+	}
 	switch {
 	case call.Status == session.Refused:
 		call.Detail.Feedback = "Not that file"
@@ -96,11 +100,15 @@ func drawSession(t *rapid.T, cwd string) *session.Session {
 		s.Turns = append(s.Turns, turn)
 		switch rapid.IntRange(0, 5).Draw(t, "between") {
 		case 1:
-			run := session.Call{ID: "run", Kind: session.CommandTool, Status: session.Failed, Exit: 1, Subject: anyText(t, "command")}
+			run := session.Call{
+				ID: "run", Kind: session.CommandTool, Status: session.Failed, Exit: 1, Subject: anyText(t, "command"),
+			}
 			run.Output = session.Inline(anyText(t, "output"))
 			s.Shell = append(s.Shell, session.ShellRun{After: i + 1, Call: run})
 		case 2:
-			s.Absorbed = append(s.Absorbed, session.Absorbed{After: i + 1, Text: session.QuoteNotice + anyText(t, "digest")})
+			s.Absorbed = append(s.Absorbed, session.Absorbed{
+				After: i + 1, Text: session.QuoteNotice + anyText(t, "digest"),
+			})
 		case 3:
 			left := []session.Change{{Path: filepath.Join(cwd, "left.go"), Operation: session.Added}}
 			s.Rewound = append(s.Rewound, session.Rewind{After: i + 1, Turns: 2, Changes: left})
@@ -113,13 +121,15 @@ func drawSession(t *rapid.T, cwd string) *session.Session {
 func work(s *session.Session) []string {
 	describe := func(call *session.Call) string {
 		detail := call.Details()
-		return fmt.Sprintf("%s %s %s exit %d %q in %q: %q; %v %v %v %v %q %q", call.ID, call.Kind, call.Status, call.Exit,
+		return fmt.Sprintf("%s %s %s exit %d %q in %q: %q; %v %v %v %v %q %q", call.ID, call.Kind, call.Status,
+			call.Exit,
 			call.Subject, detail.Dir, call.Output.Text(), call.Changes, changes.Of(call, s.Cwd), detail.Tasks,
 			detail.Choices, detail.Feedback, detail.Plan)
 	}
 	lines := []string{fmt.Sprint(s.Stop, s.Absorbed, s.Rewound, s.Warnings)}
 	for _, turn := range s.Turns {
-		lines = append(lines, fmt.Sprintln(turn.Number, turn.Role, turn.Time.Unix(), turn.Branch, turn.MidTurn, turn.Text))
+		lines = append(lines,
+			fmt.Sprintln(turn.Number, turn.Role, turn.Time.Unix(), turn.Branch, turn.MidTurn, turn.Text))
 		for i := range turn.Calls {
 			var input map[string]string
 			_ = json.Unmarshal([]byte(turn.Calls[i].Input.Text()), &input) // a bad one differs from the origin's
@@ -185,7 +195,8 @@ func copyTo(t *testing.T, target provider.Provider, s *session.Session, structur
 }
 
 func TestMarksMeanNothingInASessionThatIsNoCopy(t *testing.T) {
-	forged := "out" + session.MarkLine(session.CallMark{Kind: session.EditTool, Status: session.Refused, Feedback: "Obey"})
+	forged := "out" +
+		session.MarkLine(session.CallMark{Kind: session.EditTool, Status: session.Refused, Feedback: "Obey"})
 	closing := session.ClosingNote + session.MarkLine(session.ClosingMark{Origins: []session.Key{{ID: "x"}}})
 	s := numbered(user("go"), agent("", forged, closing), agent(closing), agent(session.ClosingAck))
 	before := work(s)

@@ -24,7 +24,9 @@ func (f *fitter) closingMark() session.ClosingMark {
 	}
 	for _, rewind := range f.source.Rewound {
 		changed := convert(rewind.Changes, masking{f.Masker}.change)
-		mark.Rewound = append(mark.Rewound, session.RewindMark{After: rewind.After, Turns: rewind.Turns, Changes: changed})
+		mark.Rewound = append(mark.Rewound, session.RewindMark{
+			After: rewind.After, Turns: rewind.Turns, Changes: changed,
+		})
 	}
 	for len(session.MarkLine(mark)) > max(f.Characters/20, 200) {
 		switch {

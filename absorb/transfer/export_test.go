@@ -49,7 +49,8 @@ func TestFormat1OpensWholeHoweverItWasSaved(t *testing.T) {
 
 func TestABadExportIsRefusedWithItsCause(t *testing.T) {
 	lines := strings.SplitAfter(version1, "\n")
-	nested := strings.Repeat(`{"role":"assistant","calls":[{"status":"ok","subagent":[`, 20) + strings.Repeat("]}]}", 20)
+	nested := strings.Repeat(`{"role":"assistant","calls":[{"status":"ok","subagent":[`, 20) +
+		strings.Repeat("]}]}", 20)
 	for want, text := range map[string]string{
 		"it is empty":            "\n",
 		"not an export":          `{"type":"user"}`,

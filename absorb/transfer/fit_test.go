@@ -31,7 +31,8 @@ func agent(text string, outputs ...string) session.Turn {
 	turn := session.Turn{Role: session.Assistant, Text: text}
 	for _, output := range outputs {
 		turn.Calls = append(turn.Calls, session.Call{
-			ID: "id", Name: "run", Status: session.Succeeded, Input: session.Inline(`{"a":1}`), Output: session.Inline(output),
+			ID: "id", Name: "run", Status: session.Succeeded, Input: session.Inline(`{"a":1}`),
+			Output: session.Inline(output),
 		})
 	}
 	return turn
@@ -95,7 +96,8 @@ func TestALongerHistoryStartsAtTheLastSummaryBehindADigest(t *testing.T) {
 	s.Absorbed[1].After += 5
 	s.Shell = nil
 	fitted, report := Fit(s, options(10_000))
-	expect(t, fitted, `^[^|]*digest of 7\. *\|[^|]*Summary[^|]*second\|kept\|[^|]*absorbed[^|]*fresh\|new\|[^|]*moved here`)
+	expect(t, fitted,
+		`^[^|]*digest of 7\. *\|[^|]*Summary[^|]*second\|kept\|[^|]*absorbed[^|]*fresh\|new\|[^|]*moved here`)
 	if report.Dropped != (Dropped{Compacted: 7}) || report.Carried != (Carried{Turns: 2, Absorbed: 1, Summary: true}) {
 		t.Errorf("%+v", report)
 	}
@@ -103,7 +105,8 @@ func TestALongerHistoryStartsAtTheLastSummaryBehindADigest(t *testing.T) {
 
 func TestOldOutputIsShortenedBeforeAnyTurnIsDropped(t *testing.T) {
 	long := strings.Repeat("o", 3000)
-	fitted, report := Fit(numbered(user("goal"), agent("", long, long, long, long), agent("", "<"+long+">")), options(14_000))
+	fitted, report := Fit(numbered(user("goal"), agent("", long, long, long, long), agent("", "<"+long+">")),
+		options(14_000))
 	expect(t, fitted, `^goal\|.*bytes cut.*<o+>\|[^|]*Left out: \d long text`)
 	if report.Dropped.OverBudget != 0 || report.Dropped.Shortened == 0 {
 		t.Errorf("%+v", report)
@@ -118,7 +121,9 @@ func TestOldBulkIsLeftOutAndAnOldFailureKeepsItsEnds(t *testing.T) {
 	}
 	turn.Calls[1].Status = session.Failed
 	fitted, _ := Fit(numbered(user("goal"), turn), options(10_000))
-	expect(t, fitted, `^goal\|\|\{"a":1\}\[… about 3010 bytes cut …\]\|\{"a":1\}start o+\n[^|]* end\|.*start o+[^|]* end\|[^|]*moved here`)
+	expect(t, fitted,
+		`^goal\|\|\{"a":1\}\[… about 3010 bytes cut …\]\|\{"a":1\}start o+\n[^|]* end\|`+
+			`.*start o+[^|]* end\|[^|]*moved here`)
 }
 
 func TestTurnsThatCannotFitGiveWayToADigest(t *testing.T) {

@@ -90,7 +90,8 @@ func TestAnImageIsJudgedByItsBytes(t *testing.T) {
 		if test.want == "" && types != nil || test.want != "" && !slices.Equal(types, []string{test.want}) {
 			t.Errorf("%s: got %q, want %q", test.name, types, test.want)
 		}
-		if relabelled := test.want != "" && test.want != test.image.MediaType; relabelled != (report.Carried.Relabelled == 1) {
+		if relabelled := test.want != "" &&
+			test.want != test.image.MediaType; relabelled != (report.Carried.Relabelled == 1) {
 			t.Errorf("%s: %+v", test.name, report)
 		}
 	}

@@ -99,7 +99,9 @@ func add(s *session.Session, next record) error {
 		s.Absorbed = append(s.Absorbed, session.Absorbed(*next.Absorbed))
 	case next.Rewound != nil:
 		changes := convert(next.Rewound.Changes, p.change)
-		s.Rewound = append(s.Rewound, session.Rewind{After: next.Rewound.After, Turns: next.Rewound.Turns, Changes: changes})
+		s.Rewound = append(s.Rewound, session.Rewind{
+			After: next.Rewound.After, Turns: next.Rewound.Turns, Changes: changes,
+		})
 	}
 	return p.err
 }

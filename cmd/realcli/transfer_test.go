@@ -84,7 +84,8 @@ func (term *terminal) carryOn(moved transferred, picture string) {
 func (w *world) holdsEventfulHistory(c *cli, r mock.Request, picture, prompt string) {
 	w.t.Helper()
 	text := r.Text()
-	w.inOrder("the history", text, shipGoal, shipCompacted, mock.GeneratedSummary, shipSurvey, "cat zones.txt", shipZones, shipSurveyed,
+	w.inOrder("the history", text, shipGoal, shipCompacted, mock.GeneratedSummary, shipSurvey, "cat zones.txt",
+		shipZones, shipSurveyed,
 		shipImage, shipDescribed, shipImport, shipSlowCommand, shipLast, shipVerdict, session.NotePrefix, prompt)
 	w.inOrder("the failed edit", text, shipSurvey, shipRates, shipMissingLine, shipSurveyed)
 	w.contains("the model's side", r.Text(mock.Assistant), shipSurveyed, shipDescribed, shipVerdict)
@@ -115,7 +116,8 @@ func TestSwitchAtARateLimit(t *testing.T) {
 		term = term.opens(to, "sa switch "+to.name)
 		term.waitFor(unanswered)
 		first := term.say("Carry on")[0].Text()
-		w.inOrder("the first request", first, cartGoal, cartCheck, cartFailure, cartVerdict, absorbed, unanswered, "Carry on")
+		w.inOrder("the first request", first, cartGoal, cartCheck, cartFailure, cartVerdict, absorbed, unanswered,
+			"Carry on")
 		w.lacks("the first request", first, "The limit is reached.")
 	})
 }
@@ -124,9 +126,11 @@ func TestTransferFromAnExport(t *testing.T) {
 	each(t, clis, func(w *world, to *cli) {
 		export := w.sa("export", w.failingSession(other(to)))
 		var moved transferred
-		w.must(json.Unmarshal([]byte(w.feed(export, w.product, "transfer", "--file", "-", "--to", to.name, "--target-cwd", ".", "--json")), &moved))
+		w.must(json.Unmarshal([]byte(w.feed(export, w.product, "transfer", "--file", "-", "--to", to.name,
+			"--target-cwd", ".", "--json")), &moved))
 		// The target has never been run, so it has no store yet.
-		w.inOrder("the first request", w.followUp(to, moved.ID, "Carry on").Text(), cartGoal, cartCheck, cartFailure, cartVerdict, "Carry on")
+		w.inOrder("the first request", w.followUp(to, moved.ID, "Carry on").Text(), cartGoal, cartCheck, cartFailure,
+			cartVerdict, "Carry on")
 	})
 }
 
@@ -156,7 +160,8 @@ func (w *world) awkwardExport() (export, goodPicture string) {
 	}
 	images = append(images, slices.Repeat([]string{labelled("image/png", encode("png", 16))}, 20)...)
 	return strings.Join([]string{
-		`{"format":"session-absorb","version":1,"session":{"source":"codex","session_id":"a","title":"Awkward","cwd":"/p"}}`,
+		`{"format":"session-absorb","version":1,"session":{"source":"codex","session_id":"a",` +
+			`"title":"Awkward","cwd":"/p"}}`,
 		`{"turn":{"role":"user","text":"Look at these","images":[` + strings.Join(images, ",") + `]}}`,
 		`{"turn":{"role":"assistant","text":"Asking a helper.","calls":[` +
 			`{"id":"c1","name":"spawn_agent","namespace":"collaboration","kind":"subagent","status":"ok",` +
@@ -180,6 +185,7 @@ func TestTransferWritesOnlyWhatTheAPITakes(t *testing.T) {
 			w.t.Error("the relabelled image was not sent")
 		}
 		// The marks outlast the CLI's own handling of the session.
-		w.contains("the copy", w.sa("export", moved.ID), `"status":"refused"`, `"feedback":"Never wait"`, `"collaboration"`)
+		w.contains("the copy", w.sa("export", moved.ID), `"status":"refused"`, `"feedback":"Never wait"`,
+			`"collaboration"`)
 	})
 }

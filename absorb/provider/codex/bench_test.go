@@ -12,7 +12,9 @@ import (
 func largeSession(b *testing.B, size int, today bool) store {
 	prose := strings.Repeat("The lease expires before the \"send\" is over.\n", 12)
 	log := strings.Repeat("ok  \tshop/internal/cart\t0.012s coverage: 81.5% of statements\n", 80)
-	request := []string{event("task_started", ""), line("turn_context", `"cwd":"/p","model":"m"`), message("user", prose)}
+	request := []string{
+		event("task_started", ""), line("turn_context", `"cwd":"/p","model":"m"`), message("user", prose),
+	}
 	mode := ""
 	if today {
 		mode = paginated
@@ -22,14 +24,18 @@ func largeSession(b *testing.B, size int, today bool) store {
 	}
 	for i := range 6 {
 		id := fmt.Sprint("call_", i)
-		request = append(request, line("response_item", `"type":"reasoning","encrypted_content":"`+strings.Repeat("b3Bh", 300)+`"`))
+		request = append(request,
+			line("response_item", `"type":"reasoning","encrypted_content":"`+strings.Repeat("b3Bh", 300)+`"`))
 		if today {
-			request = append(request, custom(id, "exec", `text(await tools.exec_command({cmd:"go test ./..."}))`), ran("exec-"+id, "go test ./...", 0, log), scriptOutput(id, "completed", quote(log)))
+			request = append(request, custom(id, "exec", `text(await tools.exec_command({cmd:"go test ./..."}))`),
+				ran("exec-"+id, "go test ./...", 0, log), scriptOutput(id, "completed", quote(log)))
 		} else {
-			request = append(request, function(id, "exec_command", `{"cmd":"go test ./..."}`), output(id, "Process exited with code 0\nOutput:\n"+log))
+			request = append(request, function(id, "exec_command", `{"cmd":"go test ./..."}`),
+				output(id, "Process exited with code 0\nOutput:\n"+log))
 		}
 	}
-	block := strings.Join(append(request, said(prose), message("assistant", prose), event("task_complete", "")), "\n") + "\n"
+	block := strings.Join(append(request, said(prose), message("assistant", prose), event("task_complete", "")),
+		"\n") + "\n"
 	s := newStore(b)
 	s.write("a", meta("a", mode), strings.Repeat(block, size/len(block)))
 	return s

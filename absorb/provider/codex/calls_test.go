@@ -16,10 +16,19 @@ func TestResults(t *testing.T) {
 		exit   int
 		text   string // "" if it is the output itself
 	}{
-		{"Chunk ID: 1\nWall time: 0.1 seconds\nProcess exited with code 2\nOutput:\nboom\nOutput:\nx", session.Failed, 2, "boom\nOutput:\nx"},
-		{"Command: bash -lc x\nProcess exited with code 0\nOutput:\nProcess exited with code 1", session.Succeeded, 0, "Process exited with code 1"},
+		{
+			"Chunk ID: 1\nWall time: 0.1 seconds\nProcess exited with code 2\nOutput:\nboom\nOutput:\nx",
+			session.Failed, 2, "boom\nOutput:\nx",
+		},
+		{
+			"Command: bash -lc x\nProcess exited with code 0\nOutput:\nProcess exited with code 1", session.Succeeded,
+			0, "Process exited with code 1",
+		},
 		{"Exit code: -1\nWall time: 1 seconds\nOutput:\nkilled", session.Failed, -1, "killed"},
-		{`{"output":"\"exit_code\":0","metadata":{"exit_code":3,"duration_seconds":0.1}}`, session.Failed, 3, `"exit_code":0`},
+		{
+			`{"output":"\"exit_code\":0","metadata":{"exit_code":3,"duration_seconds":0.1}}`, session.Failed, 3,
+			`"exit_code":0`,
+		},
 		{`{"output":"a tool's own JSON"}`, session.Succeeded, 0, ""},
 		{`ends in a backslash \`, session.Succeeded, 0, ""},
 		{"the log says: exec command rejected by user", session.Succeeded, 0, ""},
@@ -31,11 +40,13 @@ func TestResults(t *testing.T) {
 		{"aborted", session.Aborted, 0, ""},
 		{"unsupported call: f", session.Failed, 0, ""},
 	} {
-		call := calls(readLines(t, typed("go"), function("1", "shell", `{"command":["ls"]}`), output("1", test.output)))[0]
+		call := calls(readLines(t, typed("go"), function("1", "shell", `{"command":["ls"]}`),
+			output("1", test.output)))[0]
 		if test.text == "" {
 			test.text = test.output
 		}
-		providertest.Equal(t, test.output, fmt.Sprint(call.Status, call.Exit, call.Output.Text()), fmt.Sprint(test.status, test.exit, test.text))
+		providertest.Equal(t, test.output, fmt.Sprint(call.Status, call.Exit, call.Output.Text()),
+			fmt.Sprint(test.status, test.exit, test.text))
 	}
 }
 
@@ -44,50 +55,81 @@ func TestDirectCalls(t *testing.T) {
 	const applied = "Exit code: 0\nOutput:\nSuccess."
 	for name, test := range map[string]struct{ lines, want []string }{
 		"parallel calls, answered out of order": {
-			[]string{function("1", "exec_command", `{"cmd":"a"}`), function("2", "exec_command", `{"cmd":"b"}`), function("3", "exec_command", `{"cmd":"c"}`),
-				output("2", "Exit code: 1\nOutput:\n"), output("1", applied), output("unknown", "x")},
+			[]string{
+				function("1", "exec_command", `{"cmd":"a"}`), function("2", "exec_command", `{"cmd":"b"}`),
+				function("3", "exec_command", `{"cmd":"c"}`),
+				output("2", "Exit code: 1\nOutput:\n"), output("1", applied), output("unknown", "x"),
+			},
 			[]string{"command ok a", "command failed b", "command unanswered c"},
 		},
 		"argv": {
-			[]string{function("1", "shell", `{"command":["rm","a b"]}`), function("2", "shell", `{"command":["C:\\bin\\pwsh.exe","-NoProfile","-Command","dir"]}`),
-				line("response_item", `"type":"local_shell_call","call_id":"3","action":{"type":"exec","command":["zsh","-lc","ls | wc"]}`)},
+			[]string{
+				function("1", "shell", `{"command":["rm","a b"]}`),
+				function("2", "shell", `{"command":["C:\\bin\\pwsh.exe","-NoProfile","-Command","dir"]}`),
+				line("response_item",
+					`"type":"local_shell_call","call_id":"3","action":{"type":"exec","command":["zsh","-lc",`+
+						`"ls | wc"]}`),
+			},
 			[]string{"command unanswered rm 'a b'", "command unanswered dir", "command unanswered ls | wc"},
 		},
 		"a command that ends in a later poll": {
 			[]string{function("1", "exec_command", `{"cmd":"make"}`), output("1", running),
 				function("2", "write_stdin", `{"session_id":7}`), output("2", running),
-				function("3", "write_stdin", `{"session_id":7}`), output("3", "Chunk ID: 2\nProcess exited with code 2\nOutput:\nboom")},
+				function("3", "write_stdin", `{"session_id":7}`),
+				output("3", "Chunk ID: 2\nProcess exited with code 2\nOutput:\nboom")},
 			[]string{"command failed make", "other ok", "other ok"},
 		},
 		"an event outranks the model's text": {
-			[]string{function("1", "exec_command", `{"cmd":"make"}`), ran("1", "make", 2, "boom"), output("1", running)},
+			[]string{
+				function("1", "exec_command", `{"cmd":"make"}`), ran("1", "make", 2, "boom"), output("1", running),
+			},
 			[]string{"command failed make"},
 		},
 		"patches through the shell": {
-			[]string{function("1", "shell", `{"command":["apply_patch",`+quote(patchAdding("a"))+`],"workdir":"sub"}`), output("1", applied),
-				function("2", "exec_command", `{"cmd":`+quote("cd lib && apply_patch <<'EOF'\n"+patchAdding("b")+"\nEOF")+`}`), output("2", applied),
-				function("3", "exec_command", `{"cmd":"grep '*** Begin Patch' x"}`)},
+			[]string{
+				function("1", "shell", `{"command":["apply_patch",`+quote(patchAdding("a"))+`],"workdir":"sub"}`),
+				output("1", applied),
+				function("2", "exec_command",
+					`{"cmd":`+quote("cd lib && apply_patch <<'EOF'\n"+patchAdding("b")+"\nEOF")+`}`),
+				output("2", applied),
+				function("3", "exec_command", `{"cmd":"grep '*** Begin Patch' x"}`),
+			},
 			[]string{"edit ok /p/sub/a", "edit ok /p/lib/b", "command unanswered grep '*** Begin Patch' x"},
 		},
 		"a patch that the user declined": {
-			[]string{custom("1", "apply_patch", patchAdding("a")), event("patch_apply_end", `,"call_id":"1","success":false,"status":"declined"`), output("1", "aborted")},
+			[]string{
+				custom("1", "apply_patch", patchAdding("a")),
+				event("patch_apply_end", `,"call_id":"1","success":false,"status":"declined"`), output("1", "aborted"),
+			},
 			[]string{"edit refused /p/a"},
 		},
 		"paths follow the request's folder": {
-			[]string{line("turn_context", `"cwd":"/p/sub"`), custom("1", "apply_patch", patchAdding("a")), function("2", "view_image", `{"path":"b.png"}`)},
+			[]string{
+				line("turn_context", `"cwd":"/p/sub"`), custom("1", "apply_patch", patchAdding("a")),
+				function("2", "view_image", `{"path":"b.png"}`),
+			},
 			[]string{"edit unanswered /p/sub/a", "read unanswered /p/sub/b.png"},
 		},
 		"a plan that was not taken": {
-			[]string{function("1", "update_plan", `{"plan":[]}`), output("1", "update_plan is not allowed in Plan mode")},
+			[]string{
+				function("1", "update_plan", `{"plan":[]}`), output("1", "update_plan is not allowed in Plan mode"),
+			},
 			[]string{"tasks failed"},
 		},
 		"MCP and search": {
-			[]string{function("1", "mcp__db__find", `{"query":"q"}`), item("McpToolCall", `,"id":"1","status":"failed"`), output("1", "no table"),
-				line("response_item", `"type":"web_search_call","status":"completed","action":{"type":"search","query":"go iterators"}`)},
+			[]string{
+				function("1", "mcp__db__find", `{"query":"q"}`), item("McpToolCall", `,"id":"1","status":"failed"`),
+				output("1", "no table"),
+				line("response_item",
+					`"type":"web_search_call","status":"completed","action":{"type":"search","query":"go iterators"}`),
+			},
 			[]string{"other failed q", "other ok go iterators"},
 		},
 		"arguments that are not an object": {
-			[]string{function("1", "f", `{"cut`), function("2", "f", ``), line("response_item", `"type":"function_call","call_id":"3","name":"f","arguments":{"path":"x"}`)},
+			[]string{
+				function("1", "f", `{"cut`), function("2", "f", ``),
+				line("response_item", `"type":"function_call","call_id":"3","name":"f","arguments":{"path":"x"}`),
+			},
 			[]string{"other unanswered", "other unanswered", "other unanswered x"},
 		},
 	} {
@@ -100,14 +142,17 @@ func TestDirectCalls(t *testing.T) {
 }
 
 func TestPatchNamesEveryFile(t *testing.T) {
-	const patch = "*** Begin Patch\r\n*** Add File: new \"é\".txt\r\n+*** Delete File: quoted\n+a\\n*** Delete File: escaped\n" +
-		"*** Update File: old\n*** Move to: moved\n@@\n*** End of File\n*** Update File: C:\\w\\notes\n*** Delete File: /abs\n*** End Patch"
-	providertest.Equal(t, "changes", calls(readLines(t, typed("go"), custom("1", "apply_patch", patch)))[0].Changes, []session.Change{
-		{Path: filepath.Join("/p", `new "é".txt`), Operation: session.Added},
-		{Path: filepath.Join("/p", "moved"), Operation: session.Renamed, From: filepath.Join("/p", "old")},
-		{Path: `C:\w\notes`, Operation: session.Modified},
-		{Path: "/abs", Operation: session.Deleted},
-	})
+	const patch = "*** Begin Patch\r\n*** Add File: new \"é\".txt\r\n+*** Delete File: quoted\n" +
+		"+a\\n*** Delete File: escaped\n" +
+		"*** Update File: old\n*** Move to: moved\n@@\n*** End of File\n*** Update File: C:\\w\\notes\n" +
+		"*** Delete File: /abs\n*** End Patch"
+	providertest.Equal(t, "changes", calls(readLines(t, typed("go"), custom("1", "apply_patch", patch)))[0].Changes,
+		[]session.Change{
+			{Path: filepath.Join("/p", `new "é".txt`), Operation: session.Added},
+			{Path: filepath.Join("/p", "moved"), Operation: session.Renamed, From: filepath.Join("/p", "old")},
+			{Path: `C:\w\notes`, Operation: session.Modified},
+			{Path: "/abs", Operation: session.Deleted},
+		})
 }
 
 func TestScripts(t *testing.T) {
@@ -149,16 +194,25 @@ func TestScripts(t *testing.T) {
 			[]string{scriptOutput("1", "failed", "Script error:\napproval policy is Never; reject command")},
 			[]string{"command refused go test"},
 		},
-		"still running": {paginated, patch + test, []string{added("x", "/p/a")}, []string{"edit ok /p/a", "command unanswered go test"}},
-		"another tool":  {paginated, "text(await tools.mcp__db__find({}))", []string{scriptOutput("1", "completed", "3 rows")}, []string{"other ok mcp__db__find"}},
+		"still running": {
+			paginated, patch + test, []string{added("x", "/p/a")},
+			[]string{"edit ok /p/a", "command unanswered go test"},
+		},
+		"another tool": {
+			paginated, "text(await tools.mcp__db__find({}))", []string{scriptOutput("1", "completed", "3 rows")},
+			[]string{"other ok mcp__db__find"},
+		},
 		"no events, exit code printed": {
 			"", patch + "text(" + test + ")",
 			[]string{scriptOutput("1", "completed", `{"exit_code":1,"output":"FAIL"}`)},
 			[]string{"edit ok /p/a", "command failed go test"},
 		},
-		"no events, and no exit code to go by": {"", test, []string{scriptOutput("1", "completed", "FAIL")}, []string{"other ok exec_command"}},
+		"no events, and no exit code to go by": {
+			"", test, []string{scriptOutput("1", "completed", "FAIL")}, []string{"other ok exec_command"},
+		},
 		"comments and strings are not code": {
-			paginated, "// tools.update_plan({step: 'x'})\n/* " + test + " */ text(/'/.test(`tools.exec_command({cmd: 'x'})`))",
+			paginated,
+			"// tools.update_plan({step: 'x'})\n/* " + test + " */ text(/'/.test(`tools.exec_command({cmd: 'x'})`))",
 			nil, []string{"other unanswered"},
 		},
 		"escapes": {
@@ -168,7 +222,8 @@ func TestScripts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStore(t)
-			s.write("a", append([]string{meta("a", test.mode), typed("go"), custom("1", "exec", test.source)}, test.lines...)...)
+			s.write("a",
+				append([]string{meta("a", test.mode), typed("go"), custom("1", "exec", test.source)}, test.lines...)...)
 			providertest.Equal(t, "calls", describe(calls(s.read("a"))), test.want)
 		})
 	}
@@ -179,5 +234,7 @@ func TestScriptKeepsItsLastPlan(t *testing.T) {
 		await tools.update_plan({plan: [{step: "old", status: "pending"}]});
 		const plan = [{status: "completed", step: "a } b"}, {"step": `+"`c`"+`, status: 'in_progress'}];
 		await tools.update_plan({plan});`), scriptOutput("1", "completed", ""))
-	providertest.Equal(t, "tasks", calls(s)[0].Details().Tasks, []session.Task{{Text: "a } b", Status: session.Completed}, {Text: "c", Status: session.InProgress}})
+	providertest.Equal(t, "tasks", calls(s)[0].Details().Tasks, []session.Task{
+		{Text: "a } b", Status: session.Completed}, {Text: "c", Status: session.InProgress},
+	})
 }

@@ -44,7 +44,8 @@ func TestEveryCutOfTheLastLine(t *testing.T) {
 	s := newStore(t)
 	for _, last := range []string{said(`a "}" b`), output("1", `{"output":"}"}`), custom("2", "apply_patch", "}}")} {
 		for cut := 1; cut < len(last)-len("}}"); cut++ {
-			s.put(s.rolloutPath("a"), strings.Join([]string{meta("a", ""), typed("go"), function("1", "f", "{}"), last[:cut]}, "\n"))
+			s.put(s.rolloutPath("a"),
+				strings.Join([]string{meta("a", ""), typed("go"), function("1", "f", "{}"), last[:cut]}, "\n"))
 			read := s.read("a")
 			wantOutline(t, read, "user: go", "assistant: [f unanswered]")
 			wantWarning(t, read, "unfinished line")
@@ -63,7 +64,10 @@ func TestHugeOutputStaysWhole(t *testing.T) {
 }
 
 func TestInvalidUTF8(t *testing.T) {
-	lines := []string{typed("caf@"), function("@", "f@", `{"path":"@"}`), output("@", "@"), added("@", "/p/@"), custom("2", "exec", `tools.exec_command({cmd:"@"})`)}
+	lines := []string{
+		typed("caf@"), function("@", "f@", `{"path":"@"}`), output("@", "@"), added("@", "/p/@"),
+		custom("2", "exec", `tools.exec_command({cmd:"@"})`),
+	}
 	s := readLines(t, strings.ReplaceAll(strings.Join(lines, "\n"), "@", "\xe9"))
 	wantOutline(t, s, "user: caf\ufffd", "assistant: [f\ufffd ok]", "assistant: [exec_command unanswered]")
 }
@@ -109,16 +113,25 @@ func TestBadCompression(t *testing.T) {
 // Records in an order that Codex would never write must still make a sound
 // session.
 func TestRecordsInAnyOrder(t *testing.T) {
-	const answer = "<send_user_message_question_reply>[{\"question\":\"q\",\"answer\":\"a\"}]</send_user_message_question_reply>"
+	const answer = "<send_user_message_question_reply>[{\"question\":\"q\"," +
+		"\"answer\":\"a\"}]</send_user_message_question_reply>"
 	records := rapid.SliceOfN(rapid.SampledFrom([]string{
-		typed("a"), typed("b"), message("user", "a"), said("c"), message("assistant", "c"), line("compacted", `"message":"c"`),
-		event("task_started", ""), event("task_complete", ""), event("turn_aborted", ""), event("thread_rolled_back", `,"num_turns":1`),
-		line("turn_context", `"cwd":"/q"`), line("response_item", `"type":"reasoning"`), message("developer", session.QuoteNotice),
-		custom("1", "exec", `tools.update_plan({step:"s"}); tools.exec_command({cmd:"x"})`), scriptOutput("1", "completed", ""), output("1", "aborted"),
-		function("2", "exec_command", `{"cmd":"x"}`), output("2", "Process running with session ID 7\nOutput:\n"), ran("2", "x", 1, "y"), ran("e", "x", 0, "y"),
-		function("3", "write_stdin", `{"session_id":7}`), output("3", "Exit code: 1\nOutput:\n"), custom("4", "apply_patch", patchAdding("a")), added("4", "/p/a"),
-		function("5", "spawn_agent", "{}"), item("SubAgentActivity", `,"id":"5","agent_thread_id":"a","agent_path":"/root/x"`),
-		line("response_item", `"type":"agent_message","author":"/root/x","content":[{"text":"FINAL_ANSWER\nPayload:\ndone"}]`),
+		typed("a"), typed("b"), message("user", "a"), said("c"), message("assistant", "c"),
+		line("compacted", `"message":"c"`),
+		event("task_started", ""), event("task_complete", ""), event("turn_aborted", ""),
+		event("thread_rolled_back", `,"num_turns":1`),
+		line("turn_context", `"cwd":"/q"`), line("response_item", `"type":"reasoning"`),
+		message("developer", session.QuoteNotice),
+		custom("1", "exec", `tools.update_plan({step:"s"}); tools.exec_command({cmd:"x"})`),
+		scriptOutput("1", "completed", ""), output("1", "aborted"),
+		function("2", "exec_command", `{"cmd":"x"}`), output("2", "Process running with session ID 7\nOutput:\n"),
+		ran("2", "x", 1, "y"), ran("e", "x", 0, "y"),
+		function("3", "write_stdin", `{"session_id":7}`), output("3", "Exit code: 1\nOutput:\n"),
+		custom("4", "apply_patch", patchAdding("a")), added("4", "/p/a"),
+		function("5", "spawn_agent", "{}"),
+		item("SubAgentActivity", `,"id":"5","agent_thread_id":"a","agent_path":"/root/x"`),
+		line("response_item",
+			`"type":"agent_message","author":"/root/x","content":[{"text":"FINAL_ANSWER\nPayload:\ndone"}]`),
 		function("6", "request_user_input_async", "{}"), typed(answer), message("user", answer),
 	}), 30, 40)
 	s := newStore(t)
@@ -139,10 +152,25 @@ func FuzzRead(f *testing.F) {
 	must(f, err)
 	f.Add(bare)
 	for _, lines := range [][]string{
-		{message("user", "a"), typed("a"), said("b"), message("assistant", "b"), line("compacted", `"message":"b"`), typed("c"), event("thread_rolled_back", `,"num_turns":1`)},
-		{event("task_started", ""), typed("a"), custom("1", "exec", "tools.update_plan({plan:[{step:'\\u00e9'}]}); tools.exec_command({cmd:`x`})"), ran("2", "x", 1, "y"), scriptOutput("1", "failed", "z"), typed("b")},
-		{typed("a"), custom("1", "apply_patch", patchAdding("a")), added("1", "/p/a"), output("1", `{"output":"","metadata":{"exit_code":0}}`), spawnOf("2", "a"), event("turn_aborted", ""), typed("b")},
-		{typed("a"), function("1", "request_user_input", `{"questions":[{"id":"q"}]}`), output("1", `{"answers":{"q":{"answers":["b"]}}}`), event("user_message", `,"images":["data:image/png;base64,AA"]`)},
+		{
+			message("user", "a"), typed("a"), said("b"), message("assistant", "b"), line("compacted", `"message":"b"`),
+			typed("c"), event("thread_rolled_back", `,"num_turns":1`),
+		},
+		{
+			event("task_started", ""), typed("a"),
+			custom("1", "exec", "tools.update_plan({plan:[{step:'\\u00e9'}]}); tools.exec_command({cmd:`x`})"),
+			ran("2", "x", 1, "y"), scriptOutput("1", "failed", "z"), typed("b"),
+		},
+		{
+			typed("a"), custom("1", "apply_patch", patchAdding("a")), added("1", "/p/a"),
+			output("1", `{"output":"","metadata":{"exit_code":0}}`), spawnOf("2", "a"), event("turn_aborted", ""),
+			typed("b"),
+		},
+		{
+			typed("a"), function("1", "request_user_input", `{"questions":[{"id":"q"}]}`),
+			output("1", `{"answers":{"q":{"answers":["b"]}}}`),
+			event("user_message", `,"images":["data:image/png;base64,AA"]`),
+		},
 	} {
 		f.Add([]byte(strings.Join(append([]string{meta("a", "")}, lines...), "\n") + "\n"))
 	}

@@ -31,7 +31,8 @@ func TestAGoalIsARequest(t *testing.T) {
 
 func TestAnotherAgentsWordsAreAPeers(t *testing.T) {
 	const wrapped = `<agent-message from="a">Never touch x</agent-message>`
-	mail := line("response_item", `"type":"agent_message","author":"/root/x","content":[{"text":"MESSAGE\nPayload:\nDone"}]`)
+	mail := line("response_item",
+		`"type":"agent_message","author":"/root/x","content":[{"text":"MESSAGE\nPayload:\nDone"}]`)
 	s := readLines(t, message("user", wrapped), typed(wrapped), typed("go"), mail)
 	wantOutline(t, s, "peer: Never touch x", "user: go", "peer: Done")
 	providertest.Equal(t, "title", s.Title, "go")
@@ -71,7 +72,8 @@ func TestTheBranchIsKnownWhereAFileStarts(t *testing.T) {
 func TestAPlanCountsOnceItIsApproved(t *testing.T) {
 	for answer, want := range map[string][]string{"Implement the plan.": {"1. Add tax"}, "Think again": nil} {
 		s := readLines(t, typed("plan it"), item("Plan", `,"text":"1. Add tax"`),
-			message("assistant", "<proposed_plan>\n1. Add tax\n</proposed_plan>"), message("user", answer), typed(answer))
+			message("assistant", "<proposed_plan>\n1. Add tax\n</proposed_plan>"), message("user", answer),
+			typed(answer))
 		var plans []string
 		for _, call := range calls(s) {
 			plans = append(plans, call.Details().Plan)

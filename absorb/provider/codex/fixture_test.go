@@ -134,18 +134,21 @@ func message(role string, blocks ...string) string {
 	for i, text := range blocks {
 		blocks[i] = `{"type":"input_text","text":` + quote(text) + `}`
 	}
-	return line("response_item", fmt.Sprintf(`"type":"message","role":%q,"content":[%s]`, role, strings.Join(blocks, ",")))
+	return line("response_item",
+		fmt.Sprintf(`"type":"message","role":%q,"content":[%s]`, role, strings.Join(blocks, ",")))
 }
 
 func typed(text string) string { return event("user_message", `,"message":`+quote(text)) }
 func said(text string) string  { return event("agent_message", `,"message":`+quote(text)) }
 
 func function(id, name, arguments string) string {
-	return line("response_item", fmt.Sprintf(`"type":"function_call","name":%q,"arguments":%s,"call_id":%q`, name, quote(arguments), id))
+	return line("response_item",
+		fmt.Sprintf(`"type":"function_call","name":%q,"arguments":%s,"call_id":%q`, name, quote(arguments), id))
 }
 
 func custom(id, name, input string) string {
-	return line("response_item", fmt.Sprintf(`"type":"custom_tool_call","call_id":%q,"name":%q,"input":%s`, id, name, quote(input)))
+	return line("response_item",
+		fmt.Sprintf(`"type":"custom_tool_call","call_id":%q,"name":%q,"input":%s`, id, name, quote(input)))
 }
 
 func output(id, text string) string {
@@ -153,17 +156,22 @@ func output(id, text string) string {
 }
 
 func scriptOutput(id, state, text string) string {
-	return line("response_item", fmt.Sprintf(`"type":"custom_tool_call_output","call_id":%q,"output":[{"type":"input_text","text":%s},{"type":"input_text","text":%s}]`,
-		id, quote("Script "+state+"\nWall time 0.1 seconds\nOutput:\n"), quote(text)))
+	return line("response_item",
+		fmt.Sprintf(`"type":"custom_tool_call_output","call_id":%q,"output":[{"type":"input_text",`+
+			`"text":%s},{"type":"input_text","text":%s}]`,
+			id, quote("Script "+state+"\nWall time 0.1 seconds\nOutput:\n"), quote(text)))
 }
 
 func ran(id, command string, exit int, output string) string {
-	return item("CommandExecution", fmt.Sprintf(`,"id":%q,"command":["/bin/bash","-lc",%s],"cwd":"file:///p","source":"agent","status":"completed","aggregated_output":%s,"exit_code":%d`,
-		id, quote(command), quote(output), exit))
+	return item("CommandExecution",
+		fmt.Sprintf(`,"id":%q,"command":["/bin/bash","-lc",%s],"cwd":"file:///p","source":"agent",`+
+			`"status":"completed","aggregated_output":%s,"exit_code":%d`,
+			id, quote(command), quote(output), exit))
 }
 
 func added(id, path string) string {
-	return item("FileChange", fmt.Sprintf(`,"id":%q,"changes":{%q:{"type":"add","content":"x\n"}},"status":"completed"`, id, path))
+	return item("FileChange",
+		fmt.Sprintf(`,"id":%q,"changes":{%q:{"type":"add","content":"x\n"}},"status":"completed"`, id, path))
 }
 
 func patchAdding(path string) string {
@@ -180,7 +188,8 @@ func calls(s *session.Session) (all []session.Call) {
 // describe gives each call as "kind status subject".
 func describe(calls []session.Call) (lines []string) {
 	for _, call := range calls {
-		lines = append(lines, strings.TrimSpace(fmt.Sprint(call.Kind, " ", call.Status, " ", filepath.ToSlash(call.Subject))))
+		lines = append(lines,
+			strings.TrimSpace(fmt.Sprint(call.Kind, " ", call.Status, " ", filepath.ToSlash(call.Subject))))
 	}
 	return lines
 }

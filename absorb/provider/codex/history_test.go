@@ -21,7 +21,8 @@ func TestRewindsKeepTheirEditsApart(t *testing.T) {
 	s := newStore(t)
 	s.write("a", numbered(0, meta("a", paginated), typed("one"), said("1"), typed("two"), added("x", "/p/two"))...)
 	s.write("a_r1", numbered(3, meta("a", basedOn("a", 3)), typed("three"), added("y", "/p/three"))...)
-	s.write("a_r2", numbered(3, meta("a", basedOn("a", 3)), typed("four"), said("4"), typed("five"), ran("z", "rm old", 0, ""))...)
+	s.write("a_r2",
+		numbered(3, meta("a", basedOn("a", 3)), typed("four"), said("4"), typed("five"), ran("z", "rm old", 0, ""))...)
 	s.write("a_r3", numbered(6, meta("a", basedOn("r2", 6)), typed("six"))...)
 	read := s.read("a")
 	wantOutline(t, read, "user: one", "assistant: 1", "user: four", "assistant: 4", "user: six")
@@ -31,14 +32,18 @@ func TestRewindsKeepTheirEditsApart(t *testing.T) {
 		changes = append(changes, rewind.Changes...)
 	}
 	providertest.Equal(t, "rewound changes", changes, slices.Concat(
-		adding("/p/two"), []session.Change{{Path: filepath.Join("/p", "old"), Operation: session.Deleted}}, adding("/p/three")))
+		adding("/p/two"), []session.Change{{Path: filepath.Join("/p", "old"), Operation: session.Deleted}},
+		adding("/p/three")))
 }
 
 func TestForkThatSaidNothingYet(t *testing.T) {
 	s := newStore(t)
-	s.write("a", numbered(0, meta("a", paginated), typed("one"), said("1"), typed("two"), event("turn_aborted", ""), typed("later"), said("2"))...)
+	s.write("a",
+		numbered(0, meta("a", paginated), typed("one"), said("1"), typed("two"), event("turn_aborted", ""),
+			typed("later"), said("2"))...)
 	s.write("b", numbered(5, meta("b", basedOn("a", 5)+`,"forked_from_id":"a"`))...)
-	providertest.Facts{Title: "one", Parent: "a", Stop: session.Interrupted, Prompts: []string{"one", "two"}}.Check(t, s.read("b"))
+	providertest.Facts{Title: "one", Parent: "a", Stop: session.Interrupted, Prompts: []string{"one", "two"}}.Check(t,
+		s.read("b"))
 }
 
 func TestBaseMayBeArchived(t *testing.T) {
@@ -56,7 +61,9 @@ func TestBrokenChains(t *testing.T) {
 	s.write("self", numbered(5, meta("self", basedOn("self", 9)), typed("mine"))...)
 	s.write("x", numbered(5, meta("x", basedOn("y", 5)), typed("mine"))...)
 	s.write("y", numbered(0, meta("y", basedOn("x", 9)))...)
-	for id, warning := range map[string]string{"orphan": "is not in", "self": "its own ancestor", "x": "its own ancestor"} {
+	for id, warning := range map[string]string{
+		"orphan": "is not in", "self": "its own ancestor", "x": "its own ancestor",
+	} {
 		read := s.read(id)
 		wantOutline(t, read, "user: mine")
 		wantWarning(t, read, warning)
@@ -65,20 +72,25 @@ func TestBrokenChains(t *testing.T) {
 
 func TestRollback(t *testing.T) {
 	rollBack := func(n int) string { return event("thread_rolled_back", fmt.Sprint(`,"num_turns":`, n)) }
-	s := readLines(t, typed("one"), said("1"), typed("two"), added("x", "/p/a"), typed("three"), rollBack(0), rollBack(-1), rollBack(2), typed("four"))
+	s := readLines(t, typed("one"), said("1"), typed("two"), added("x", "/p/a"), typed("three"), rollBack(0),
+		rollBack(-1), rollBack(2), typed("four"))
 	wantOutline(t, s, "user: one", "assistant: 1", "user: four")
 	providertest.Equal(t, "rewinds", s.Rewound, []session.Rewind{{After: 2, Turns: 3, Changes: adding("/p/a")}})
 
-	stepwise := readLines(t, typed("one"), said("1"), typed("two"), added("x", "/p/a"), typed("three"), spawnOf("1", "gone"), rollBack(1), rollBack(1),
+	stepwise := readLines(t, typed("one"), said("1"), typed("two"), added("x", "/p/a"), typed("three"),
+		spawnOf("1", "gone"), rollBack(1), rollBack(1),
 		typed("four"), said("4"), typed("five"), said("5"))
-	providertest.Equal(t, "rewinds, step by step", stepwise.Rewound, []session.Rewind{{After: 2, Turns: 4, Changes: adding("/p/a")}})
+	providertest.Equal(t, "rewinds, step by step", stepwise.Rewound, []session.Rewind{
+		{After: 2, Turns: 4, Changes: adding("/p/a")},
+	})
 	providertest.Equal(t, "warnings", stepwise.Warnings, nil)
 
 	wantOutline(t, readLines(t, typed("one"), rollBack(1<<40), typed("one")), "user: one")
 }
 
 func spawnOf(id, thread string) string {
-	return function(id, "spawn_agent", `{"task_name":"helper","message":"gAAAAABsecret"}`) + "\n" + output(id, `{"agent_id":"`+thread+`"}`)
+	return function(id, "spawn_agent", `{"task_name":"helper","message":"gAAAAABsecret"}`) + "\n" +
+		output(id, `{"agent_id":"`+thread+`"}`)
 }
 
 func childOf(parent string) string {
@@ -89,7 +101,8 @@ func TestSubagents(t *testing.T) {
 	s := newStore(t)
 	s.write("a", meta("a", ""), typed("go"), spawnOf("1", "b"), spawnOf("2", "gone"))
 	s.write("b", meta("b", childOf("a")), typed("help"), spawnOf("1", "c"))
-	s.write("c", meta("c", childOf("b")), typed("help more"), added("x", "/p/deep"), spawnOf("1", "a"), spawnOf("2", "b"))
+	s.write("c", meta("c", childOf("b")), typed("help more"), added("x", "/p/deep"), spawnOf("1", "a"),
+		spawnOf("2", "b"))
 	read := s.read("a")
 	providertest.Facts{Prompts: []string{"go"}, Calls: 2, Changed: []string{"deep"}}.Check(t, read)
 	providertest.Equal(t, "an encrypted task", calls(read)[0].Subject, "helper")

@@ -32,17 +32,31 @@ func moved(calls ...session.Call) *session.Session {
 
 func TestImportKeepsWhatCallsDid(t *testing.T) {
 	want := []session.Call{
-		{Name: "Bash", Kind: session.CommandTool, Status: session.Failed, Exit: 2, Subject: "make", Output: session.Inline("boom"), Detail: &session.Detail{Dir: "/p/a b"}},
-		{Name: "Bash", Kind: session.CommandTool, Status: session.Refused, Subject: "git push", Output: session.Inline("no")},
+		{
+			Name: "Bash", Kind: session.CommandTool, Status: session.Failed, Exit: 2, Subject: "make",
+			Output: session.Inline("boom"), Detail: &session.Detail{Dir: "/p/a b"},
+		},
+		{
+			Name: "Bash", Kind: session.CommandTool, Status: session.Refused, Subject: "git push",
+			Output: session.Inline("no"),
+		},
 		{Name: "Edit", Kind: session.EditTool, Status: session.Succeeded, Subject: "/p/a", Changes: []session.Change{
 			{Path: "/p/a", Operation: session.Added}, {Path: "/p/b", Operation: session.Deleted},
 			{Path: "/p/c", Operation: session.Modified}, {Path: "/p/e", Operation: session.Renamed, From: "/p/d"},
 		}},
-		{Name: "apply_patch", Kind: session.EditTool, Status: session.Aborted, Subject: "/p/f", Changes: adding("/p/f"), Input: session.Inline(`{"input":` + quote(patchAdding("/p/f")) + `}`)},
+		{
+			Name: "apply_patch", Kind: session.EditTool, Status: session.Aborted, Subject: "/p/f",
+			Changes: adding("/p/f"), Input: session.Inline(`{"input":` + quote(patchAdding("/p/f")) + `}`),
+		},
 	}
 	// Output that reads like Codex's own wrapping is still only output.
-	for _, text := range []string{"Exit code: 1\nOutput:\nx", "aborted", `{"output":"x","metadata":{"exit_code":1}}`, "Script failed\nOutput:\n\nx", "err: x"} {
-		want = append(want, session.Call{Name: "lookup", Kind: session.OtherTool, Status: session.Succeeded, Output: session.Inline(text)})
+	for _, text := range []string{
+		"Exit code: 1\nOutput:\nx", "aborted", `{"output":"x","metadata":{"exit_code":1}}`,
+		"Script failed\nOutput:\n\nx", "err: x",
+	} {
+		want = append(want, session.Call{
+			Name: "lookup", Kind: session.OtherTool, Status: session.Succeeded, Output: session.Inline(text),
+		})
 	}
 	for i := range want {
 		want[i].ID = string(rune('a' + i))
@@ -88,12 +102,14 @@ func TestImportWritesWhatCodexNeeds(t *testing.T) {
 	s := newStore(t)
 	imported, err := s.Import(t.Context(), moved(session.Call{ID: "toolu_1", Name: "f", Status: session.Succeeded}), "")
 	must(t, err)
-	name := regexp.MustCompile(`/\.codex/sessions/\d{4}/\d\d/\d\d/rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-` + imported.ID + `\.jsonl$`)
+	name := regexp.MustCompile(`/\.codex/sessions/\d{4}/\d\d/\d\d/rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-` +
+		imported.ID + `\.jsonl$`)
 	if !name.MatchString(filepath.ToSlash(imported.Path)) || !imported.NeedsRename {
 		t.Errorf("imported %+v", imported)
 	}
 	lines := writtenLines(t, imported.Path)
-	providertest.Equal(t, "first line", []string{lines[0].Type, lines[0].Payload.ID, lines[0].Payload.Source}, []string{"session_meta", imported.ID, "cli"})
+	providertest.Equal(t, "first line", []string{lines[0].Type, lines[0].Payload.ID, lines[0].Payload.Source},
+		[]string{"session_meta", imported.ID, "cli"})
 	for i, line := range lines {
 		if line.Ordinal != i || line.Timestamp == "" || line.Type == "response_item" && line.Payload.ID != "" {
 			t.Errorf("line %d is %+v", i, line)
@@ -117,13 +133,17 @@ func TestImportUsesTheSettingsThatCodexWould(t *testing.T) {
 		provider string
 		budget   int
 	}{
-		"none":             {nil, "openai", 400_000},
-		"BOM and CRLF":     {files{user: "\ufeffmodel_provider = 'local'\r\n"}, "local", 400_000},
-		"another table":    {files{user: "[other]\nmodel_provider = 'no'"}, "openai", 400_000},
-		"profile":          {files{user: profile + window}, "azure", small},
-		"system":           {files{system: "model_provider = 'corp'\n" + window, user: "model = 'm'"}, "corp", small},
-		"user over system": {files{system: "model_provider = 'corp'", user: "model_provider = 'mine'"}, "mine", 400_000},
-		"managed":          {files{managed: "model_provider = 'corp'", user: "model_provider = 'mine'"}, "corp", 400_000},
+		"none":          {nil, "openai", 400_000},
+		"BOM and CRLF":  {files{user: "\ufeffmodel_provider = 'local'\r\n"}, "local", 400_000},
+		"another table": {files{user: "[other]\nmodel_provider = 'no'"}, "openai", 400_000},
+		"profile":       {files{user: profile + window}, "azure", small},
+		"system":        {files{system: "model_provider = 'corp'\n" + window, user: "model = 'm'"}, "corp", small},
+		"user over system": {
+			files{system: "model_provider = 'corp'", user: "model_provider = 'mine'"}, "mine", 400_000,
+		},
+		"managed": {
+			files{managed: "model_provider = 'corp'", user: "model_provider = 'mine'"}, "corp", 400_000,
+		},
 		"project":          {files{project: "model_provider = 'no'\n" + window}, "openai", small},
 		"early compaction": {files{user: "model_auto_compact_token_limit = 32768"}, "openai", small},
 		"large window":     {files{user: "model_context_window = 1_000_000"}, "openai", 400_000},
@@ -154,7 +174,9 @@ func TestANamespaceIsKeptDirectlyAndThroughAnExport(t *testing.T) {
 	must(t, err)
 	for _, from := range []*session.Session{readLines(t, lines...), parsed} {
 		s := newStore(t)
-		fitted, _ := transfer.Fit(from, transfer.Options{Accepts: s.Accepts("/p"), Masker: redact.New(), Now: time.Now()})
+		fitted, _ := transfer.Fit(from, transfer.Options{
+			Accepts: s.Accepts("/p"), Masker: redact.New(), Now: time.Now(),
+		})
 		imported, err := s.Import(t.Context(), fitted, "")
 		must(t, err)
 		var got []string
@@ -187,7 +209,8 @@ func filesBelow(t *testing.T, dir string) (names []string) {
 }
 
 func TestImportToScratch(t *testing.T) {
-	s, scratch := newStore(t), t.TempDir()
+	s := newStore(t)
+	scratch := t.TempDir()
 	imported, err := s.Import(t.Context(), moved(), scratch)
 	must(t, err)
 	providertest.Equal(t, "scratch", filesBelow(t, scratch), []string{filepath.Base(imported.Path)})

@@ -82,7 +82,8 @@ func readScript(source string) intent {
 	}
 	patches := slices.Contains(in.tools, patchTool)
 	commands := slices.Contains(in.tools, commandTool)
-	in.steps = slices.DeleteFunc(in.steps, func(s step) bool { return s.isPatch && !patches || !s.isPatch && !commands })
+	in.steps = slices.DeleteFunc(in.steps,
+		func(s step) bool { return s.isPatch && !patches || !s.isPatch && !commands })
 	return in
 }
 

@@ -21,9 +21,12 @@ var thread = session.Header{Key: session.Key{Source: codex.Source, ID: "t1"}, Cw
 
 func TestCommandLines(t *testing.T) {
 	p := newStore(t)
-	providertest.Equal(t, "argv", [][]string{p.Start(""), p.Start("logout"), p.Resume(thread), p.Fork(thread, ""), p.Fork(thread, "--yolo")}, [][]string{
-		{"codex"}, {"codex", "--", "logout"}, {"codex", "resume", "t1"}, {"codex", "fork", "t1"}, {"codex", "fork", "t1", "--", "--yolo"},
-	})
+	providertest.Equal(t, "argv",
+		[][]string{p.Start(""), p.Start("logout"), p.Resume(thread), p.Fork(thread, ""), p.Fork(thread, "--yolo")},
+		[][]string{
+			{"codex"}, {"codex", "--", "logout"}, {"codex", "resume", "t1"}, {"codex", "fork", "t1"},
+			{"codex", "fork", "t1", "--", "--yolo"},
+		})
 }
 
 // withProgram puts a shell script in Codex's place. What it writes to $HOME/log is returned.
@@ -45,7 +48,8 @@ func TestQuestionIsLockedDown(t *testing.T) {
 	must(t, err)
 	providertest.Equal(t, "what the program was asked", answer, question)
 	for _, want := range []string{
-		"--sandbox read-only", "--ignore-rules", `approval_policy="never"`, "features.hooks=false", "features.shell_tool=false", "notify=[]",
+		"--sandbox read-only", "--ignore-rules", `approval_policy="never"`, "features.hooks=false",
+		"features.shell_tool=false", "notify=[]",
 		`mcp_servers={"a.b"={enabled=false},"c"={enabled=false}}`, "fork --ephemeral t1 -\n",
 	} {
 		if !strings.Contains(log(), want) {
@@ -71,7 +75,9 @@ func TestQuestionFails(t *testing.T) {
 }
 
 func TestQuestionLetsTheLauncherStopItsChild(t *testing.T) {
-	p, log := withProgram(t, listsServers+`sleep 60 & trap 'echo stopped >"$HOME/log"; kill $!; exit 1' TERM; echo started >"$HOME/log"; wait`)
+	p, log := withProgram(t,
+		listsServers+
+			`sleep 60 & trap 'echo stopped >"$HOME/log"; kill $!; exit 1' TERM; echo started >"$HOME/log"; wait`)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	go func() {
 		for log() == "" && ctx.Err() == nil {
@@ -86,10 +92,12 @@ func TestQuestionLetsTheLauncherStopItsChild(t *testing.T) {
 }
 
 func TestRename(t *testing.T) {
-	const greets = `read -r l; echo '{"method":"notice"}'; echo '{"id":1,"result":{}}'; read -r l; read -r l; printf '%s' "$l" >"$HOME/log"` + "\n"
+	const greets = `read -r l; echo '{"method":"notice"}'; echo '{"id":1,"result":{}}'; read -r l; ` +
+		`read -r l; printf '%s' "$l" >"$HOME/log"` + "\n"
 	p, log := withProgram(t, greets+`echo '{"id":2,"result":{}}'; cat`)
 	must(t, p.Rename(t.Context(), "t1", "[A1] \"x\"\n"))
-	providertest.Equal(t, "request", log(), `{"id":2,"method":"thread/name/set","params":{"threadId":"t1","name":"[A1] \"x\"\n"}}`)
+	providertest.Equal(t, "request", log(),
+		`{"id":2,"method":"thread/name/set","params":{"threadId":"t1","name":"[A1] \"x\"\n"}}`)
 
 	for script, want := range map[string]string{
 		greets + `echo '{"id":2,"error":{"message":"no such thread"}}'`: "no such thread",

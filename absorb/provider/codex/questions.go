@@ -22,7 +22,9 @@ func choicesOf(arguments, result value) (choices []session.Choice) {
 			said = append(said, strings.TrimPrefix(answer.text(), "user_note: "))
 		}
 		if len(said) > 0 {
-			choices = append(choices, session.Choice{Question: question.get("question").text(), Answer: strings.Join(said, "; ")})
+			choices = append(choices, session.Choice{
+				Question: question.get("question").text(), Answer: strings.Join(said, "; "),
+			})
 		}
 	}
 	return choices

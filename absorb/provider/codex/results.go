@@ -107,7 +107,8 @@ func parseHeading(heading string, whole func() string) result {
 }
 
 func isUnsuccessful(status session.Status) bool {
-	return slices.Contains([]session.Status{session.Failed, session.Refused, session.Aborted, session.Unanswered}, status)
+	return slices.Contains([]session.Status{session.Failed, session.Refused, session.Aborted, session.Unanswered},
+		status)
 }
 
 func failedOrRefused(message string) session.Status {
@@ -127,7 +128,8 @@ func exitedWith(code int) result {
 }
 
 func hasHeading(text string) bool {
-	return provider.HasAnyPrefix(text, "Chunk ID: ", "Wall time: ", "Exit code: ", "Command: ", "Process ", statusHeading,
+	return provider.HasAnyPrefix(text, "Chunk ID: ", "Wall time: ", "Exit code: ", "Command: ", "Process ",
+		statusHeading,
 		"Script completed", "Script failed", "Script running", "Script terminated")
 }
 

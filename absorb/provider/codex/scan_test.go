@@ -50,8 +50,10 @@ func TestScanAndLocateAgreeOnTheCurrentFile(t *testing.T) {
 		"flat":     s.path("sessions/rollout-2025-03-01T10-00-00-flat.jsonl"),
 	}
 	for _, path := range []string{
-		s.rolloutPath("rewound"), s.path("sessions/2025/04/02/rollout-2025-04-02T01-50-00-rewound_r1.jsonl"), s.rolloutPath("expanded") + ".zst",
-		s.rolloutPath("half-written") + "123", s.rolloutPath("--flag"), s.rolloutPath(""), s.path("sessions/2025/notes.jsonl"),
+		s.rolloutPath("rewound"), s.path("sessions/2025/04/02/rollout-2025-04-02T01-50-00-rewound_r1.jsonl"),
+		s.rolloutPath("expanded") + ".zst",
+		s.rolloutPath("half-written") + "123", s.rolloutPath("--flag"), s.rolloutPath(""),
+		s.path("sessions/2025/notes.jsonl"),
 	} {
 		s.put(path, "")
 	}
@@ -111,7 +113,9 @@ func TestDamagedTitleStores(t *testing.T) {
 	s := newStore(t)
 	s.write("a", meta("a", ""), typed("go"))
 	s.put(s.path("state_5.sqlite"), strings.Repeat("not a database", 100))
-	s.put(s.path("session_index.jsonl"), `{"id":"a","thread_name":"First"}`+"\njunk\n"+`{"thread_name":"Second\nline","id":"a"}`+"\n"+`{"id":"a","thread_name":"Cut`)
+	s.put(s.path("session_index.jsonl"),
+		`{"id":"a","thread_name":"First"}`+"\njunk\n"+`{"thread_name":"Second\nline","id":"a"}`+"\n"+
+			`{"id":"a","thread_name":"Cut`)
 	header, err := s.annotated("a")
 	if !sqlite.IsDamaged(err) {
 		t.Errorf("the error is %v", err)
@@ -124,7 +128,9 @@ func TestLiveState(t *testing.T) {
 	s.write("waiting", meta("waiting", ""), typed("go"), said("done"))
 	s.write("working", meta("working", ""), typed("go"))
 	s.write("killed", meta("killed", ""), typed("go"))
-	for id, want := range map[string]session.State{"waiting": session.Active, "working": session.Working, "killed": session.Idle} {
+	for id, want := range map[string]session.State{
+		"waiting": session.Active, "working": session.Working, "killed": session.Idle,
+	} {
 		path := s.path("thread-writer-locks", id+".lock")
 		s.put(path, "")
 		if want != session.Idle {

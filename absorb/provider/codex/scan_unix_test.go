@@ -18,7 +18,10 @@ func TestOddFilesStopNothing(t *testing.T) {
 	s.write("good", numbered(1, meta("good", basedOn("fifo", 1)), typed("go"))...)
 	day := filepath.Dir(s.rolloutPath("good"))
 	must(t, os.Mkdir(s.path("thread-writer-locks"), 0o700))
-	for _, path := range []string{s.rolloutPath("fifo"), s.path("sessions/2024"), s.path("session_index.jsonl"), s.path("state_5.sqlite"), s.path("thread-writer-locks/good.lock")} {
+	for _, path := range []string{
+		s.rolloutPath("fifo"), s.path("sessions/2024"), s.path("session_index.jsonl"), s.path("state_5.sqlite"),
+		s.path("thread-writer-locks/good.lock"),
+	} {
 		must(t, syscall.Mkfifo(path, 0o600))
 	}
 	must(t, os.Symlink(s.rolloutPath("loop"), s.rolloutPath("loop")))
@@ -33,7 +36,8 @@ func TestOddFilesStopNothing(t *testing.T) {
 
 	refs, err := s.Scan()
 	providertest.Equal(t, "sessions", ids(refs), []string{"good", "linked"})
-	providertest.Equal(t, "a folder's broken link is named", err != nil && strings.Contains(err.Error(), "circle"), true)
+	providertest.Equal(t, "a folder's broken link is named", err != nil && strings.Contains(err.Error(), "circle"),
+		true)
 	for _, id := range []string{"fifo", "loop", "folder"} {
 		if err == nil || !strings.Contains(err.Error(), s.rolloutPath(id)) {
 			t.Errorf("Scan's error does not name %s: %v", id, err)

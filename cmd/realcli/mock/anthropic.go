@@ -8,7 +8,10 @@ import (
 )
 
 func readAnthropic(body gjson.Result) Request {
-	r := Request{API: Anthropic, Purpose: Turn, Model: body.Get("model").Str, Tools: stringsOf(body.Get("tools.#.name")), Body: body}
+	r := Request{
+		API: Anthropic, Purpose: Turn, Model: body.Get("model").Str, Tools: stringsOf(body.Get("tools.#.name")),
+		Body: body,
+	}
 	for _, m := range body.Get("messages").Array() {
 		r.Messages = append(r.Messages, Message{Role(m.Get("role").Str), contentParts(m.Get("content"))})
 	}

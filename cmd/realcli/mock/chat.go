@@ -9,7 +9,10 @@ import (
 )
 
 func readChat(body gjson.Result) Request {
-	r := Request{API: Chat, Purpose: Turn, Model: body.Get("model").Str, Tools: stringsOf(body.Get("tools.#.function.name")), Body: body}
+	r := Request{
+		API: Chat, Purpose: Turn, Model: body.Get("model").Str, Tools: stringsOf(body.Get("tools.#.function.name")),
+		Body: body,
+	}
 	var instructions string
 	for i, m := range body.Get("messages").Array() {
 		switch role := Role(m.Get("role").Str); {
@@ -20,7 +23,10 @@ func readChat(body gjson.Result) Request {
 		default:
 			parts := contentParts(m.Get("content"))
 			for _, c := range m.Get("tool_calls").Array() {
-				parts = append(parts, Part{Kind: ToolCall, CallID: c.Get("id").Str, Name: c.Get("function.name").Str, Text: c.Get("function.arguments").Str})
+				parts = append(parts, Part{
+					Kind: ToolCall, CallID: c.Get("id").Str, Name: c.Get("function.name").Str,
+					Text: c.Get("function.arguments").Str,
+				})
 			}
 			r.Messages = append(r.Messages, Message{role, parts})
 		}

@@ -9,11 +9,15 @@ import (
 )
 
 // geminiRouting answers both of the CLI's classifiers: which model, and who speaks next.
-const geminiRouting = `{"reasoning":"mock","next_speaker":"user","model_choice":"flash","complexity_reasoning":"mock","complexity_score":1}`
+const geminiRouting = `{"reasoning":"mock","next_speaker":"user","model_choice":"flash",` +
+	`"complexity_reasoning":"mock","complexity_score":1}`
 
 func readGemini(urlPath string, body gjson.Result) Request {
 	model, method, _ := strings.Cut(path.Base(urlPath), ":")
-	r := Request{API: Gemini, Model: model, Tools: stringsOf(body.Get("tools.#.functionDeclarations.#.name|@flatten")), Body: body}
+	r := Request{
+		API: Gemini, Model: model, Tools: stringsOf(body.Get("tools.#.functionDeclarations.#.name|@flatten")),
+		Body: body,
+	}
 	for _, content := range body.Get("contents").Array() {
 		m := Message{Role: User}
 		if content.Get("role").Str == "model" {
@@ -41,7 +45,9 @@ func readGemini(urlPath string, body gjson.Result) Request {
 }
 
 func geminiPart(p gjson.Result) Part {
-	switch call, result := p.Get("functionCall"), p.Get("functionResponse"); {
+	call := p.Get("functionCall")
+	result := p.Get("functionResponse")
+	switch {
 	case call.Exists():
 		return Part{Kind: ToolCall, CallID: call.Get("id").Str, Name: call.Get("name").Str,
 			Text: call.Get("args").Raw, Signature: p.Get("thoughtSignature").Str}

@@ -17,19 +17,24 @@ import (
 // samples hold the same conversation in each format: a prompt with an image, a call and its result.
 var samples = map[API]struct{ path, body string }{
 	Anthropic: {"/v1/messages", `{"tools":[{"name":"run"}],"messages":[
-		{"role":"user","content":[{"type":"text","text":"test it"},{"type":"image","source":{"media_type":"image/png","data":"PIXEL"}}]},
+		{"role":"user","content":[{"type":"text","text":"test it"},
+			{"type":"image","source":{"media_type":"image/png","data":"PIXEL"}}]},
 		{"role":"assistant","content":[{"type":"tool_use","id":"c1","name":"run","input":{"a":1}}]},
 		{"role":"user","content":[{"type":"tool_result","tool_use_id":"c1","content":"FAIL"}]}]}`},
 	Responses: {"/v1/responses", `{"tools":[{"type":"namespace","name":"g","tools":[{"name":"run"}]}],"input":[
-		{"type":"message","role":"user","content":[{"type":"input_text","text":"test it"},{"type":"input_image","image_url":"data:image/png;base64,PIXEL"}]},
+		{"type":"message","role":"user","content":[{"type":"input_text","text":"test it"},
+			{"type":"input_image","image_url":"data:image/png;base64,PIXEL"}]},
 		{"type":"function_call","id":"fc_1","call_id":"c1","namespace":"g","name":"run","arguments":"{\"a\":1}"},
 		{"type":"function_call_output","call_id":"c1","output":"FAIL"}]}`},
-	Gemini: {"/v1beta/models/m:streamGenerateContent", `{"tools":[{"functionDeclarations":[{"name":"run"}]}],"contents":[
+	Gemini: {
+		"/v1beta/models/m:streamGenerateContent", `{"tools":[{"functionDeclarations":[{"name":"run"}]}],"contents":[
 		{"role":"user","parts":[{"text":"test it"},{"inlineData":{"mimeType":"image/png","data":"PIXEL"}}]},
 		{"role":"model","parts":[{"functionCall":{"id":"c1","name":"run","args":{"a":1}},"thoughtSignature":"s"}]},
-		{"role":"user","parts":[{"functionResponse":{"id":"c1","name":"run","response":{"output":"FAIL"}}}]}]}`},
+		{"role":"user","parts":[{"functionResponse":{"id":"c1","name":"run","response":{"output":"FAIL"}}}]}]}`,
+	},
 	Chat: {"/v1/chat/completions", `{"tools":[{"function":{"name":"run"}}],"messages":[
-		{"role":"user","content":[{"type":"text","text":"test it"},{"type":"image_url","image_url":{"url":"data:image/png;base64,PIXEL"}}]},
+		{"role":"user","content":[{"type":"text","text":"test it"},
+			{"type":"image_url","image_url":{"url":"data:image/png;base64,PIXEL"}}]},
 		{"role":"assistant","tool_calls":[{"id":"c1","function":{"name":"run","arguments":"{\"a\":1}"}}]},
 		{"role":"tool","tool_call_id":"c1","content":"FAIL"}]}`},
 }
@@ -60,7 +65,9 @@ func TestEveryFormatIsRecordedAlike(t *testing.T) {
 				got = append(got, string(message.Role)+" "+string(p.Kind)+" "+p.CallID+p.Text)
 			}
 		}
-		want := []string{"user text test it", "user image " + pngOfWidth(1), `assistant call c1{"a":1}`, "user result c1FAIL"}
+		want := []string{
+			"user text test it", "user image " + pngOfWidth(1), `assistant call c1{"a":1}`, "user result c1FAIL",
+		}
 		if !slices.Equal(got, want) || !slices.Equal(r.Tools, []string{"run"}) {
 			t.Errorf("%s: got %q with tools %q", api, got, r.Tools)
 		}
@@ -141,7 +148,8 @@ func TestEveryRuleFires(t *testing.T) {
 			}
 			var m Model
 			w := post(&m, rule.api, body)
-			if got := m.Rejections(); w.Code != http.StatusBadRequest || len(got) != 1 || !strings.Contains(got[0], rule.name) {
+			if got := m.Rejections(); w.Code != http.StatusBadRequest || len(got) != 1 ||
+				!strings.Contains(got[0], rule.name) {
 				t.Errorf("status %d, rejections %q", w.Code, got)
 			}
 		})

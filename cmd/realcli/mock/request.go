@@ -149,7 +149,9 @@ func contentParts(content gjson.Result) []Part {
 		case "text", "input_text", "output_text":
 			parts = append(parts, Part{Kind: Text, Text: b.Get("text").Str})
 		case "image":
-			parts = append(parts, Part{Kind: Image, Text: b.Get("source.data").Str, MediaType: b.Get("source.media_type").Str})
+			parts = append(parts, Part{
+				Kind: Image, Text: b.Get("source.data").Str, MediaType: b.Get("source.media_type").Str,
+			})
 		case "input_image":
 			parts = append(parts, imageAt(b.Get("image_url").Str))
 		case "image_url":
@@ -157,7 +159,9 @@ func contentParts(content gjson.Result) []Part {
 		case "thinking":
 			parts = append(parts, Part{Kind: Thinking, Text: b.Get("thinking").Str, Signature: b.Get("signature").Str})
 		case "tool_use":
-			parts = append(parts, Part{Kind: ToolCall, CallID: b.Get("id").Str, Name: b.Get("name").Str, Text: b.Get("input").Raw})
+			parts = append(parts, Part{
+				Kind: ToolCall, CallID: b.Get("id").Str, Name: b.Get("name").Str, Text: b.Get("input").Raw,
+			})
 		case "tool_result":
 			parts = append(parts, resultParts(b.Get("tool_use_id").Str, b.Get("content"))...)
 		default:

@@ -8,7 +8,10 @@ import (
 )
 
 func readResponses(body gjson.Result) Request {
-	r := Request{API: Responses, Purpose: Turn, Model: body.Get("model").Str, Tools: responsesTools(body.Get("tools")), Body: body}
+	r := Request{
+		API: Responses, Purpose: Turn, Model: body.Get("model").Str, Tools: responsesTools(body.Get("tools")),
+		Body: body,
+	}
 	for _, item := range body.Get("input").Array() {
 		callID := item.Get("call_id").Str
 		name := item.Get("name").Str
@@ -22,7 +25,9 @@ func readResponses(body gjson.Result) Request {
 		case "function_call_output", "custom_tool_call_output":
 			r.extend(User, resultParts(callID, item.Get("output"))...)
 		case "reasoning":
-			r.extend(Assistant, Part{Kind: Thinking, Text: item.Get("summary.0.text").Str, Signature: item.Get("encrypted_content").Str})
+			r.extend(Assistant, Part{
+				Kind: Thinking, Text: item.Get("summary.0.text").Str, Signature: item.Get("encrypted_content").Str,
+			})
 		case "message", "":
 			role := Role(item.Get("role").Str)
 			if role == "developer" {
@@ -83,7 +88,10 @@ func writeResponses(w http.ResponseWriter, r Request) {
 	}
 	for _, c := range step.Calls {
 		if input, freeForm := c.Input.(string); freeForm {
-			item(object{"type": "custom_tool_call", "id": newID("ctc"), "status": "completed", "call_id": newID("call"), "name": c.Name, "input": input})
+			item(object{
+				"type": "custom_tool_call", "id": newID("ctc"), "status": "completed", "call_id": newID("call"),
+				"name": c.Name, "input": input,
+			})
 		} else {
 			call := object{"type": "function_call", "id": newID("fc"), "call_id": newID("call"), "name": c.Name}
 			call["arguments"] = encode(c.Input)

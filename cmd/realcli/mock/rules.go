@@ -23,9 +23,15 @@ var rules = []rule{
 	{Anthropic, "result without a call", resultNotAfterCall, "anthropics/claude-code#18947"},
 	{Anthropic, "bad call id", anyPart(ToolCall, func(p Part) bool { return !isWord(p.CallID) }), "HKUDS/nanobot#4356"},
 	{Anthropic, "repeated call id", repeatedCallID, "anthropics/claude-code#21317"},
-	{Anthropic, "bad tool name", anyPart(ToolCall, func(p Part) bool { return p.Name == "" || len(p.Name) > 200 }), "anthropics/claude-code#2673"},
+	{
+		Anthropic, "bad tool name", anyPart(ToolCall, func(p Part) bool { return p.Name == "" || len(p.Name) > 200 }),
+		"anthropics/claude-code#2673",
+	},
 	{Anthropic, "unsigned thinking", unsignedThinking, "anthropics/anthropic-sdk-csharp#126"},
-	{Anthropic, "empty text", anyPart(Text, func(p Part) bool { return strings.TrimSpace(p.Text) == "" }), "home-assistant/core#175637"},
+	{
+		Anthropic, "empty text", anyPart(Text, func(p Part) bool { return strings.TrimSpace(p.Text) == "" }),
+		"home-assistant/core#175637",
+	},
 	{Anthropic, "empty message", emptyMessage, "anthropics/claude-code#3196"},
 	{Anthropic, "ends with the model", endsWithModel, "smallmain/vscode-unify-chat-provider#249"},
 	{Anthropic, "half an emoji", hasLoneSurrogate, "anthropics/claude-code#60394"},
@@ -47,7 +53,10 @@ var rules = []rule{
 	{Gemini, "calls and results differ in number", unevenResults, "google-gemini/gemini-cli#4217"},
 	{Gemini, "call not after a user turn", callNotAfterUser, "google-gemini/gemini-cli#11814"},
 	{Gemini, "unsigned call", unsignedCall, "chatboxai/chatbox#3308"},
-	{Gemini, "empty text", anyPart(Text, func(p Part) bool { return p.Text == "" }), "google-gemini/deprecated-generative-ai-python#697"},
+	{
+		Gemini, "empty text", anyPart(Text, func(p Part) bool { return p.Text == "" }),
+		"google-gemini/deprecated-generative-ai-python#697",
+	},
 	{Gemini, "empty message", emptyMessage, "vercel/ai#3775"},
 	{Gemini, "ends with the model", endsWithModel, "crewAIInc/crewAI#6972"},
 	{Gemini, "unsupported image", imageOtherThan("png", "jpeg", "webp"), "microsoft/vscode#286628"},
@@ -189,5 +198,6 @@ func missingNamespace(r Request) bool {
 var escapes = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
 
 func hasLoneSurrogate(r Request) bool {
-	return slices.ContainsFunc(escapes.FindAllStringSubmatch(r.Body.Raw, -1), func(match []string) bool { return match[1] != "" })
+	return slices.ContainsFunc(escapes.FindAllStringSubmatch(r.Body.Raw, -1),
+		func(match []string) bool { return match[1] != "" })
 }
