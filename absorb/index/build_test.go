@@ -315,3 +315,13 @@ func TestABuildRemovesWhatAKilledOneLeft(t *testing.T) {
 		t.Error("the partial file is still there")
 	}
 }
+
+func TestATranscriptThatIsListedTwiceIsIndexedOnce(t *testing.T) {
+	s := newStore(t)
+	s.add("a", user("walrus"))
+	x := s.index()
+	x.Transcripts = append(x.Transcripts, x.Transcripts[0])
+	if progress, err := x.Build(t.Context(), BuildOptions{}); err != nil || progress.Sessions != 1 {
+		t.Errorf("got %+v, %v", progress, err)
+	}
+}

@@ -26,9 +26,11 @@ func (x Index) isLive(t Transcript) bool {
 // missing returns the transcripts that have no entry, the newest first.
 func (x Index) missing(entries map[fingerprint]entry) []Transcript {
 	var missing []Transcript
+	listed := map[fingerprint]bool{} // a provider may have found one file twice
 	for _, t := range x.Transcripts {
-		if _, found := entries[t.fingerprint]; !found {
+		if _, found := entries[t.fingerprint]; !found && !listed[t.fingerprint] {
 			missing = append(missing, t)
+			listed[t.fingerprint] = true
 		}
 	}
 	slices.SortStableFunc(missing, func(a, b Transcript) int { return b.ModTime.Compare(a.ModTime) })
