@@ -36,6 +36,7 @@ func (b *bench) jobs() []job {
 		b.idlePromptHook("Prompt hook with nothing to say", empty(8), small),
 		row("`list`", rg(0.22), list),
 		row("`here`", rg(0.22), here),
+		row("`status`, eight sessions", rg(0.5), sa("status", "--all", "--json").prints(`"requests"`)),
 		row("`list`, no cache", rg(3), list).withoutCache(),
 		row("`here`, no cache", rg(3), here).withoutCache(),
 		row("`list --query`, no cache", rg(3), query).withoutCache(),
