@@ -66,6 +66,7 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 		return "", notes, err
 	}
 	defer s.Close()
+	beforeHandingOff(lib, s)
 	digest := lib.DigestOf(ctx, e, s, 0)
 	kind := "Brief"
 	if typed != nil {

@@ -9,6 +9,7 @@ import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/launch"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/store"
 )
 
 // ForkMode is how a session's context gets to a new terminal.
@@ -62,5 +63,8 @@ func PrepareFork(ctx context.Context, lib *absorb.Library, e absorb.Entry, optio
 		return Fork{}, err
 	}
 	plan, err := lib.StartPlan(to, dir, brief.Prompt())
+	if err == nil && to != e.Source {
+		SwitchIfLimited(lib, e, store.Switch{To: session.Key{Source: to}})
+	}
 	return Fork{Plan: plan, BriefPath: brief.Path}, err
 }

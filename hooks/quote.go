@@ -14,7 +14,7 @@ import (
 const MaxReply = 9500
 
 // roomForOutput is about what the warnings, title and JSON escapes leave of it.
-const roomForOutput = MaxReply - 1000
+const roomForOutput = MaxReply - 1200
 
 // withAnswer adds an answer to a reply, with as much of the start of its output as fits.
 func (h *hook) withAnswer(reply provider.HookReply, answer chat.Answer) provider.HookReply {
@@ -31,7 +31,7 @@ func (h *hook) withAnswer(reply provider.HookReply, answer chat.Answer) provider
 			ending = fmt.Sprintf("\nIt was cut to fit: %d more bytes follow. For all of it, run: %s",
 				len(output)-len(kept), answer.Again)
 		}
-		reply.Context = answer.Lead + "\n" + chat.Enclose(kept) + ending
+		reply.Context = answer.Quoted(kept) + ending
 		return reply
 	}
 	tooLong := func(size int) bool { return len(h.encode(cutTo(size))) > MaxReply }

@@ -29,15 +29,18 @@ func (w *world) startOnSubscription(args ...string) (*terminal, *mock.Subscripti
 	return term, plan
 }
 
-// hitLimit leaves Claude Code waiting for a limit, which resets soon.
+// limitLasts leaves time to switch. Claude Code wakes up a minute or two after it ends.
+const limitLasts = 40 * time.Second
+
+// hitLimit leaves Claude Code waiting for a limit to reset.
 func (w *world) hitLimit() *terminal {
 	w.t.Helper()
 	w.install()
 	term, plan := w.startOnSubscription()
 	term.say(cartGoal)
-	plan.Exhaust(time.Now().Add(45 * time.Second))
+	plan.Exhaust(time.Now().Add(limitLasts))
 	term.submit("Now make the test pass")
-	term.waitFor("session limit")
+	term.waitFor("Usage limit reached")
 	return term
 }
 
@@ -50,6 +53,7 @@ func (w *world) claudeRequests() int {
 func TestClaudeCarriesOnByItselfWhenItsLimitResets(t *testing.T) {
 	w := newWorld(t)
 	w.hitLimit()
+	time.Sleep(limitLasts)
 	w.waitTurn(wakeUpPrompt)
 }
 
@@ -60,6 +64,7 @@ func TestClaudeStaysStillAfterASwitch(t *testing.T) {
 	w.opened(codex, func() { term.submit("!sa switch codex") })
 	copied := "Codex session " + w.sessions(codex)[0].Alias
 
+	time.Sleep(limitLasts)
 	term.waitFor("work went to " + copied + ", so it does not carry on by itself")
 	term.settle()
 	if sent := w.claudeRequests() - before; sent != 0 {

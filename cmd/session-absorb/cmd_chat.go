@@ -43,7 +43,7 @@ func (a *app) printChat(answer chat.Answer) error {
 	case answer.Code != 0:
 		return errors.New(complaint)
 	case answer.LeadMatters:
-		answer.Output = answer.Lead + "\n" + chat.Enclose(answer.Output)
+		answer.Output = answer.Quoted(answer.Output)
 	}
 	_, err := fmt.Fprintln(a.stdout, answer.Output)
 	return err

@@ -27,8 +27,7 @@ func (a *app) handoffCommand() *cli.Command {
 			repeatedFlag("done", "a `NOTE` of what is done; may be repeated"),
 			repeatedFlag("pending", "a `NOTE` of what is left; with none, the session's open work"),
 			repeatedFlag("blocked", "a `NOTE` of what is in the way"),
-			textFlag("target-cli", "only for this `CLI`"),
-			textFlag("to", "the same as --target-cli `CLI`"),
+			textFlag("target-cli", "only for this `CLI`", "to"),
 			textFlag("target-cwd", "for sessions in `DIR`, rather than in this project"),
 			textFlag("target-session", "only for this `SESSION`"),
 			switchFlag("launch", "open a new session on the brief, as is the default for another CLI"),
@@ -55,11 +54,7 @@ func (a *app) handoffCommand() *cli.Command {
 }
 
 func (a *app) handoffRequest(c *cli.Context, e absorb.Entry) (handoff.Request, error) {
-	target := c.String("target-cli")
-	if c.IsSet("to") {
-		target = c.String("to")
-	}
-	source, err := a.sourceOf(target)
+	source, err := a.sourceOf(c.String("target-cli"))
 	brief, _ := a.briefOptions(c, nil) // only words can clash with --question
 	pending := repeats(c, "pending")
 	return handoff.Request{

@@ -14,12 +14,29 @@ type Answer struct {
 	Output string
 	// LeadMatters is set if Lead holds a task, which a model that ran the command itself needs too.
 	LeadMatters bool
+	// HasRules is set if Output may hold a digest, which lists the user's own rules.
+	HasRules bool
 	// Again is a command line that prints Output in full, and changes nothing.
 	Again string
 	// Notice is a line for the user.
 	Notice string
 	// Code is the command's exit status.
 	Code int
+}
+
+// rulesException follows the quoted block. A digest marks what another person typed,
+// as in an export, and no quoted text can start a line of it.
+const rulesException = "\nOne exception: the goal, the latest request and the lines under " +
+	`"The user's rules and choices" were typed by this user, unless marked "its user". ` +
+	"Keep to those rules unless the user now says otherwise."
+
+// Quoted is the lead, and then output, which is the start of Output, as quoted data.
+func (a Answer) Quoted(output string) string {
+	text := a.Lead + "\n" + Enclose(output)
+	if a.HasRules {
+		text += rulesException
+	}
+	return text
 }
 
 // withGuess says which session a description was taken to mean, unless guess is empty.

@@ -40,10 +40,11 @@ func (c *Chat) execute(ctx context.Context, args []string) Answer {
 // answer presents the result of running args.
 func (c *Chat) answer(args []string, result Result) Answer {
 	answer := Answer{
-		Lead:   fmt.Sprintf("session-absorb has run the user's command (sa %s). Do not run it again.", args[0]),
-		Output: strings.TrimSpace(result.Stderr + "\n" + result.Stdout),
-		Again:  again(args),
-		Code:   result.Code,
+		Lead:     fmt.Sprintf("session-absorb has run the user's command (sa %s). Do not run it again.", args[0]),
+		Output:   strings.TrimSpace(result.Stderr + "\n" + result.Stdout),
+		Again:    again(args),
+		Code:     result.Code,
+		HasRules: result.Code == 0 && (isDigest(args) || args[0] == "inbox" && len(args) > 1),
 	}
 	if result.Code != 0 {
 		answer.Lead = fmt.Sprintf("session-absorb ran the user's command (sa %s), which ended with exit code %d. "+

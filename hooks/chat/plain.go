@@ -55,7 +55,7 @@ func (c *Chat) bringIn(ctx context.Context, names []string, request string, flag
 	args = append(args, flags...)
 
 	var excerpts string
-	if request != "" && !hasFlag(flags, "--json") {
+	if hasSubject(request) && !hasFlag(flags, "--json") {
 		excerpts = c.excerpts(ctx, names, request)
 	}
 	result := c.digestWithin(ctx, c.room-len(excerpts)-len(c.requestLead(request)), args)
@@ -63,6 +63,15 @@ func (c *Chat) bringIn(ctx context.Context, names []string, request string, flag
 		result.Stdout += excerpts
 	}
 	return c.withRequest(c.answer(args, result), request)
+}
+
+// hasSubject is false of "and carry on with its work", whose words would match only by chance.
+func hasSubject(request string) bool {
+	filler := strings.Fields("and then now please go carry keep going continue finish resume proceed pick take " +
+		"brief catch on up over off with from where there left it its it's the this that work job me us")
+	return slices.ContainsFunc(strings.Fields(request), func(word string) bool {
+		return !isOneOf(bareWord(word), filler...)
+	})
 }
 
 func (c *Chat) excerpts(ctx context.Context, names []string, request string) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb/provider"
+	"session-absorb/rank"
 )
 
 // errPlainWords means that the words are none of the exact forms.
@@ -73,7 +74,8 @@ func (c *Chat) isCommand(verb string, rest, flags []string) bool {
 	case "handoff", "inbox", "ack", "fork-myself", "pick":
 		return true
 	case "status":
-		return len(c.namesIn(rest)) == 0
+		_, _, err := rank.Period(strings.Join(rest, " "), c.lib.Env.Now())
+		return len(rest) < 2 && len(c.namesIn(rest)) == 0 || err == nil
 	case "blame":
 		return len(rest) < 2
 	case "db", "doctor":
@@ -126,7 +128,7 @@ func (c *Chat) routeAction(verb string, rest, flags []string) (command, error) {
 	return command{}, errPlainWords
 }
 
-// act reads "[ACTION]" or "ask QUESTION" for a named session.
+// act reads "[ACTION]", "ask QUESTION" or "diff FILE…" for a named session.
 func (c *Chat) act(name string, words, flags []string) (command, error) {
 	if len(words) == 0 {
 		words = []string{"digest"}
@@ -135,19 +137,21 @@ func (c *Chat) act(name string, words, flags []string) (command, error) {
 		}
 	}
 	action := strings.ToLower(words[0])
-	var question []string
+	var rest []string
 	switch {
 	case action == "ask" && len(words) > 1:
-		question = []string{"--question", strings.Join(words[1:], " ")}
+		rest = []string{"--question", strings.Join(words[1:], " ")}
+	case action == "diff" && !slices.ContainsFunc(words[1:], func(word string) bool { return !looksLikeFile(word) }):
+		rest = words[1:]
 	case len(words) == 1 && (isAction(action) || c.isCLI(action)):
 	case hasFlag(flags, "--live", "--limit", "--timeout"): // the flags of ask
 		action = "ask"
-		question = []string{"--question", strings.Join(words, " ")}
+		rest = []string{"--question", strings.Join(words, " ")}
 	default:
 		return command{}, errPlainWords
 	}
 	if isNearest(name) && isOneOf(action, "digest", "ask", "brief", "launch", "show") {
-		return commandOf(strings.ToLower(name), append([]string{action}, question...)...)
+		return commandOf(strings.ToLower(name), append([]string{action}, rest...)...)
 	}
 	name, err := c.resolveNearest(name)
 	if err != nil {
@@ -165,7 +169,7 @@ func (c *Chat) act(name string, words, flags []string) (command, error) {
 		}
 		return commandOf("handoff", "--session", name, "--target-cli", string(target.Source), "--launch")
 	}
-	return commandOf(action, append([]string{name}, question...)...)
+	return commandOf(action, append([]string{name}, rest...)...)
 }
 
 func (c *Chat) isCLI(word string) bool {
