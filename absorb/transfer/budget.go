@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"session-absorb/absorb/digest"
+	"session-absorb/absorb/progress"
 	"session-absorb/absorb/session"
 )
 
@@ -129,6 +130,30 @@ func (f *fitter) callSize(call *session.Call, payloadLimit int) int {
 		size += min(call.Output.Size(), payloadLimit)
 	}
 	return size
+}
+
+// evidence finds the messages, counted from 1, whose output tells the last result of each
+// check, and the last commits and pull requests. Cut short, a failure could read as a pass.
+func (f *fitter) evidence(messages []message) map[int]bool {
+	if !f.tight {
+		return nil
+	}
+	kept := &session.Session{Header: f.source.Header}
+	for _, m := range messages {
+		kept.Turns = append(kept.Turns, m.Turn)
+	}
+	state := progress.Of(kept, progress.Options{})
+	numbers := map[int]bool{}
+	for _, check := range state.Checks {
+		numbers[check.Turn] = true
+	}
+	for _, commit := range state.Git.Commits {
+		numbers[commit.Turn] = true
+	}
+	for _, pull := range state.Git.PullRequests {
+		numbers[pull.Turn] = true
+	}
+	return numbers
 }
 
 // isBulk is true of output whose ends say little: a file that was read, or the log

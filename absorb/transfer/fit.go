@@ -65,12 +65,7 @@ func Fit(s *session.Session, options Options) (*session.Session, Report) {
 	messages := f.withinBudget()
 	f.maxSide = f.sideLimit(messages)
 
-	// The newest message goes first, to get the spare room.
-	carried := make([][]session.Turn, len(messages))
-	for i, m := range slices.Backward(messages) {
-		carried[i] = f.carry(m)
-	}
-	turns := slices.Concat(carried...)
+	turns := f.carryAll(messages)
 	f.renumberClosingMark(turns)
 	f.Dropped.Secrets = f.Masker.Count() - maskedBefore
 	if len(turns) == 0 || turns[0].Role != session.User {
@@ -92,6 +87,27 @@ func Fit(s *session.Session, options Options) (*session.Session, Report) {
 		HasPrompt: true,
 	}
 	return &session.Session{Header: header, Turns: turns}, f.Report
+}
+
+// carryAll shares out the spare room. The messages that show how the work stands may take
+// half of it, and then the newest go first.
+func (f *fitter) carryAll(messages []message) []session.Turn {
+	carried := make([][]session.Turn, len(messages))
+	evidence := f.evidence(messages)
+	heldBack := f.spare / 2
+	f.spare -= heldBack
+	for i, m := range slices.Backward(messages) {
+		if evidence[i+1] {
+			carried[i] = f.carry(m)
+		}
+	}
+	f.spare += heldBack
+	for i, m := range slices.Backward(messages) {
+		if !evidence[i+1] {
+			carried[i] = f.carry(m)
+		}
+	}
+	return slices.Concat(carried...)
 }
 
 func (f *fitter) branchName(branch string) string { return termtext.Line(f.Masker.Text(branch), 200) }

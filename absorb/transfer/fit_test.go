@@ -126,6 +126,16 @@ func TestOldBulkIsLeftOutAndAnOldFailureKeepsItsEnds(t *testing.T) {
 			`.*start o+[^|]* end\|[^|]*moved here`)
 }
 
+func TestTheLastRunOfACheckKeepsItsOutputHoweverOld(t *testing.T) {
+	log := strings.Repeat("ok  \tshop/other\n", 60)
+	check := agent("", log+"--- FAIL: TestTotal\n"+log)
+	check.Calls[0].Kind = session.CommandTool
+	check.Calls[0].Subject = "go test ./... | tee log"
+	newer := agent("", strings.Repeat("o", 5000))
+	fitted, _ := Fit(numbered(user("goal"), check, newer, newer, newer, newer, newer), options(16_000))
+	expect(t, fitted, `FAIL: TestTotal`)
+}
+
 func TestTurnsThatCannotFitGiveWayToADigest(t *testing.T) {
 	var turns []session.Turn
 	for i := range 1000 {

@@ -124,6 +124,8 @@ func TestKilledTransfers(t *testing.T) {
 			h := newHome(t, 4)
 			source := h.sessions[0]
 			before := must(os.ReadFile(source.Path))
+			whole := h.ok("show", source.ID, "--turn=all")
+			ending := whole[len(whole)-40:]
 			old := map[session.Key]bool{}
 			for _, s := range h.list() {
 				old[s.Key] = true
@@ -135,10 +137,20 @@ func TestKilledTransfers(t *testing.T) {
 				}
 			})
 			for _, s := range h.list() { // it fails on any file that cannot be read
-				if delete(reported, s.Key); !old[s.Key] && !strings.HasSuffix(h.ok("show", s.ID, "--turn=all"), "with my own tools.\n") {
+				delete(reported, s.Key)
+				// Marks are taken out of a copy only if it has its last two turns.
+				shown := h.ok("show", s.ID, "--turn=all")
+				if !old[s.Key] && (!strings.HasSuffix(shown, ending) || strings.Contains(shown, session.NotePrefix)) {
 					t.Errorf("%s is half written", s.ID)
 				}
 			}
+			h.ok("transfer", source.ID, "--to", string(target))
+			check(filepath.WalkDir(h.path, func(path string, _ fs.DirEntry, _ error) error {
+				if isTemp, _ := filepath.Match(".session-absorb-*.tmp", filepath.Base(path)); isTemp {
+					t.Errorf("%s outlasted the next transfer", path)
+				}
+				return nil
+			}))
 			if len(reported) > 0 || !bytes.Equal(before, must(os.ReadFile(source.Path))) {
 				t.Errorf("the source changed, or these were lost: %v", reported)
 			}
