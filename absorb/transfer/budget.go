@@ -106,7 +106,7 @@ func (f *fitter) size(m *message, payloadLimit int) int {
 		size += noteOverhead
 	}
 	if m.shell != nil {
-		size += min(len(m.shell.Subject), shortText) + f.markSize(m.shell)
+		size += min(len(m.shell.Subject), maxCommand) + f.markSize(m.shell)
 	}
 	for i := range m.Calls {
 		size += f.callSize(&m.Calls[i], payloadLimit)

@@ -37,7 +37,7 @@ func (f *fitter) callMark(call *session.Call) session.CallMark {
 	if !f.tight || call == f.latestTasks {
 		mark.Tasks = detail.Tasks
 	}
-	// The copy has no subagent's turns, and may have only the ends of a long command.
+	// The copy has no subagent's turns, and may have only a part of a long command.
 	if len(detail.Subagent) > 0 || len(call.Subject) > shortText {
 		mark.AlsoChanged = changes.Of(call, f.source.Cwd)
 	}
@@ -54,7 +54,11 @@ func (f *fitter) markSize(call *session.Call) int {
 
 func (f *fitter) shortenMark(mark session.CallMark) session.CallMark {
 	mark.ID = termtext.Ends(mark.ID, maxMarkID)
-	mark.Subject = termtext.Ends(mark.Subject, shortText)
+	if mark.Kind == session.CommandTool {
+		mark.Subject = keepStart(shortenCommand(mark.Subject), max(f.longest/4, shortText))
+	} else {
+		mark.Subject = termtext.Ends(mark.Subject, shortText)
+	}
 	mark.Plan = termtext.Ends(mark.Plan, f.longest/2)
 	return mark
 }

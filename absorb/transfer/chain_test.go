@@ -214,3 +214,16 @@ func TestWhatALongCommandChangedOutlastsItsCut(t *testing.T) {
 	want := []session.Change{{Path: filepath.Join("/p", "old.go"), Operation: session.Deleted}}
 	providertest.Equal(t, "changes", changes.Of(&s.Turns[1].Calls[0], "/p"), want)
 }
+
+func TestAShortenedScriptRunsTheSameCommands(t *testing.T) {
+	turn := agent("", "ok")
+	turn.Calls[0].Kind = session.CommandTool
+	turn.Calls[0].Subject = "cat >clean.sh <<'EOF'\n" + strings.Repeat("rm never.go\n", 300) + "EOF\ngo test ./..."
+	s, _ := Fit(numbered(user("go"), turn), options(10_000))
+	session.RestoreCopy(s)
+	call := &s.Turns[1].Calls[0]
+	providertest.Equal(t, "changes", changes.Of(call, "/p"), changes.Of(&turn.Calls[0], "/p"))
+	if len(call.Subject) > shortText || !strings.HasSuffix(call.Subject, "\nEOF\ngo test ./...") {
+		t.Errorf("the script became %q", call.Subject)
+	}
+}
