@@ -36,6 +36,7 @@ type Reader struct {
 
 	root  *Reader         // the session's own Reader, if this one is a Child
 	taken map[string]bool // the subagents that were read
+	torn  bool            // a Document was damaged, so its values may not be JSON
 	err   error
 }
 
@@ -112,7 +113,7 @@ func parseLine(file *jsonl.File, line jsonl.Line) (record Value, whole bool) {
 	if !whole {
 		line = line.AfterTear()
 	}
-	return Value{gjson.Parse(string(line.Data)), file, line.Offset}, whole
+	return Value{string(line.Data), file, line.Offset}, whole
 }
 
 // WarnDamaged warns of records that were skipped, if there were any.
@@ -134,9 +135,11 @@ func (r *Reader) Document(path string) Value {
 	}
 	document := file.Document(MaxDocument)
 	if !gjson.ValidBytes(document.Data) {
+		r.root.torn = true
 		r.root.Warnf("%s is damaged, or is being written: some of it may be missing", path)
 	}
-	return Value{gjson.Parse(string(document.Data)), file, document.Offset}
+	text := strings.TrimLeft(string(document.Data), " \t\r\n")
+	return Value{text, file, document.Offset + int64(len(document.Data)-len(text))}
 }
 
 // Rows yields the rows of a query on the session's database. It selects two columns: a
@@ -169,7 +172,7 @@ func (r *Reader) NewCall(id, name string, input Value) session.Call {
 		input = quoted
 	}
 	switch {
-	case input.IsObject():
+	case input.IsObject() && (!r.root.torn || gjson.Valid(input.JSON())):
 		call.Input = input.PayloadOf(jsonl.Verbatim)
 	case input.Exists():
 		text := jsonl.ObjectOf("input", cmp.Or(input.Text(), input.JSON()))

@@ -28,7 +28,7 @@ func ParseTime(text []byte) time.Time {
 }
 
 // IsEscaped reports whether an odd number of backslashes precedes data[at].
-func IsEscaped(data []byte, at int) (escaped bool) {
+func IsEscaped[T string | []byte](data T, at int) (escaped bool) {
 	for ; at > 0 && data[at-1] == '\\'; at-- {
 		escaped = !escaped
 	}
