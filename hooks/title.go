@@ -119,14 +119,14 @@ func (h *hook) taggedTitle(e absorb.Entry, memo titleMemo) string {
 	return e.TaggedTitle()
 }
 
-// forkTitle replaces the parent's alias in the title that a fork starts with. No other
-// session gets a title at its start: that would overwrite a rename, or stop the CLI
-// from generating one.
+// forkTitle puts a fork's alias in front of the title that it starts with, in place of its
+// parent's. No other session gets a title at its start: that would overwrite a rename, or
+// stop the CLI from generating one.
 func (h *hook) forkTitle() string {
-	title, owner, isTagged := h.lib.Catalog.Untag(h.Title)
-	if !h.TakesTitle || h.Cleared || !isTagged || owner == h.key {
+	if !h.TakesTitle || !h.Forked || h.Title == "" {
 		return ""
 	}
+	title, _, _ := h.lib.Catalog.Untag(h.Title)
 	fork := absorb.Entry{Alias: h.lib.Catalog.Alias(h.key)}
 	fork.Title = h.lib.Line(title, catalog.MaxTitle)
 	return fork.TaggedTitle()

@@ -58,6 +58,8 @@ type HookCall struct {
 	Tab string
 	// Cleared is set when the session starts because the user cleared the last one.
 	Cleared bool
+	// Forked is set when it starts as a fork.
+	Forked bool
 
 	Prompt string // as typed
 	// WakeUp is set if the CLI wrote the prompt itself, to carry on after a usage limit.

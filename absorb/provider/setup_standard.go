@@ -49,6 +49,7 @@ func ParseStandardHook(payload []byte) (HookCall, error) {
 		Throwaway: transcript.Exists() && transcript.Type == gjson.Null,
 		Subagent:  fields.Get("agent_id").Type == gjson.String,
 		Cleared:   fields.Get("source").Str == "clear",
+		Forked:    fields.Get("source").Str == "fork",
 		Prompt:    fields.Get("prompt").Str,
 		Title:     fields.Get("session_title").Str,
 	}

@@ -64,7 +64,7 @@ func TestAForkShowsItsOwnAlias(t *testing.T) {
 	for _, s := range w.sessions(claude) {
 		w.equal("the title of "+s.Alias, []string{s.Title}, mock.GeneratedTitle)
 	}
-	w.lacks("the fork's screen", fork.screen(), mock.GeneratedTitle+"-")
+	w.lacks("the fork's screen", fork.screen(), mock.GeneratedTitle+"-", "[SHOP01]")
 }
 
 // Claude Code hits a limit and switches to Codex, which fixes the test and switches back.

@@ -328,7 +328,8 @@ func TestTheAliasJoinsWhicheverTitleIsNewest(t *testing.T) {
 	expect(1, "")
 
 	shown[2] = shown[1] // a fork, before its transcript is written
-	if got := h.hook("claude", "session-start", h.payload(2, "", shown[2])).Output.SessionTitle; got != "[SHOP02] Mine again" {
+	forked := `{"source":"fork",` + h.payload(2, "", shown[2])[1:]
+	if got := h.hook("claude", "session-start", forked).Output.SessionTitle; got != "[SHOP02] Mine again" {
 		t.Errorf("the fork starts as %q", got)
 	}
 	expect(2, "[SHOP02] Mine again")

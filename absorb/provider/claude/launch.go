@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"session-absorb/absorb/provider"
@@ -12,9 +13,14 @@ import (
 // Start implements provider.Launcher.
 func (p *Provider) Start(prompt string) []string { return p.Base.Start(padSingleWord(prompt)) }
 
-// Fork implements provider.Launcher.
+// Fork implements provider.Launcher. A fork would take its parent's title, alias and all, and
+// Claude Code adds a random suffix to a title that a running session has.
 func (p *Provider) Fork(h session.Header, prompt string) []string {
-	return p.Base.Fork(h, padSingleWord(prompt))
+	argv := p.Base.Fork(h, padSingleWord(prompt))
+	if h.Named {
+		argv = slices.Insert(argv, 1, "--name="+h.Title)
+	}
+	return argv
 }
 
 // padSingleWord keeps a word such as "update" from running a subcommand, as it does even after "--".
