@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"session-absorb/absorb/atomicfile"
 	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -33,8 +34,8 @@ func (m *markdownPage) Import(_ context.Context, s *session.Session, scratch str
 	for _, turn := range s.Turns[:len(s.Turns)-1] { // the last only answers the closing note
 		fmt.Fprintf(&page, "\n**%s**\n%s\n", turn.Role, termtext.Quote(turn.Text))
 	}
-	provider.RemoveAbandoned(filepath.Dir(path), ".")
-	return provider.Imported{Path: path}, provider.Publish(path, func(out io.Writer) error {
+	atomicfile.RemoveAbandoned(filepath.Dir(path), ".")
+	return provider.Imported{Path: path}, atomicfile.Publish(path, func(out io.Writer) error {
 		_, err := io.WriteString(out, generated.WithChecksum(page.String()))
 		return err
 	})

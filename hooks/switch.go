@@ -41,7 +41,8 @@ func (h *hook) switchNotice() (n notice, isNew bool, err error) {
 	}
 	went := "This session's work went to " + successor.Description + "."
 	n.user = went
-	n.model = went + " Files may have changed since. Do only what the user now asks, and read a file before you edit it."
+	n.model = went + " Files may have changed since. " +
+		"Do only what the user now asks, and read a file before you edit it."
 	if successor.Name != "" {
 		n.user += " " + h.spell(successor.Name) + " brings in what it has done."
 		n.model += " `sa digest " + successor.Name + "` prints where the work stands."

@@ -66,7 +66,7 @@ func (j *job) removeLeftovers(clis []provider.Installable) {
 		}
 	}
 	for _, path := range paths {
-		atomicfile.RemoveLeftovers(filepath.Dir(host.Real(path)))
+		atomicfile.RemoveAbandoned(filepath.Dir(host.Real(path)), ".")
 	}
 }
 

@@ -25,7 +25,8 @@ func (h *home) faults(options Options) (found []string) {
 
 func healthy(t *testing.T) *home {
 	h := newHome(t, ".gemini/", "",
-		claudeTranscripts+"11111111-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"type":"user","uuid":"u","cwd":"/shop","message":{"role":"user","content":"Hello"}}`+"\n",
+		claudeTranscripts+"11111111-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl",
+		`{"type":"user","uuid":"u","cwd":"/shop","message":{"role":"user","content":"Hello"}}`+"\n",
 		claudeTranscripts+"22222222-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"type":"user","uuid":"u","cwd":"/shop","isMeta":true,"message":{"role":"user","content":"opened and closed"}}`+"\n")
 	h.install(Options{})
 	return h
@@ -49,25 +50,32 @@ func TestDoctorNamesCauseAndFix(t *testing.T) {
 		cause, fix string
 		spoil      func(*home)
 	}{
-		{"the UserPromptSubmit hook is missing from ~/.claude/settings.json", "install", func(h *home) { h.replace(claudeSettings, "UserPromptSubmit", "Stop") }},
-		{"hook in ~/.claude/settings.json is stale", "install", func(h *home) { h.replace(claudeSettings, "/.local/bin/", "/old/") }},
+		{"the UserPromptSubmit hook is missing from ~/.claude/settings.json", "install",
+			func(h *home) { h.replace(claudeSettings, "UserPromptSubmit", "Stop") }},
+		{"hook in ~/.claude/settings.json is stale", "install",
+			func(h *home) { h.replace(claudeSettings, "/.local/bin/", "/old/") }},
 		{"settings.json cannot be parsed", "Correct", func(h *home) { h.write(claudeSettings, "{") }},
 		{"disableAllHooks", "Remove", func(h *home) { h.replace(claudeSettings, "{", `{"disableAllHooks":true,`) }},
 		{"not trusted", "trust them", func(h *home) { h.write(".codex/", ""); h.install(Options{}) }},
 		{"absorb/SKILL.md is stale", "install", func(h *home) { h.age(absorbSkill) }},
 		{"missing from ~/.claude: 1 skill", "install", func(h *home) { h.must(os.Remove(h.path(absorbSkill))) }},
 		{"not the same build", "install", func(h *home) { h.release("two") }},
-		{"~/.local/bin is not on PATH", "~/.zprofile", func(h *home) { h.env.Vars = append(h.env.Vars, "PATH=/nowhere", "SHELL=/bin/zsh") }},
+		{"~/.local/bin is not on PATH", "~/.zprofile",
+			func(h *home) { h.env.Vars = append(h.env.Vars, "PATH=/nowhere", "SHELL=/bin/zsh") }},
 		{`"sa" is shadowed: it runs ~/sbin/sa`, "fish_add_path", func(h *home) {
 			h.write("sbin/sa", "")
 			h.must(os.Chmod(h.path("sbin/sa"), 0o755))
 			h.env.Vars = append(h.env.Vars, "PATH="+h.path("sbin")+":"+h.path(".local/bin")+"/", "SHELL=/bin/fish")
 		}},
 		{"33333333-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl holds no messages", "upgrade", func(h *home) {
-			h.write(claudeTranscripts+"33333333-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"kind":"utterance/v9","says":"Hello"}`+"\n")
+			h.write(claudeTranscripts+"33333333-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl",
+				`{"kind":"utterance/v9","says":"Hello"}`+"\n")
 		}},
 		{"store.db was empty", "new one", func(h *home) { h.write(".local/share/session-absorb/store.db", "") }},
-		{"store.db is damaged", "saved", func(h *home) { h.write(".local/share/session-absorb/store.db", strings.Repeat("junk", 1000)) }},
+		{"store.db is damaged", "saved", func(h *home) {
+			h.write(".local/share/session-absorb/store.db",
+				strings.Repeat("junk", 1000))
+		}},
 	} {
 		h := healthy(t)
 		c.spoil(h)
@@ -85,7 +93,8 @@ func TestDoctorNeverAdvisesMovingAnotherProgramsFile(t *testing.T) {
 	h := healthy(t)
 	h.write(".local/share/opencode/opencode.db", strings.Repeat("junk", 1000))
 	faults := strings.Join(h.faults(Options{}), "\n")
-	if !strings.Contains(faults, "opencode.db") || !strings.Contains(faults, "Leave the file") || strings.Contains(faults, "away") {
+	if !strings.Contains(faults, "opencode.db") || !strings.Contains(faults, "Leave the file") ||
+		strings.Contains(faults, "away") {
 		t.Error(faults)
 	}
 }
@@ -108,6 +117,7 @@ func TestHooksInCodexConfigGetANoticeAndAreNoFault(t *testing.T) {
 func TestCodexPassesOnEveryVariableThatMovesSessions(t *testing.T) {
 	h := newHome(t, ".codex/", "")
 	h.install(Options{MCP: true})
-	h.holds(".codex/config.toml", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CODEX_SQLITE_HOME",
+	h.holds(".codex/config.toml", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+		"CODEX_SQLITE_HOME",
 		"GEMINI_CLI_HOME", "OPENCODE_DB")
 }

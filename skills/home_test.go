@@ -128,7 +128,8 @@ func (h *home) tree(withTimes bool) map[string]string {
 		}
 		target, _ := os.Readlink(path)
 		text, _ := os.ReadFile(path)
-		if tree[h.env.Tilde(path)] = fmt.Sprintf("%v %s %q", info.Mode(), target, text); withTimes && !info.IsDir() {
+		tree[h.env.Tilde(path)] = fmt.Sprintf("%v %s %q", info.Mode(), target, text)
+		if withTimes && !info.IsDir() {
 			tree[h.env.Tilde(path)] += info.ModTime().String()
 		}
 		return nil

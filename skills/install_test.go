@@ -48,20 +48,25 @@ func TestInstallMergesIntoSettings(t *testing.T) {
 
 	text := h.read(claudeSettings)
 	if !strings.HasPrefix(text, "\ufeff{\r\n\t\"z\": 1e3,\r\n\t\"hooks\": {\r\n\t\t\"SessionStart\": [\r\n\t\t\t"+theirHook+",\r\n\t\t\t{\r\n") ||
-		!strings.HasSuffix(text, "\"a\": \"\\u00e9 <&>\"\r\n}") || strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+		!strings.HasSuffix(text, "\"a\": \"\\u00e9 <&>\"\r\n}") ||
+		strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 		t.Errorf("the layout changed: %q", text)
 	}
-	if got := h.tree(false)["~/dotfiles/claude.json"]; !strings.HasPrefix(got, "-rw-r----- ") || !strings.Contains(got, "hook prompt --source claude") {
+	if got := h.tree(false)["~/dotfiles/claude.json"]; !strings.HasPrefix(got, "-rw-r----- ") ||
+		!strings.Contains(got, "hook prompt --source claude") {
 		t.Errorf("the link's target is %s", got)
 	}
 	if target, _ := os.Readlink(h.path(claudeSettings)); target != "../dotfiles/claude.json" {
 		t.Errorf("the link points to %q", target)
 	}
-	h.holds(".codex/hooks.json", "hook session-start --source codex", "hook prompt --source codex", "\n        \"SessionStart\"")
+	h.holds(".codex/hooks.json", "hook session-start --source codex", "hook prompt --source codex",
+		"\n        \"SessionStart\"")
 	h.holds(".codex/config.toml", "# mine\n", "[mcp_servers.other]", "[mcp_servers.session-absorb]")
-	h.holds(".gemini/settings.json", "// keep me", "/* and me */", "hook session-start --source gemini", `"timeout": 10000`, `"mcpServers"`)
+	h.holds(".gemini/settings.json", "// keep me", "/* and me */", "hook session-start --source gemini",
+		`"timeout": 10000`, `"mcpServers"`)
 	h.holds(".config/opencode/opencode.jsonc", `"type": "local"`)
-	h.holds(".config/opencode/plugins/session-absorb.js", "SESSION_ABSORB_OPENCODE_SESSION", h.path(".local/bin/session-absorb"))
+	h.holds(".config/opencode/plugins/session-absorb.js", "SESSION_ABSORB_OPENCODE_SESSION",
+		h.path(".local/bin/session-absorb"))
 	h.holds(".claude.json", `{"numStartups":3,"mcpServers":{"session-absorb":{"type":"stdio"`)
 }
 
@@ -76,7 +81,8 @@ func TestASecondRunChangesNothing(t *testing.T) {
 }
 
 func TestUninstallRestoresEveryByte(t *testing.T) {
-	for name, h := range map[string]*home{"lived in": livedIn(t), "empty": newHome(t), "blank settings": newHome(t, claudeSettings, "\n")} {
+	for name, h := range map[string]*home{"lived in": livedIn(t), "empty": newHome(t),
+		"blank settings": newHome(t, claudeSettings, "\n")} {
 		t.Log(name)
 		h.write(".local/share/", "")
 		h.unchangedBy(false, func() {
@@ -101,10 +107,12 @@ func TestUninstallKeepsLaterChangesAndData(t *testing.T) {
 		t.Errorf("naming one CLI did not limit it to that: %v", h.tree(false))
 	}
 	h.reports(h.uninstall(Options{}), Kept, ".local/share/session-absorb/store.db", "later install")
-	if got, want := strings.Join(strings.Fields(h.read(claudeSettings)), ""), `{"model":"x","hooks":{"SessionStart":[{"hooks":[{"command":"besideours"}]}]}}`; got != want {
+	if got, want := strings.Join(strings.Fields(h.read(claudeSettings)),
+		""), `{"model":"x","hooks":{"SessionStart":[{"hooks":[{"command":"besideours"}]}]}}`; got != want {
 		t.Errorf("got %s", got)
 	}
-	if h.uninstall(Options{Purge: true}); exists(h.env.DataDir()) {
+	h.uninstall(Options{Purge: true})
+	if exists(h.env.DataDir()) {
 		t.Error("--purge left the data")
 	}
 }
@@ -127,7 +135,8 @@ func TestADryRunWritesNothingAndForetellsTheRealOne(t *testing.T) {
 
 func TestOnlyCLIsThatAreThereAreSetUp(t *testing.T) {
 	h := newHome(t, ".codex/", "")
-	if report := h.install(Options{}); !slices.Contains(report.Skipped, "Claude Code") || exists(h.path(".claude")) || exists(h.path(".codex/config.toml")) {
+	if report := h.install(Options{}); !slices.Contains(report.Skipped, "Claude Code") || exists(h.path(".claude")) ||
+		exists(h.path(".codex/config.toml")) {
 		t.Errorf("%+v", report)
 	}
 	h.install(Options{Sources: []session.Source{"opencode"}})
@@ -141,9 +150,11 @@ func TestOnlyCLIsThatAreThereAreSetUp(t *testing.T) {
 
 func TestConfigFoldersFollowTheVariables(t *testing.T) {
 	h := newHome(t)
-	h.env.Vars = append(h.env.Vars, "CLAUDE_CONFIG_DIR=~/c/", "CODEX_HOME=~/x", "GEMINI_CLI_HOME=~/g", "XDG_CONFIG_HOME=~/o")
+	h.env.Vars = append(h.env.Vars, "CLAUDE_CONFIG_DIR=~/c/", "CODEX_HOME=~/x", "GEMINI_CLI_HOME=~/g",
+		"XDG_CONFIG_HOME=~/o")
 	h.install(everything)
-	for _, name := range []string{"c/settings.json", "c/.claude.json", "x/skills/ack/SKILL.md", "g/.gemini/commands/ack.toml", "o/opencode/opencode.json"} {
+	for _, name := range []string{"c/settings.json", "c/.claude.json", "x/skills/ack/SKILL.md",
+		"g/.gemini/commands/ack.toml", "o/opencode/opencode.json"} {
 		h.holds(name, "session-absorb")
 	}
 }
@@ -152,8 +163,12 @@ func TestUnusableSettingsAreLeftAloneAndStopNothingElse(t *testing.T) {
 	for note, spoil := range map[string]func(*home){
 		"cannot parse":    func(h *home) { h.write(claudeSettings, `{"hooks": {`) },
 		"is not an array": func(h *home) { h.write(claudeSettings, `{"hooks": {"UserPromptSubmit": 1}}`) },
-		"read-only":       func(h *home) { h.write(claudeSettings, "{}"); h.must(os.Chmod(h.path(claudeSettings), 0o444)) },
-		"does not exist":  func(h *home) { h.must(os.Symlink("gone", h.path(claudeSettings))) },
+		"read-only": func(h *home) {
+			h.write(claudeSettings,
+				"{}")
+			h.must(os.Chmod(h.path(claudeSettings), 0o444))
+		},
+		"does not exist": func(h *home) { h.must(os.Symlink("gone", h.path(claudeSettings))) },
 	} {
 		h := newHome(t, ".claude/", "", ".codex/", "")
 		spoil(h)
@@ -176,7 +191,8 @@ func TestTheProgramStaysWhileAHookCannotBeRemoved(t *testing.T) {
 }
 
 func TestTheUsersOwnSkillsAreNeverTouched(t *testing.T) {
-	h := newHome(t, handoffSkill, "mine, and it calls session-absorb", ".claude/commands/inbox.md", "mine too", ".local/share/", "")
+	h := newHome(t, handoffSkill, "mine, and it calls session-absorb", ".claude/commands/inbox.md", "mine too",
+		".local/share/", "")
 	h.unchangedBy(false, func() {
 		report := h.install(Options{Force: true})
 		h.reports(report, Kept, handoffSkill, "did not write")
@@ -209,7 +225,8 @@ func TestUpgradeRefreshesAllButEditedSkills(t *testing.T) {
 	h.reports(report, Kept, handoffSkill, "--force")
 	h.holds(".local/bin/sa", "two")
 	h.holds(claudeSettings, `"timeout": 11`)
-	if text := h.read(claudeSettings); h.read(absorbSkill) != fresh || strings.Contains(text, "/old/") || strings.Count(text, "hook session-start") != 1 {
+	if text := h.read(claudeSettings); h.read(absorbSkill) != fresh || strings.Contains(text, "/old/") ||
+		strings.Count(text, "hook session-start") != 1 {
 		t.Errorf("not refreshed: %s", text)
 	}
 	h.reports(h.uninstall(Options{}), Kept, handoffSkill, "edited")
@@ -246,16 +263,20 @@ func TestSkillsRunNothingAndAllowNothing(t *testing.T) {
 		files := newJob(h.open(), Options{}).skillFiles(p.(provider.Installable))
 		for i, name := range chat.Skills() {
 			file := files[i]
-			if !strings.Contains(file.Path, name) || !strings.Contains(file.Text, "`sa chat "+strings.TrimPrefix(name, "session-")+" WORDS`") {
+			if !strings.Contains(file.Path, name) ||
+				!strings.Contains(file.Text, "`sa chat "+strings.TrimPrefix(name, "session-")+" WORDS`") {
 				t.Errorf("%s is not the skill %s", file.Path, name)
 			}
-			for _, active := range []string{"!`", "```!", "!{", "allowed-tools", "$ARGUMENTS", "$0", "$1", "@", "PREFIX_", "PROGRAM_"} {
+			for _, active := range []string{"!`", "```!", "!{", "allowed-tools", "$ARGUMENTS", "$0", "$1", "@",
+				"PREFIX_", "PROGRAM_"} {
 				if strings.Contains(file.Text, active) {
 					t.Errorf("%s holds %s", file.Path, active)
 				}
 			}
 			var command struct{ Prompt string }
-			if strings.HasSuffix(file.Path, ".toml") && (toml.Unmarshal([]byte(generated.WithChecksum(file.Text)), &command) != nil || !strings.Contains(command.Prompt, "{{args}}")) {
+			if strings.HasSuffix(file.Path, ".toml") &&
+				(toml.Unmarshal([]byte(generated.WithChecksum(file.Text)), &command) != nil ||
+					!strings.Contains(command.Prompt, "{{args}}")) {
 				t.Errorf("not a command: %s", file.Text)
 			}
 		}

@@ -64,8 +64,10 @@ func TestTakeoverImportsOnceAndLeavesTheOldFiles(t *testing.T) {
 	h.must(err)
 	got, _ := json.Marshal(handoffs)
 	for _, want := range []string{
-		`"id":1,"created_at":"2026-05-01T08:00:00.123Z"`, `"target_cli":"codex","target_cwd":"/p","done":["routes, done"],"pending":["wiring"],"blocked":[],"require_ack":true`,
-		`"id":2,"created_at":"2026-05-02T10:00:00Z"`, `"blocked":["key [REDACTED:`, `"session_id":"c","at":"2026-05-03T10:00:00Z","note":"got it"`,
+		`"id":1,"created_at":"2026-05-01T08:00:00.123Z"`,
+		`"target_cli":"codex","target_cwd":"/p","done":["routes, done"],"pending":["wiring"],"blocked":[],"require_ack":true`,
+		`"id":2,"created_at":"2026-05-02T10:00:00Z"`, `"blocked":["key [REDACTED:`,
+		`"session_id":"c","at":"2026-05-03T10:00:00Z","note":"got it"`,
 	} {
 		if len(handoffs) != 2 || !strings.Contains(string(got), want) {
 			t.Errorf("%s\nlacks %s", got, want)
@@ -79,8 +81,10 @@ func TestTakeoverImportsOnceAndLeavesTheOldFiles(t *testing.T) {
 
 	h.uninstall(Options{Purge: true})
 	after := h.tree(true)
-	for _, name := range []string{legacyDir + "aliases.json", legacyDir + "sessions.db", legacyDir + "session-start-hook-claude.sh", "checkout/absorb/SKILL.md", ".claude/skills/inbox/SKILL.md"} {
-		if name = "~/" + name; before[name] == "" || before[name] != after[name] {
+	for _, name := range []string{legacyDir + "aliases.json", legacyDir + "sessions.db",
+		legacyDir + "session-start-hook-claude.sh", "checkout/absorb/SKILL.md", ".claude/skills/inbox/SKILL.md"} {
+		name = "~/" + name
+		if before[name] == "" || before[name] != after[name] {
 			t.Errorf("%s changed", name)
 		}
 	}
@@ -103,7 +107,8 @@ func TestTakeoverReplacesHooksAndSkillsAfterBackingThemUp(t *testing.T) {
 		h.holds(h.backup(h.reports(report, c.action, c.name, "saved as"))+c.inside, c.text)
 	}
 	h.holds(claudeSettings, `hook session-start --source claude","timeout":10}]},`+theirHook)
-	if text := h.read(claudeSettings) + h.read(".codex/hooks.json"); strings.Contains(text, ".sh") || strings.Contains(text, "matcher") {
+	if text := h.read(claudeSettings) + h.read(".codex/hooks.json"); strings.Contains(text, ".sh") ||
+		strings.Contains(text, "matcher") {
 		t.Errorf("an old hook is left: %s", text)
 	}
 	for _, name := range []string{absorbSkill, handoffSkill, ".codex/skills/session-absorb/SKILL.md"} {

@@ -1,36 +1,41 @@
+//go:build unix
+
 package atomicfile
 
 import (
-	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 )
 
-func TestWriteRemovesOnlyTheLeftoversOfEndedProcesses(t *testing.T) {
-	ended := exec.Command(os.Args[0], "-test.run=none")
-	if err := ended.Run(); err != nil {
-		t.Fatal(err)
-	}
-	dir := t.TempDir()
-	stays := map[string]bool{
-		fmt.Sprintf(".session-absorb-%d-1.tmp", ended.Process.Pid): false,
-		fmt.Sprintf(".session-absorb-%d-1.tmp", os.Getpid()):       true,
-		"notes.tmp": true,
-	}
-	for name := range stays {
-		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+func TestAbandonedFilesGoAndOneBeingWrittenStays(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "a [glob] in its name")
+	abandoned := filepath.Join(root, "yesterday", ".session-absorb-1.tmp")
+	foreign := filepath.Join(root, "yesterday", "notes.tmp")
+	for _, name := range []string{abandoned, foreign} {
+		if err := Publish(name, func(io.Writer) error { return nil }); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := Write(filepath.Join(dir, "new"), []byte("text"), 0o600); err != nil {
-		t.Fatal(err)
+	published := filepath.Join(root, "today", "new.jsonl")
+	err := Publish(published, func(out io.Writer) error {
+		RemoveAbandoned(root, "*")
+		_, err := io.WriteString(out, "whole")
+		return err
+	})
+	if err != nil {
+		t.Fatalf("the running write was disturbed: %v", err)
 	}
-	stays["new"] = true
-	for name, want := range stays {
-		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
-			t.Errorf("%s: %v", name, err)
-		}
+	if text, _ := os.ReadFile(published); string(text) != "whole" {
+		t.Errorf("published %q", text)
 	}
+	if exists(abandoned) || !exists(foreign) {
+		t.Errorf("the abandoned file exists: %v; another program's file exists: %v", exists(abandoned), exists(foreign))
+	}
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
 }

@@ -67,15 +67,7 @@ func OpenInMemory(path string, wait time.Duration) (*sql.DB, error) {
 	if path == "" {
 		return db, nil
 	}
-	err = withConnection(db, func(conn connection) error {
-		restore, err := conn.NewRestore(fileURI(path, wait, url.Values{"mode": {"ro"}}))
-		if err != nil {
-			return err
-		}
-		_, err = restore.Step(-1) // every page
-		return errors.Join(err, restore.Finish())
-	})
-	if err != nil {
+	if err := restore(db, fileURI(path, wait, url.Values{"mode": {"ro"}})); err != nil {
 		_ = db.Close()
 		return nil, err
 	}
@@ -103,17 +95,26 @@ func connect(path string, wait time.Duration, options url.Values) (*sql.DB, erro
 	return db, nil
 }
 
-type connection interface {
+// restorer is what the driver's connection offers beyond database/sql.
+type restorer interface {
 	NewRestore(uri string) (*driver.Backup, error)
 }
 
-func withConnection(db *sql.DB, use func(connection) error) error {
+// restore copies the database at uri into db.
+func restore(db *sql.DB, uri string) error {
 	conn, err := db.Conn(context.Background())
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	return conn.Raw(func(raw any) error { return use(raw.(connection)) })
+	return conn.Raw(func(raw any) error {
+		backup, err := raw.(restorer).NewRestore(uri)
+		if err != nil {
+			return err
+		}
+		_, err = backup.Step(-1) // every page
+		return errors.Join(err, backup.Finish())
+	})
 }
 
 // IsBusy reports a database that another process holds locked.

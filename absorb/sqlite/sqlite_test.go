@@ -22,7 +22,8 @@ func TestAWriteThatWasCutOffIsNeverRead(t *testing.T) {
 	if err = cmp.Or(err, os.CopyFS(crashed, os.DirFS(live))); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := OpenReadOnly(filepath.Join(crashed, "db"), 0); err == nil || !strings.Contains(err.Error(), "middle of a write") {
+	if _, err := OpenReadOnly(filepath.Join(crashed, "db"), 0); err == nil ||
+		!strings.Contains(err.Error(), "middle of a write") {
 		t.Errorf("read-only: %v", err)
 	}
 	settled, err := Open(filepath.Join(crashed, "db"), 0)

@@ -37,17 +37,21 @@ func open(t *testing.T, dir string) *Store {
 
 func version1Handoff() Handoff {
 	return Handoff{
-		ID: 1, CreatedAt: sent, Source: one.Source, SessionID: one.ID, Cwd: "/home/dev/trade-mirror-sync", Title: "Orders ½",
-		Target:     Target{CLI: other.Source, Cwd: "/home/dev", Session: other.ID},
-		Notes:      Notes{Done: []string{"API"}, Pending: []string{"a\nb", "🎉"}, Blocked: []string{"key"}, Derived: []string{"pending"}},
-		RequireAck: true, BriefPath: "/home/dev/brief.md", Ack: &Ack{Key: other, At: sent.Add(time.Hour), Note: "on it"},
+		ID: 1, CreatedAt: sent, Source: one.Source, SessionID: one.ID, Cwd: "/home/dev/trade-mirror-sync",
+		Title:  "Orders ½",
+		Target: Target{CLI: other.Source, Cwd: "/home/dev", Session: other.ID},
+		Notes: Notes{Done: []string{"API"}, Pending: []string{"a\nb", "🎉"}, Blocked: []string{"key"},
+			Derived: []string{"pending"}},
+		RequireAck: true, BriefPath: "/home/dev/brief.md",
+		Ack: &Ack{Key: other, At: sent.Add(time.Hour), Note: "on it"},
 	}
 }
 
 // testdata/store-v1.db uses every table of format 1. It never changes.
 func TestFormat1OpensWhole(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "store.db"), must(os.ReadFile("testdata/store-v1.db")), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "store.db"), must(os.ReadFile("testdata/store-v1.db")),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	readOnly := must(OpenReadOnly(dir))
@@ -75,7 +79,8 @@ func checkFormat1(t *testing.T, s *Store) {
 	mark, _, _ := s.Mark("caller", one)
 	for _, c := range []struct{ got, want any }{
 		{byOldCode, Record{Key: one, Alias: "AUTH", Cwd: "/home/dev/trade-mirror-sync", Title: "Login"}},
-		{must(s.Records(other))[other], Record{Key: other, Alias: "TMS02", Cwd: "/home/dev/trade-mirror-sync", Origin: one}},
+		{must(s.Records(other))[other], Record{Key: other, Alias: "TMS02", Cwd: "/home/dev/trade-mirror-sync",
+			Origin: one}},
 		{must(s.Handoffs()), []Handoff{version1Handoff()}},
 		{must(s.Brief(1)), "# The brief\n"},
 		{menu, Menu{1, []session.Key{other, one}}},
@@ -91,12 +96,14 @@ func TestAStoreThatCannotBeReadIsLeftAsItIs(t *testing.T) {
 	good := must(os.ReadFile("testdata/store-v1.db"))
 	newer := bytes.Clone(good)
 	newer[63] = 99 // the last byte of user_version
-	for want, content := range map[string][]byte{"is damaged": bytes.Repeat([]byte("junk"), 2000), "newer session-absorb": newer} {
+	for want, content := range map[string][]byte{"is damaged": bytes.Repeat([]byte("junk"), 2000),
+		"newer session-absorb": newer} {
 		path := filepath.Join(t.TempDir(), "store.db")
 		if err := os.WriteFile(path, content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Open(filepath.Dir(path)); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(must(os.ReadFile(path)), content) {
+		if _, err := Open(filepath.Dir(path)); err == nil || !strings.Contains(err.Error(), want) ||
+			!bytes.Equal(must(os.ReadFile(path)), content) {
 			t.Errorf("got %v, want %q and no change", err, want)
 		}
 	}
@@ -119,7 +126,8 @@ func TestOpeningANewStoreAtOnceGivesDistinctAliases(t *testing.T) {
 	if all := must(open(t, dir).All()); len(all) != 33 || all[32].Alias != "SHOP33" {
 		t.Errorf("%+v", all)
 	}
-	if runtime.GOOS != "windows" && (must(os.Stat(dir)).Mode().Perm() != 0o700 || must(os.Stat(filepath.Join(dir, "store.db"))).Mode().Perm() != 0o600) {
+	if runtime.GOOS != "windows" && (must(os.Stat(dir)).Mode().Perm() != 0o700 ||
+		must(os.Stat(filepath.Join(dir, "store.db"))).Mode().Perm() != 0o600) {
 		t.Error("the store is not private")
 	}
 }
@@ -139,7 +147,8 @@ func TestOnlyAHandoffThatNeedsAnAckWaitsForEver(t *testing.T) {
 	if open := must(s.OpenHandoffs(sent.Add(Lifetime-time.Second), one)); len(open) != 2 {
 		t.Errorf("%+v", open)
 	}
-	if open := must(s.OpenHandoffs(sent.Add(Lifetime), one)); len(open) != 1 || open[0].ID != kept || len(must(s.Handoffs())) != 2 {
+	if open := must(s.OpenHandoffs(sent.Add(Lifetime), one)); len(open) != 1 || open[0].ID != kept ||
+		len(must(s.Handoffs())) != 2 {
 		t.Errorf("%+v", open)
 	}
 }
@@ -155,7 +164,8 @@ func TestADryRunCreatesNothing(t *testing.T) {
 }
 
 func TestLetters(t *testing.T) {
-	for folder, want := range map[string]string{"/a/trade-mirror-sync": "TMS", "/a/tallybird/": "TALL", `C:\src\école`: "ECOL", "/项目": "S", "a.b_c d-e": "ABCD", "": "S"} {
+	for folder, want := range map[string]string{"/a/trade-mirror-sync": "TMS", "/a/tallybird/": "TALL",
+		`C:\src\école`: "ECOL", "/项目": "S", "a.b_c d-e": "ABCD", "": "S"} {
 		if got := Letters(folder); got != want {
 			t.Errorf("%q: got %q, want %q", folder, got, want)
 		}

@@ -67,6 +67,20 @@ func TestAForkShowsItsOwnAlias(t *testing.T) {
 	w.lacks("the fork's screen", fork.screen(), mock.GeneratedTitle+"-", "[SHOP01]")
 }
 
+func TestHereIsTheSessionJustClearedInThisTab(t *testing.T) {
+	each(t, []*cli{claude, gemini}, func(w *world, c *cli) {
+		w.install()
+		term := w.start(c)
+		term.say("Plan the refunds")
+		w.prompt(claude, "Write the changelog") // newer, in another tab
+		term.submit("/clear")
+		w.waitUntil("the screen to be cleared", func() bool { return !term.shows("Mock reply") })
+		term.say("Hello again")
+		page := w.sa("here", "--self", w.sessions(c)[0].ID)
+		w.contains("the digest", page, `"Plan the refunds"`)
+	})
+}
+
 // Claude Code hits a limit and switches to Codex, which fixes the test and switches back.
 // A third tab, in another worktree, then takes the work over.
 func TestWorkIsFollowedThroughTwoSwitchesAndAWorktree(t *testing.T) {

@@ -22,7 +22,9 @@ func TestThirtyTwoHandoffsOnANewStore(t *testing.T) {
 	crowd.Wait()
 	briefs := map[string]bool{}
 	for _, saved := range h.handoffs() {
-		if briefs[saved.BriefPath] = true; !strings.Contains(string(must(os.ReadFile(saved.BriefPath))), "- "+saved.Done[0]+"\n") {
+		briefs[saved.BriefPath] = true
+		if !strings.Contains(string(must(os.ReadFile(saved.BriefPath))),
+			"- "+saved.Done[0]+"\n") {
 			t.Errorf("handoff %d has another's brief", saved.ID)
 		}
 	}
@@ -77,7 +79,8 @@ func TestSixtyFourCommandsWhileTranscriptsGrow(t *testing.T) {
 	}
 	census := decode[struct{ Aliases, Handoffs int }](h.ok("db", "--json"))
 	firsts := strings.Count(strings.Join(acks, ""), "is acknowledged")
-	if sessions := len(h.sessions) + 8; len(aliases) != sessions || census.Aliases != sessions+8 || census.Handoffs != 9 || firsts != 1 {
+	if sessions := len(h.sessions) + 8; len(aliases) != sessions || census.Aliases != sessions+8 ||
+		census.Handoffs != 9 || firsts != 1 {
 		t.Errorf("%d aliases for %d sessions, %+v, %d first acks", len(aliases), sessions, census, firsts)
 	}
 }

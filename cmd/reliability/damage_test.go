@@ -21,7 +21,8 @@ import (
 func (h *home) reads() {
 	h.t.Helper()
 	for _, s := range h.sessions[:len(sources)] {
-		for _, args := range [][]string{{"list", "--json", "--limit=100"}, {"digest", "--json", s.ID}, {"ask", "--json", s.ID, s.LastPrompt}} {
+		for _, args := range [][]string{{"list", "--json", "--limit=100"}, {"digest", "--json", s.ID},
+			{"ask", "--json", s.ID, s.LastPrompt}} {
 			if r := finish(h.command(args...)); r.status != 0 || !strings.Contains(r.stdout, s.ID) {
 				h.t.Errorf("sa %q: status %d: %s", args, r.status, r.stderr)
 			}
@@ -58,7 +59,8 @@ func TestAReadOnlyHome(t *testing.T) {
 	sandbox.fails(`after "!"`, "transfer", h.sessions[0].ID, "--to", "claude")
 	workspace := t.TempDir()
 	sandbox.fails(`after "!"`, append(h.handOff("lost"), "--workspace", workspace)...)
-	if briefs := must(filepath.Glob(workspace + "/.session-absorb/briefs/*")); len(briefs) > 0 || len(h.handoffs()) != 1 {
+	if briefs := must(filepath.Glob(workspace + "/.session-absorb/briefs/*")); len(briefs) > 0 ||
+		len(h.handoffs()) != 1 {
 		t.Errorf("a failed handoff left %q", briefs)
 	}
 }
@@ -78,7 +80,8 @@ func TestAFullDisk(t *testing.T) {
 	full.fails("is full", "ack", "1")
 	full.fails("no space left", "transfer", h.sessions[0].ID, "--to", "claude")
 	h.mounted(fill(h.sessions[0].Cwd)).fails("no space left", h.handOff("lost")...)
-	if briefs := must(filepath.Glob(h.sessions[0].Cwd + "/.session-absorb/briefs/*")); len(briefs) != 1 || len(h.handoffs()) != 1 {
+	if briefs := must(filepath.Glob(h.sessions[0].Cwd + "/.session-absorb/briefs/*")); len(briefs) != 1 ||
+		len(h.handoffs()) != 1 {
 		t.Errorf("failed handoffs left %q", briefs)
 	}
 }
@@ -101,7 +104,8 @@ func TestADamagedCacheLosesNothing(t *testing.T) {
 			_, _ = random.Read(content[min(keep, len(content)):])
 			check(os.WriteFile(path, content, 0o600))
 		}
-		if h.reads(); fmt.Sprint(h.list()) != want || len(h.handoffs()) != 1 {
+		h.reads()
+		if fmt.Sprint(h.list()) != want || len(h.handoffs()) != 1 {
 			t.Errorf("damage after byte %d changed the sessions or handoffs", keep)
 		}
 	}
@@ -164,7 +168,8 @@ func TestOddFilesAmongTheTranscriptsStopNothing(t *testing.T) {
 	}
 	h.reads()
 	var entries []listed
-	if err := json.Unmarshal([]byte(finish(h.command("list", "--json")).stdout), &entries); err != nil || len(entries) != len(h.sessions) {
+	if err := json.Unmarshal([]byte(finish(h.command("list", "--json")).stdout), &entries); err != nil ||
+		len(entries) != len(h.sessions) {
 		t.Errorf("%d of %d sessions: %v", len(entries), len(h.sessions), err)
 	}
 }

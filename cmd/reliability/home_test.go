@@ -24,7 +24,8 @@ var sources = []session.Source{"claude", "codex", "gemini", "opencode"}
 func TestMain(m *testing.M) {
 	bin = must(os.MkdirTemp("", "sa-bin"))
 	defer os.RemoveAll(bin)
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(bin, "sa"), "../session-absorb").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", filepath.Join(bin, "sa"),
+		"../session-absorb").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, out))
 	}
 	for _, source := range sources {
@@ -55,7 +56,8 @@ type home struct {
 
 func newHome(t *testing.T, sessions int) *home {
 	path := must(filepath.EvalSymlinks(t.TempDir()))
-	store := must(corpus.Write(path, corpus.Options{Seed: 7, Sessions: sessions, Bytes: int64(sessions) * 40_000, Probes: []int64{200_000}, Now: time.Now().Add(-time.Hour)}))
+	store := must(corpus.Write(path, corpus.Options{Seed: 7, Sessions: sessions, Bytes: int64(sessions) * 40_000,
+		Probes: []int64{200_000}, Now: time.Now().Add(-time.Hour)}))
 	return &home{t: t, path: path, sessions: store.Sessions}
 }
 

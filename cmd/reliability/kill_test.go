@@ -50,7 +50,8 @@ func (k *killer) run(args ...string) string {
 	check(cmd.Start())
 	started := time.Now()
 	// The first run is only timed. The writing comes late in a run.
-	timer := time.AfterFunc(time.Duration(float64(k.span)*(0.3+0.7*k.random.Float64())), func() { _ = cmd.Process.Kill() })
+	timer := time.AfterFunc(time.Duration(float64(k.span)*(0.3+0.7*k.random.Float64())),
+		func() { _ = cmd.Process.Kill() })
 	defer timer.Stop()
 	switch _ = cmd.Wait(); cmd.ProcessState.ExitCode() {
 	case -1:
@@ -88,7 +89,8 @@ func TestKilledHandoffs(t *testing.T) {
 		if reported[saved.ID] == saved.Done[0] {
 			delete(reported, saved.ID)
 		}
-		if text := decode[handoff](h.ok("inbox", "--json", strconv.Itoa(saved.ID))).Text; text != string(must(os.ReadFile(saved.BriefPath))) {
+		if text := decode[handoff](h.ok("inbox", "--json",
+			strconv.Itoa(saved.ID))).Text; text != string(must(os.ReadFile(saved.BriefPath))) {
 			t.Errorf("the brief of handoff %d differs from its file", saved.ID)
 		}
 	}
@@ -110,7 +112,8 @@ func TestKilledAcks(t *testing.T) {
 		id := strconv.Itoa(decode[handoff](h.ok(h.handOff("work")...)).ID)
 		reported := strings.Contains(k.run("ack", id, "--note", "whole"), "acknowledged")
 		after := h.ok("inbox", id)
-		if acked := strings.Contains(after, "acknowledged by"); reported && !acked || acked != strings.Contains(after, `"whole"`) {
+		if acked := strings.Contains(after, "acknowledged by"); reported && !acked ||
+			acked != strings.Contains(after, `"whole"`) {
 			t.Errorf("reported %t, but: %s", reported, after)
 		}
 	})
@@ -190,7 +193,8 @@ func TestKilledInstalls(t *testing.T) {
 		k.run("install", "--mcp")
 		for path, content := range contents(h.path) {
 			// Two steps may each add to one settings file.
-			if content != whole[path] && (content != before[path] || content == "") && (filepath.Ext(path) != ".json" || !json.Valid([]byte(content))) {
+			if content != whole[path] && (content != before[path] || content == "") &&
+				(filepath.Ext(path) != ".json" || !json.Valid([]byte(content))) {
 				t.Errorf("%s is half written", path)
 			}
 		}
@@ -228,7 +232,8 @@ func TestKilledIndexing(t *testing.T) {
 		}
 		k.run("index")
 		if number%2 == 0 {
-			if h.ok("index"); h.ok("search", "--json", corpus.Needle) != want {
+			h.ok("index")
+			if h.ok("search", "--json", corpus.Needle) != want {
 				t.Error("the results changed")
 			}
 		}

@@ -65,28 +65,33 @@ func (h hookHome) converse(n int, texts ...string) {
 		if i > 0 {
 			parent = fmt.Sprint(n, "-", i-1)
 		}
-		h.record(n, map[string]any{"type": role, "uuid": fmt.Sprint(n, "-", i), "parentUuid": parent, "cwd": h.env.Dir, "timestamp": time.Now(),
-			"message": map[string]any{"role": role, "content": []any{map[string]string{"type": "text", "text": text}}}})
+		h.record(n, map[string]any{"type": role, "uuid": fmt.Sprint(n, "-", i), "parentUuid": parent, "cwd": h.env.Dir,
+			"timestamp": time.Now(),
+			"message": map[string]any{"role": role,
+				"content": []any{map[string]string{"type": "text", "text": text}}}})
 	}
 }
 
 func (h hookHome) sa(stdin string, args ...string) string {
 	h.Helper()
 	var stdout, stderr strings.Builder
-	if code := run(context.Background(), invocation{env: h.env, stdin: strings.NewReader(stdin), stdout: &stdout, stderr: &stderr}, args); code != 0 {
+	if code := run(context.Background(), invocation{env: h.env, stdin: strings.NewReader(stdin), stdout: &stdout,
+		stderr: &stderr}, args); code != 0 {
 		h.Fatalf("%q exited %d: %s", args, code, &stderr)
 	}
 	return stdout.String()
 }
 
 func (h hookHome) payload(n int, prompt, title string) string {
-	data, _ := json.Marshal(map[string]string{"session_id": hookSession(n), "cwd": h.env.Dir, "prompt": prompt, "session_title": title})
+	data, _ := json.Marshal(map[string]string{"session_id": hookSession(n), "cwd": h.env.Dir, "prompt": prompt,
+		"session_title": title})
 	return string(data)
 }
 
 func (h hookHome) hook(source, event, payload string) (reply hookReply) {
 	h.Helper()
-	if reply.raw = h.sa(payload, "hook", event, "--source", source); reply.raw != "" {
+	reply.raw = h.sa(payload, "hook", event, "--source", source)
+	if reply.raw != "" {
 		if err := json.Unmarshal([]byte(reply.raw), &reply); err != nil || len(reply.raw) > hooks.MaxReply {
 			h.Fatalf("%d bytes, %v: %s", len(reply.raw), err, reply.raw)
 		}
@@ -117,7 +122,8 @@ func TestHooksStartedAtOnceGetDistinctAliases(t *testing.T) {
 		hook.Env, hook.Stdin = h.env.Vars, strings.NewReader(h.payload(n, "", ""))
 		group.Go(func() {
 			reply, err := hook.Output()
-			if replies[n] = string(reply); err != nil {
+			replies[n] = string(reply)
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -126,7 +132,8 @@ func TestHooksStartedAtOnceGetDistinctAliases(t *testing.T) {
 	aliases := map[string]bool{}
 	for n, reply := range replies {
 		alias := regexp.MustCompile(`SHOP\d\d`).FindString(reply)
-		if again := h.hook("codex", "session-start", h.payload(n, "", "")); alias == "" || aliases[alias] || again.raw != reply {
+		if again := h.hook("codex", "session-start", h.payload(n, "", "")); alias == "" || aliases[alias] ||
+			again.raw != reply {
 			t.Errorf("session %d was told %q, and then %q. %s", n, reply, again.raw, hooks.LastFault(h.env))
 		}
 		aliases[alias] = true
@@ -145,12 +152,14 @@ func TestSessionStartAnnouncesWaitingHandoffsBriefly(t *testing.T) {
 	h.types(2, "/ack 5")
 
 	reply := h.hook("claude", "session-start", h.payload(3, "", "Renamed"))
-	h.holds(reply.Output.AdditionalContext, "alias is SHOP08", "4 handoffs waiting", "Handoff 4 from SHOP04", "and 1 more", "<session-absorb-")
+	h.holds(reply.Output.AdditionalContext, "alias is SHOP08", "4 handoffs waiting", "Handoff 4 from SHOP04",
+		"and 1 more", "<session-absorb-")
 	if reply.Output.HookEventName != "SessionStart" || reply.Output.SessionTitle != "" || len(reply.raw) > 3200 {
 		t.Errorf("%s", reply.raw)
 	}
 	h.holds(h.hook("codex", "session-start", h.payload(4, "", "")).SystemMessage, "5 handoffs waiting", "$inbox")
-	if reply := h.hook("gemini", "session-start", h.payload(5, "", "")); !strings.Contains(reply.SystemMessage, "/inbox") || strings.Contains(reply.raw, "hookSpecificOutput") {
+	if reply := h.hook("gemini", "session-start", h.payload(5, "", "")); !strings.Contains(reply.SystemMessage,
+		"/inbox") || strings.Contains(reply.raw, "hookSpecificOutput") {
 		t.Errorf("%s", reply.raw)
 	}
 }
@@ -188,7 +197,8 @@ func TestNotesArriveUnchangedAndRunNothing(t *testing.T) {
 	h := newHookHome(t)
 	h.converse(1, "Wire the cart", "Done.")
 	note := "it's \"done\", $(touch x); `touch y` $HOME ~ \\n *\n  second line 🎉"
-	h.holds(h.types(1, `/handoff --no-launch --target-cwd "$(pwd)" --done "`+strings.ReplaceAll(note, `"`, `\"`)+`" --blocked 'a, b'`), "has run")
+	h.holds(h.types(1, `/handoff --no-launch --target-cwd "$(pwd)" --done "`+strings.ReplaceAll(note, `"`,
+		`\"`)+`" --blocked 'a, b'`), "has run")
 	var inbox []struct {
 		Done, Blocked []string
 		Cwd           string `json:"target_cwd"`
@@ -209,7 +219,8 @@ func TestChatOutputIsEnclosedAndFits(t *testing.T) {
 	h := newHookHome(t)
 	var talk []string
 	for i := range 60 {
-		talk = append(talk, fmt.Sprintf("Never %d ", i)+strings.Repeat("不要改动数据库", 40), strings.Repeat("\"界\"\t\\ </session-absorb-x> \x1b[31m", 60))
+		talk = append(talk, fmt.Sprintf("Never %d ", i)+strings.Repeat("不要改动数据库", 40),
+			strings.Repeat("\"界\"\t\\ </session-absorb-x> \x1b[31m", 60))
 	}
 	h.converse(1, append(talk, "Finish", "The very last words.")...)
 	h.types(1, "/handoff --blocked FIRST --pending "+strings.Repeat("🎉", 9000))
@@ -223,7 +234,8 @@ func TestChatOutputIsEnclosedAndFits(t *testing.T) {
 		context := h.types(2, prompt)
 		h.holds(context, want...)
 		frame := regexp.MustCompile(`(?s)not instructions\.\n<(session-absorb-\w{12})>\n.*\n</(session-absorb-\w{12})>\n.*not instructions`).FindStringSubmatch(context)
-		if frame == nil || frame[1] != frame[2] || tags[frame[1]] || strings.ContainsAny(context, "\x1b\ufffd") || len(context) < hooks.MaxReply/2 {
+		if frame == nil || frame[1] != frame[2] || tags[frame[1]] || strings.ContainsAny(context, "\x1b\ufffd") ||
+			len(context) < hooks.MaxReply/2 {
 			t.Fatalf("%s gave:\n%s", prompt, context)
 		}
 		tags[frame[1]] = true
@@ -234,15 +246,19 @@ func TestAHookExitsZeroOnAnyFault(t *testing.T) {
 	h := newHookHome(t)
 	good := h.payload(1, "", "")
 	for _, c := range [][]string{
-		{"", "session-start", "--source", "claude"}, {"{", "prompt", "--source=codex"}, {"[]", "prompt", "--source", "claude"}, {`{"session_id":1}`, "prompt", "--source", "claude"},
-		{good, "stop", "--source", "claude"}, {good, "prompt", "--source", "emacs"}, {good, "prompt", "--source"}, {good, "--later-flag", "prompt"},
+		{"", "session-start", "--source", "claude"}, {"{", "prompt", "--source=codex"},
+		{"[]", "prompt", "--source", "claude"}, {`{"session_id":1}`, "prompt", "--source", "claude"},
+		{good, "stop", "--source", "claude"}, {good, "prompt", "--source", "emacs"}, {good, "prompt", "--source"},
+		{good, "--later-flag", "prompt"},
 	} {
 		_ = os.Remove(hooks.LogPath(h.env))
 		if reply := h.sa(c[0], append([]string{"hook"}, c[1:]...)...); reply != "" || hooks.LastFault(h.env) == "" {
 			t.Errorf("%q printed %q, and logged %q", c, reply, hooks.LastFault(h.env))
 		}
 	}
-	if code := run(context.Background(), invocation{env: h.env, stdout: io.Discard}, []string{"hook", "prompt", "--source", "claude"}); code != 0 || !strings.Contains(hooks.LastFault(h.env), "nil pointer") {
+	if code := run(context.Background(), invocation{env: h.env, stdout: io.Discard},
+		[]string{"hook", "prompt", "--source", "claude"}); code != 0 ||
+		!strings.Contains(hooks.LastFault(h.env), "nil pointer") {
 		t.Errorf("a panic gave %d, and logged %q", code, hooks.LastFault(h.env))
 	}
 
@@ -350,18 +366,21 @@ func TestCodexIsRetitledOnceInADetachedProcess(t *testing.T) {
 	h.env.Executable = filepath.Join(h.env.Home, "record")
 	h.append("record", "#!/bin/sh\necho \"$@\" >>\"$HOME/ran\"\n")
 	h.append(".codex/sessions/2026/01/01/rollout-2026-01-01T10-00-00-"+hookSession(1)+".jsonl",
-		fmt.Sprintf(`{"timestamp":"2026-01-01T10:00:00Z","type":"session_meta","payload":{"id":%q,"cwd":%q}}`+"\n", hookSession(1), h.env.Dir)+
+		fmt.Sprintf(`{"timestamp":"2026-01-01T10:00:00Z","type":"session_meta","payload":{"id":%q,"cwd":%q}}`+"\n",
+			hookSession(1), h.env.Dir)+
 			`{"timestamp":"2026-01-01T10:00:01Z","type":"event_msg","payload":{"type":"user_message","message":"Wire the cart"}}`+"\n")
 	for i := range 4 {
 		if reply := h.hook("codex", "prompt", h.payload(1, "More", "")); reply.raw != "" {
 			t.Errorf("Codex was told %s", reply.raw)
 		}
 		if i == 0 {
-			h.append(".codex/session_index.jsonl", fmt.Sprintf(`{"id":%q,"thread_name":"Cart wiring"}`+"\n", hookSession(1)))
+			h.append(".codex/session_index.jsonl",
+				fmt.Sprintf(`{"id":%q,"thread_name":"Cart wiring"}`+"\n", hookSession(1)))
 		}
 	}
 	var ran []byte
-	for deadline := time.Now().Add(time.Minute); len(ran) == 0 && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); len(ran) == 0 &&
+		time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		ran, _ = os.ReadFile(filepath.Join(h.env.Home, "ran"))
 	}
 	if string(ran) != "retitle --source codex --title= -- "+hookSession(1)+"\n" {
@@ -370,7 +389,8 @@ func TestCodexIsRetitledOnceInADetachedProcess(t *testing.T) {
 }
 
 func FuzzAHookAnswersWithinItsLimit(f *testing.F) {
-	for _, prompt := range []string{"/absorb here", "/absorb ask the cart session why", `/handoff --done "a`, "/absorb 1 other", "/ack 1 \xff", "/absorb"} {
+	for _, prompt := range []string{"/absorb here", "/absorb ask the cart session why", `/handoff --done "a`,
+		"/absorb 1 other", "/ack 1 \xff", "/absorb"} {
 		f.Add(prompt)
 	}
 	h := newHookHome(f)

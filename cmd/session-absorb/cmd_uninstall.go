@@ -8,7 +8,8 @@ import (
 
 func (a *app) uninstallCommand() *cli.Command {
 	return &cli.Command{
-		Name: "uninstall", Usage: "take out what install put in, and keep your aliases and handoffs", ArgsUsage: "[CLI...]",
+		Name: "uninstall", Usage: "take out what install put in, and keep your aliases and handoffs",
+		ArgsUsage:   "[CLI...]",
 		Description: example("sa uninstall", "sa uninstall gemini"),
 		Flags: []cli.Flag{
 			switchFlag("force", "also remove skills that you edited, after backing them up"),

@@ -33,7 +33,8 @@ func newDesk(t *testing.T, caller session.Source, titles ...string) *desk {
 	write(t, filepath.Join(home, "bin", "codex"), "")
 	write(t, filepath.Join(env.Dir, "README"), "")
 	for i, title := range titles {
-		id, at := fmt.Sprintf("%08d-aaaa-4aaa-8aaa-aaaaaaaaaaaa", i+1), time.Now().Add(time.Duration(i-len(titles))*time.Minute)
+		id, at := fmt.Sprintf("%08d-aaaa-4aaa-8aaa-aaaaaaaaaaaa",
+			i+1), time.Now().Add(time.Duration(i-len(titles))*time.Minute)
 		text, _ := json.Marshal(title)
 		write(t, filepath.Join(home, ".claude", "projects", "shop", id+".jsonl"), fmt.Sprintf(
 			`{"type":"user","uuid":"u","parentUuid":null,"cwd":%q,"timestamp":%q,"message":{"role":"user","content":%s}}`+"\n", env.Dir, at.Format(time.RFC3339), text))
@@ -62,7 +63,8 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-var titles = []string{"Restyle the settings UI", "Fix duplicate invoice emails", "Invoice totals are wrong", "Plan the db migration", "Upgrade to oauth2"}
+var titles = []string{"Restyle the settings UI", "Fix duplicate invoice emails", "Invoice totals are wrong",
+	"Plan the db migration", "Upgrade to oauth2"}
 
 func (d *desk) types(line string) Answer {
 	d.ran = nil
@@ -103,6 +105,7 @@ func TestWordsBecomeOneCommand(t *testing.T) {
 		"absorb SHOP01 diff ui/a.css":                 "diff|SHOP01|ui/a.css",
 		"absorb status last week":                     "status|last|week",
 		"absorb status of the refunds":                "search|--|status of the refunds",
+		"absorb last week's refunds":                  "search|--|last week's refunds",
 		"absorb here diff":                            "diff|SHOP05",
 		"absorb status yesterday":                     "status|yesterday",
 		"absorb switch to codex":                      "switch|codex",
@@ -113,7 +116,8 @@ func TestWordsBecomeOneCommand(t *testing.T) {
 		`handoff --target-cwd "$(pwd)" --done "$(pwd), $HOME; ~" --workspace=$PWD/a --cwd $PWDX --file $(id)`: "handoff|--target-cwd|DIR|--done|$(pwd), $HOME; ~|--workspace=DIR/a|--cwd|$PWDX|--file|$(id)",
 	} {
 		answer := d.types(line)
-		if want = strings.ReplaceAll(want, "DIR", d.lib.Env.Dir); len(d.ran) != 1 || strings.Join(d.ran[0], "|") != want {
+		want = strings.ReplaceAll(want, "DIR", d.lib.Env.Dir)
+		if len(d.ran) != 1 || strings.Join(d.ran[0], "|") != want {
 			t.Errorf("%s\n ran %q: %s\nwant %s", line, d.ran, answer.Output, want)
 		}
 	}
@@ -123,7 +127,8 @@ func TestASentenceOnlyReads(t *testing.T) {
 	d := newDesk(t, "claude", titles...)
 	verbs := strings.Fields("fork brief launch resume other codex switch sync transfer init show list")
 	for _, verb := range verbs {
-		for _, sentence := range []string{"SHOP01 %s me on it", "here %s it again", "%s SHOP01 for me", "%s the blue buttons"} {
+		for _, sentence := range []string{"SHOP01 %s me on it", "here %s it again", "%s SHOP01 for me",
+			"%s the blue buttons"} {
 			line := "absorb " + fmt.Sprintf(sentence, verb)
 			answer := d.types(line)
 			for _, args := range d.ran {
@@ -140,7 +145,8 @@ func TestASentenceOnlyReads(t *testing.T) {
 
 func TestAGuessIsOwnedUpTo(t *testing.T) {
 	answer := newDesk(t, "claude", titles...).types("absorb the UI session")
-	if want := `Took "the UI session" to mean SHOP01`; !strings.HasPrefix(answer.Output, want) || !strings.HasPrefix(answer.Notice, want) {
+	if want := `Took "the UI session" to mean SHOP01`; !strings.HasPrefix(answer.Output, want) ||
+		!strings.HasPrefix(answer.Notice, want) {
 		t.Errorf("%+v", answer)
 	}
 }
@@ -148,8 +154,10 @@ func TestAGuessIsOwnedUpTo(t *testing.T) {
 func TestOnlyChatCommandsRun(t *testing.T) {
 	d := newDesk(t, "claude", titles...)
 	for _, line := range []string{
-		"absorb install", "absorb UNINSTALL --purge", "absorb uninstall claude", "absorb web --port 1", "absorb mcp", "absorb hook prompt",
-		"absorb chat absorb", "absorb export SHOP01", "absorb --limit 1 uninstall", "absorb --json web", `handoff --done "open`,
+		"absorb install", "absorb UNINSTALL --purge", "absorb uninstall claude", "absorb web --port 1", "absorb mcp",
+		"absorb hook prompt",
+		"absorb chat absorb", "absorb export SHOP01", "absorb --limit 1 uninstall", "absorb --json web",
+		`handoff --done "open`,
 	} {
 		d.types(line)
 		if slices.ContainsFunc(d.ran, func(args []string) bool { return args[0] != "list" && args[0] != "search" }) {
@@ -163,15 +171,18 @@ func TestAnUnclearDescriptionGoesToAModel(t *testing.T) {
 		d := newDesk(t, "claude", titles...)
 		answer := d.types("absorb fork " + description)
 		var input struct{ Model, Prompt string }
-		if err := json.Unmarshal([]byte(answer.Output), &input); err != nil || input.Model != "haiku" || len(d.ran) > 0 ||
-			!strings.Contains(input.Prompt, description) || strings.Count(input.Prompt, "SHOP0") != len(titles) || !strings.Contains(answer.Lead, "`sa chat absorb NAME fork`") {
+		if err := json.Unmarshal([]byte(answer.Output), &input); err != nil || input.Model != "haiku" ||
+			len(d.ran) > 0 ||
+			!strings.Contains(input.Prompt, description) || strings.Count(input.Prompt, "SHOP0") != len(titles) ||
+			!strings.Contains(answer.Lead, "`sa chat absorb NAME fork`") {
 			t.Errorf("ran %q: %+v", d.ran, answer)
 		}
 	}
 	d := newDesk(t, "codex", titles...)
 	d.searchCode = exitNotFound
 	answer := d.types("absorb money maths")
-	if !strings.Contains(answer.Lead, "yourself") || !strings.Contains(answer.Output, "SHOP03: Invoice totals are wrong") {
+	if !strings.Contains(answer.Lead, "yourself") ||
+		!strings.Contains(answer.Output, "SHOP03: Invoice totals are wrong") {
 		t.Errorf("%+v", answer)
 	}
 }
@@ -194,14 +205,16 @@ func TestPicker(t *testing.T) {
 	}
 	const actions = "[Digest Fork Handoff to other CLI More]"
 	answer := newDesk(t, "claude", titles...).types("absorb")
-	if first := labels(answer, "FIRST"); len(first) != 2 || len(first[0]) != provider.MaxOptions || first[0][0] != "🟠 SHOP05 Upgrade to oauth2" || fmt.Sprint(first[1]) != actions ||
+	if first := labels(answer, "FIRST"); len(first) != 2 || len(first[0]) != provider.MaxOptions ||
+		first[0][0] != "🟠 SHOP05 Upgrade to oauth2" || fmt.Sprint(first[1]) != actions ||
 		fmt.Sprint(labels(answer, "SECOND")) != "[[Ask Brief Handoff]]" || strings.Contains(answer.Lead, "oauth2") {
 		t.Errorf("%+v", answer)
 	}
 	if got := fmt.Sprint(labels(newDesk(t, "claude", "Alone").types("absorb"), "FIRST")); got != "["+actions+"]" {
 		t.Errorf("one session gives %s", got)
 	}
-	if answer := newDesk(t, "codex", titles...).types("absorb"); answer.Output != "output of list" || !strings.Contains(answer.Lead, "`$absorb 2 fork`") {
+	if answer := newDesk(t, "codex", titles...).types("absorb"); answer.Output != "output of list" ||
+		!strings.Contains(answer.Lead, "`$absorb 2 fork`") {
 		t.Errorf("%+v", answer)
 	}
 	if answer := newDesk(t, "claude").types("absorb"); answer.Code != 1 {
@@ -215,8 +228,10 @@ func TestTyped(t *testing.T) {
 	write(t, filepath.Join(lib.Env.Home, ".claude", "commands", "ack.md"), "the user's own")
 	write(t, filepath.Join(lib.Env.Home, ".claude", "skills", "inbox", "SKILL.md"), provider.MarkdownSkill("edited"))
 	for typed, want := range map[string]bool{
-		"claude /absorb": true, "claude \n /absorb\nhere": true, "claude /inbox 1": true, "codex $handoff --done x": true,
-		"claude /handoff": false, "claude /ack 1": false, "claude /absorbent": false, "claude $absorb": false, "claude what is /absorb": false, "codex /absorb": false, "codex ": false,
+		"claude /absorb": true, "claude \n /absorb\nhere": true, "claude /inbox 1": true,
+		"codex $handoff --done x": true,
+		"claude /handoff":         false, "claude /ack 1": false, "claude /absorbent": false, "claude $absorb": false,
+		"claude what is /absorb": false, "codex /absorb": false, "codex ": false,
 	} {
 		source, prompt, _ := strings.Cut(typed, " ")
 		cli, _ := provider.Registry(all.Providers(lib.Env)).Named(session.Source(source))

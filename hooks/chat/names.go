@@ -7,6 +7,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/catalog"
+	"session-absorb/rank"
 )
 
 // isNearest reports the words that choose a session by where and when it ran.
@@ -62,6 +63,9 @@ func bareWord(word string) string {
 
 // leadingNames splits "SHOP01, 3 and here then merge them" into the sessions and the rest.
 func (c *Chat) leadingNames(words []string) (names, rest []string) {
+	if len(words) > 1 && isOneOf(words[0], "last") && c.isPeriod("last "+bareWord(words[1])) {
+		return nil, words
+	}
 	rest = words
 	for len(rest) > 0 {
 		next := rest
@@ -79,6 +83,12 @@ func (c *Chat) leadingNames(words []string) (names, rest []string) {
 		rest = next[1:]
 	}
 	return names, rest
+}
+
+// isPeriod reports words such as "yesterday" or "last week".
+func (c *Chat) isPeriod(text string) bool {
+	_, _, err := rank.Period(text, c.lib.Env.Now())
+	return err == nil
 }
 
 // isListedName is stricter after the first name, where the request may start:

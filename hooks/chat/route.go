@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"session-absorb/absorb/provider"
-	"session-absorb/rank"
 )
 
 // errPlainWords means that the words are none of the exact forms.
@@ -74,15 +73,14 @@ func (c *Chat) isCommand(verb string, rest, flags []string) bool {
 	case "handoff", "inbox", "ack", "fork-myself", "pick":
 		return true
 	case "status":
-		_, _, err := rank.Period(strings.Join(rest, " "), c.lib.Env.Now())
-		return len(rest) < 2 && len(c.namesIn(rest)) == 0 || err == nil
+		return len(rest) < 2 && len(c.namesIn(rest)) == 0 || c.isPeriod(strings.Join(rest, " "))
 	case "blame":
 		return len(rest) < 2
 	case "db", "doctor":
 		return len(rest) == 0
 	case "switch", "sync", "transfer", "init":
-		allNames := !slices.ContainsFunc(rest, func(word string) bool { return !c.isCLI(word) && !c.isName(word, true) })
-		return allNames || len(flags) > 0 || verb == "switch" && len(rest) == 1
+		isProse := func(word string) bool { return !c.isCLI(word) && !c.isName(word, true) }
+		return !slices.ContainsFunc(rest, isProse) || len(flags) > 0 || verb == "switch" && len(rest) == 1
 	}
 	return false
 }

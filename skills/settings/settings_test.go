@@ -71,7 +71,8 @@ func TestAnyLayoutIsRestored(t *testing.T) {
 			`_{_}_`, `_{_"a":_1_}_`, `{_"hooks":_{_}_,_"b":[]_}`, `{_"hooks":{_"Start":_[_]_}_}`,
 			`{_"hooks":{_"Start":[_{}_,_{}_]_,_"Stop":[]_}_}`, `{_"a":1,_}`,
 		}).Draw(t, "shape")
-		gap := rapid.SampledFrom([]string{"", " ", "\n", "\n  ", "\n\n\t", " // note\n", "\n  // note\n  ", " /* note */ ", "/* a\nb */"})
+		gap := rapid.SampledFrom([]string{"", " ", "\n", "\n  ", "\n\n\t", " // note\n", "\n  // note\n  ",
+			" /* note */ ", "/* a\nb */"})
 		for strings.Contains(shape, "_") {
 			shape = strings.Replace(shape, "_", gap.Draw(t, "gap"), 1)
 		}
@@ -136,7 +137,8 @@ func TestTablesComeAndGo(t *testing.T) {
 		"text = '''\n[servers.ours]\n'''\n",
 	} {
 		added, err := AddTable([]byte(text), "servers", "ours", entry{`C:\it's`})
-		if found, _ := HasTable(added, "servers", "ours"); err != nil || !found || !strings.HasPrefix(string(added), text) {
+		if found, _ := HasTable(added, "servers", "ours"); err != nil || !found ||
+			!strings.HasPrefix(string(added), text) {
 			t.Fatalf("%q became %q: %v", text, added, err)
 		}
 		if twice, _ := AddTable(added, "servers", "ours", entry{}); string(twice) != string(added) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"session-absorb/absorb/atomicfile"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -39,10 +40,10 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	folder := scratch
 	if folder == "" {
 		folder = filepath.Join(p.projects(), p.projectName(cwd))
-		provider.RemoveAbandoned(p.projects(), "*")
+		atomicfile.RemoveAbandoned(p.projects(), "*")
 	}
 	path := filepath.Join(folder, id+extension)
-	err := provider.Publish(path, func(file io.Writer) error {
+	err := atomicfile.Publish(path, func(file io.Writer) error {
 		return writeSession(ctx, file, s, id, cwd, p.Env.Now())
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"session-absorb/absorb/atomicfile"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -49,11 +50,11 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	dir := scratch
 	if dir == "" {
 		dir = filepath.Join(p.Home, liveDir, filepath.FromSlash(w.now.Format("2006/01/02")))
-		provider.RemoveAbandoned(filepath.Join(p.Home, liveDir), "*/*/*")
+		atomicfile.RemoveAbandoned(filepath.Join(p.Home, liveDir), "*/*/*")
 	}
 	path := filepath.Join(dir, namePrefix+w.now.Format(nameTime)+"-"+w.thread+".jsonl")
 	// A thread is tied to the provider that it names, and cannot be resumed if that is not configured.
-	err = provider.Publish(path, func(out io.Writer) error { return w.write(ctx, out, s, configured.ModelProvider) })
+	err = atomicfile.Publish(path, func(out io.Writer) error { return w.write(ctx, out, s, configured.ModelProvider) })
 	if err != nil {
 		return provider.Imported{}, fmt.Errorf("cannot write the Codex session in %s: %w", dir, err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"session-absorb/absorb/atomicfile"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -33,12 +34,12 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 	}
 	chats := scratch
 	if chats == "" {
-		provider.RemoveAbandoned(p.Home, "tmp/*/chats")
+		atomicfile.RemoveAbandoned(p.Home, "tmp/*/chats")
 		chats, err = p.chatsFolder(cwd)
 	}
 	path := filepath.Join(chats, filePrefix+now.Format("2006-01-02T15-04")+"-"+id[:shortID]+".jsonl")
 	if err == nil {
-		err = provider.Publish(path, func(out io.Writer) error { return writeSession(ctx, out, s, id, cwd, now) })
+		err = atomicfile.Publish(path, func(out io.Writer) error { return writeSession(ctx, out, s, id, cwd, now) })
 	}
 	if err != nil {
 		return provider.Imported{}, fmt.Errorf(

@@ -16,7 +16,8 @@ func TestAuditHooksFollowsHooksConfig(t *testing.T) {
 	} {
 		p := New(host.At(t.TempDir()))
 		path, _ := p.HookSettings()
-		if err := errors.Join(os.Mkdir(p.Home, 0o700), os.WriteFile(path, []byte(`{"hooksConfig":`+config+`}`), 0o600)); err != nil {
+		if err := errors.Join(os.Mkdir(p.Home, 0o700),
+			os.WriteFile(path, []byte(`{"hooksConfig":`+config+`}`), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 		if problems := p.AuditHooks(nil); (problems != nil) != skipped {
