@@ -136,9 +136,15 @@ func (l *Library) index(scans []catalog.Scan) index.Index {
 	for _, scan := range scans {
 		// A store that cannot be listed at all, such as a locked database, keeps its entries.
 		x.Listed[scan.Provider.CLI().Source] = scan.Complete || len(scan.Refs) > 0
-		x.Transcripts = slices.Grow(x.Transcripts, len(scan.Refs))
-		for i := range scan.Refs {
-			x.Transcripts = append(x.Transcripts, index.NewTranscript(&scan.Refs[i], scan.Provider))
+		refs := scan.Refs
+		if stamper, ok := scan.Provider.(provider.ContentStamper); ok {
+			var err error
+			refs, err = stamper.WithContentStamps(refs)
+			l.warn(err)
+		}
+		x.Transcripts = slices.Grow(x.Transcripts, len(refs))
+		for i := range refs {
+			x.Transcripts = append(x.Transcripts, index.NewTranscript(&refs[i], scan.Provider))
 		}
 	}
 	return x

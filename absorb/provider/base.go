@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -10,8 +9,8 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// Base is the Provider that a CLI value describes. It is also a Launcher, an Annotator
-// and a CopyScanner. A package embeds it to add an ability, or to replace a method.
+// Base is the Provider that a CLI value describes. It is also a Launcher, an Annotator,
+// a CopyScanner and a ContentStamper. A package embeds it to add an ability or replace a method.
 type Base struct {
 	Env  host.Env
 	Home string // the CLI's folder
@@ -49,17 +48,21 @@ func (b *Base) CLI() CLI { return *b.cli }
 
 // Scan implements Provider.
 func (b *Base) Scan() ([]Ref, error) {
-	refs, err := b.cli.Store.Find(b, "")
+	refs, err := b.ScanWithCopies()
 	return slices.DeleteFunc(refs, func(ref Ref) bool { return ref.Superseded }), err
 }
 
 // ScanWithCopies implements CopyScanner.
-func (b *Base) ScanWithCopies() ([]Ref, error) {
-	refs, err := b.cli.Store.Find(b, "")
-	if store, ok := b.cli.Store.(ContentStamper); ok {
-		err = errors.Join(err, store.StampContent(b, refs))
+func (b *Base) ScanWithCopies() ([]Ref, error) { return b.cli.Store.Find(b, "") }
+
+// WithContentStamps implements ContentStamper.
+func (b *Base) WithContentStamps(refs []Ref) ([]Ref, error) {
+	store, ok := b.cli.Store.(RowStore)
+	if !ok {
+		return refs, nil
 	}
-	return refs, err
+	refs = slices.Clone(refs)
+	return refs, store.StampContent(b, refs)
 }
 
 // Locate implements Provider.

@@ -28,7 +28,8 @@ type Ref struct {
 	ModTime time.Time
 	// Stamp changes whenever anything does that Header or Read depends on: a subagent's
 	// file, a fork's parent, or an edit that keeps the size and the modification time.
-	// Equal Refs give equal results, so a cache compares them and nothing else.
+	// Equal Refs give equal results, so a cache compares them and nothing else. For Read,
+	// that holds once they have been through ContentStamper.
 	Stamp uint64
 	// Store says which of a CLI's Stores holds the session.
 	Store int
@@ -53,14 +54,18 @@ type Provider interface {
 	Caller() (id string, inside bool)
 }
 
-// CopyScanner scans for a search, which needs more than a list does.
+// CopyScanner also finds the transcripts that Scan passes over.
 type CopyScanner interface {
 	// ScanWithCopies is Scan, with a Superseded Ref for each further transcript of an
 	// id. Such a copy may hold turns that the current one lacks, and Read takes its Ref.
-	//
-	// In a database, Scan's stamps follow only what a header is made from. These follow every
-	// row of a session, which takes longer.
 	ScanWithCopies() ([]Ref, error)
+}
+
+// ContentStamper serves a cache of what Read returns. In a database, a scan's stamps follow only
+// the rows that a header is made from, since hashing the rest would hold up every list.
+type ContentStamper interface {
+	// WithContentStamps returns a whole scan's refs with stamps that follow every row.
+	WithContentStamps(refs []Ref) ([]Ref, error)
 }
 
 // Annotator adds what a CLI keeps outside its transcripts, and so cannot be

@@ -41,18 +41,18 @@ func (stores Stores) Find(b *Base, id string) ([]Ref, error) {
 // Fill implements Store.
 func (stores Stores) Fill(r *Reader) error { return stores[r.Ref.Store].Fill(r) }
 
-// A ContentStamper is a Store whose stamps from Find cover only what a header is made from.
-type ContentStamper interface {
+// A RowStore is a Store whose stamps from Find cover only what a header is made from.
+type RowStore interface {
 	// StampContent extends the stamps of the store's own refs to all that Read looks at.
 	StampContent(b *Base, refs []Ref) error
 }
 
-// StampContent implements ContentStamper. It relies on Find, which lists each
+// StampContent implements RowStore. It relies on Find, which lists each
 // store's sessions together.
 func (stores Stores) StampContent(b *Base, refs []Ref) error {
 	var errs []error
 	for run := range runsOf(refs, func(ref Ref) int { return ref.Store }) {
-		if store, ok := stores[run[0].Store].(ContentStamper); ok {
+		if store, ok := stores[run[0].Store].(RowStore); ok {
 			errs = append(errs, store.StampContent(b, run))
 		}
 	}

@@ -41,7 +41,7 @@ type sessionContent struct {
 	Size   int64
 }
 
-// StampContent implements ContentStamper.
+// StampContent implements RowStore.
 func (s SQLite) StampContent(b *Base, refs []Ref) error {
 	var errs []error
 	for run := range runsOf(refs, func(ref Ref) string { return ref.Path }) {

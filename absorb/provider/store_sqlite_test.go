@@ -66,11 +66,11 @@ func (k *keyValues) provider() *provider.Base {
 // changedBy runs a statement, and names the sessions that a search would read again.
 func (k *keyValues) changedBy(statement string) (ids string) {
 	k.t.Helper()
-	before, _ := k.provider().ScanWithCopies()
+	before := providertest.ScanContent(k.t, k.provider())
 	k.exec(statement)
-	after, err := k.provider().ScanWithCopies()
-	if err != nil || len(after) != 2 {
-		k.t.Fatalf("ScanWithCopies = %v, %v", after, err)
+	after := providertest.ScanContent(k.t, k.provider())
+	if len(after) != 2 {
+		k.t.Fatalf("the scan found %v", after)
 	}
 	for i, ref := range after {
 		if ref != before[i] {
@@ -96,20 +96,20 @@ func TestAnUpdateInPlaceChangesOnlyItsSession(t *testing.T) {
 
 func TestALargeDatabaseIsHashedAgainOnceItsCLIPauses(t *testing.T) {
 	k := newKeyValues(t, 33<<20)
-	before, _ := k.provider().ScanWithCopies()
+	before := providertest.ScanContent(k.t, k.provider())
 	providertest.Equal(t, "while the CLI writes", k.changedBy(scrubA+extendB), "b")
-	if after, _ := k.provider().ScanWithCopies(); after[0] == before[0] {
+	if after := providertest.ScanContent(k.t, k.provider()); after[0] == before[0] {
 		t.Error("the update was not noticed by the next scan")
 	}
 }
 
 func TestAnUnchangedDatabaseIsNotQueried(t *testing.T) {
 	k := newKeyValues(t, 0)
-	want, _ := k.provider().ScanWithCopies()
+	want := providertest.ScanContent(k.t, k.provider())
 	k.db.SetMaxOpenConns(1)
 	if _, err := k.db.Exec("BEGIN EXCLUSIVE"); err != nil {
 		t.Fatal(err)
 	}
-	got, err := k.provider().ScanWithCopies()
-	providertest.Equal(t, "the scan of a locked database", []any{got, len(got), err}, []any{want, 2, nil})
+	got := providertest.ScanContent(k.t, k.provider())
+	providertest.Equal(t, "the scan of a locked database", []any{got, len(got)}, []any{want, 2})
 }

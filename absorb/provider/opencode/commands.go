@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/repo"
@@ -33,18 +32,6 @@ type template struct {
 
 // commandsOf returns a function that gives a prompt as it was typed in cwd.
 func (p *Provider) commandsOf(cwd string) func(prompt string) string {
-	templates := sync.OnceValue(func() (all []template) {
-		roots := []string{p.configDir, p.Env.Get("OPENCODE_CONFIG_DIR"), filepath.Join(cwd, ".opencode")}
-		if tree, ok := repo.Find(cwd); ok && tree.Root != cwd {
-			roots = append(roots, filepath.Join(tree.Root, ".opencode"))
-		}
-		for _, root := range roots {
-			if filepath.IsAbs(root) {
-				all = append(all, p.templatesIn(root)...)
-			}
-		}
-		return all
-	})
 	return func(prompt string) string {
 		if len(prompt) < minFixedText {
 			return prompt
@@ -55,7 +42,7 @@ func (p *Provider) commandsOf(cwd string) func(prompt string) string {
 		if typed, ok := skillAsTyped(prompt); ok {
 			return typed
 		}
-		for _, t := range templates() {
+		for _, t := range p.templatesFor(cwd) {
 			if typed, ok := t.match(prompt); ok {
 				return typed
 			}
@@ -64,26 +51,35 @@ func (p *Provider) commandsOf(cwd string) func(prompt string) string {
 	}
 }
 
-func (p *Provider) templatesIn(root string) []template {
+// templatesFor returns the user's commands and those of a folder's project.
+func (p *Provider) templatesFor(cwd string) []template {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	templates, known := p.templates[root]
-	if known {
+	if templates, known := p.templates[cwd]; known {
 		return templates
 	}
-	for _, name := range []string{"commands", "command"} {
-		folder := filepath.Join(root, name)
-		_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, _ fs.DirEntry, _ error) error { // most are absent
-			if command, ok := strings.CutSuffix(path, ".md"); ok {
-				templates = append(templates, readTemplate(command, filepath.Join(folder, path)))
-			}
-			return nil
-		})
+	roots := []string{p.configDir, p.Env.Get("OPENCODE_CONFIG_DIR"), filepath.Join(cwd, ".opencode")}
+	if tree, ok := repo.Find(cwd); ok && tree.Root != cwd {
+		roots = append(roots, filepath.Join(tree.Root, ".opencode"))
 	}
-	if p.templates == nil {
-		p.templates = map[string][]template{}
+	var templates []template
+	for _, root := range roots {
+		if filepath.IsAbs(root) {
+			templates = append(templates, templatesIn(filepath.Join(root, "commands"))...)
+			templates = append(templates, templatesIn(filepath.Join(root, "command"))...)
+		}
 	}
-	p.templates[root] = templates
+	p.templates[cwd] = templates
+	return templates
+}
+
+func templatesIn(folder string) (templates []template) {
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, _ fs.DirEntry, _ error) error { // most are absent
+		if command, ok := strings.CutSuffix(path, ".md"); ok {
+			templates = append(templates, readTemplate(command, filepath.Join(folder, path)))
+		}
+		return nil
+	})
 	return templates
 }
 

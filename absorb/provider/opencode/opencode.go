@@ -58,7 +58,10 @@ type Provider struct {
 
 // New returns the provider for the store that env points to.
 func New(env host.Env) *Provider {
-	p := &Provider{configDir: filepath.Join(env.Folder("XDG_CONFIG_HOME", ".config"), program)}
+	p := &Provider{
+		configDir: filepath.Join(env.Folder("XDG_CONFIG_HOME", ".config"), program),
+		templates: map[string][]template{},
+	}
 	own := cli
 	own.Store = newStore(p)
 	p.Base = provider.New(&own, env)

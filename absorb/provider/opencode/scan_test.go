@@ -38,9 +38,9 @@ func TestTheRefFollowsEveryChange(t *testing.T) {
 
 func TestASearchNoticesAnUpdateInTheMiddleAndNoOtherSessionChanges(t *testing.T) {
 	s := sampleStore(t, host.At(t.TempDir()))
-	before, _ := s.ScanWithCopies()
+	before := providertest.ScanContent(t, s)
 	s.exec("UPDATE part SET data = replace(data, 'not applied', 'NOT APPLIED') WHERE session_id = ?", fixID)
-	after, _ := s.ScanWithCopies()
+	after := providertest.ScanContent(t, s)
 	var changed []string
 	for i, ref := range after {
 		if ref != before[i] {

@@ -8,14 +8,14 @@ import (
 )
 
 // A session's row is not touched while a reply streams in, so the time of its last change
-// is also sought in its last message. The title may come from its first.
+// is also sought in its last message. The title may come from one of its first.
 const listV1 = `SELECT s.id,
 	max(s.time_updated, ifnull(last.time_updated, 0),
 		ifnull((SELECT max(time_updated) FROM part WHERE message_id = last.id), 0),
 		ifnull((SELECT max(time_updated) FROM session WHERE parent_id = s.id), 0)),
 	concat_ws(' ', s.title, s.directory, s.revert, s.time_archived, last.id, last.data,
-		(SELECT group_concat(data) FROM part WHERE octet_length(data) < 100000 AND message_id =
-			(SELECT id FROM message WHERE session_id = s.id ORDER BY time_created, id LIMIT 1)))
+		(SELECT group_concat(data) FROM part WHERE octet_length(data) < 100000 AND message_id IN (SELECT last.id UNION
+			SELECT * FROM (SELECT id FROM message WHERE session_id = s.id ORDER BY time_created, id LIMIT 3))))
 	FROM session s LEFT JOIN message last ON last.id =
 		(SELECT id FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 1)
 	WHERE s.id IN (SELECT ?1 UNION ALL SELECT id FROM session WHERE ?1 = '' AND parent_id IS NULL)`

@@ -211,3 +211,19 @@ func checkTurns(t testing.TB, turns []session.Turn) {
 		}
 	}
 }
+
+// ScanContent returns the refs that a search goes by.
+func ScanContent(t testing.TB, p interface {
+	provider.CopyScanner
+	provider.ContentStamper
+}) []provider.Ref {
+	t.Helper()
+	refs, err := p.ScanWithCopies()
+	if err == nil {
+		refs, err = p.WithContentStamps(refs)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return refs
+}
