@@ -99,8 +99,6 @@ func Read(lib *absorb.Library, id int64) (Item, string, error) {
 	if err != nil {
 		return Item{}, "", err
 	}
-	if !item.Own {
-		_ = data.MarkRead(id, lib.Catalog.Viewer()) // reading works where nothing can be saved
-	}
+	_ = data.MarkRead(id, lib.Catalog.Viewer()) // reading works where nothing can be saved
 	return item, lib.Clean(text), nil
 }

@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -29,6 +30,12 @@ func (r *Request) AddWords(lib *absorb.Library, text string) {
 	if note != "" {
 		r.Notes.Pending = append([]string{note}, r.Notes.Pending...)
 	}
+}
+
+// IsUndo reports words that ask to withdraw the last handoff, and are no note.
+func IsUndo(text string) bool {
+	verb, object := cutWord(strings.ToLower(strings.Trim(text, " .!")))
+	return verb == "undo" && slices.Contains([]string{"", "it", "that", "last"}, object)
 }
 
 func cutWord(text string) (word, rest string) {

@@ -50,8 +50,8 @@ func (s *Store) Announced(targets []Target, now time.Time, limit int) ([]Handoff
 		ORDER BY id DESC LIMIT ?3`, asJSON(ranges), now.UnixMilli(), limit)
 }
 
-// ExpiredUnread returns, newest first, those that nobody read among the last few
-// handoffs to expire of a sender, and of any session in folder unless that is empty.
+// ExpiredUnread returns, newest first, those of the last few handoffs to expire that nobody but
+// their sender read. It looks at those of sender, and of any session in folder unless that is empty.
 func (s *Store) ExpiredUnread(sender session.Key, folder string, now time.Time) ([]Handoff, error) {
 	const lastToExpire = " AND " + isAnnounced + " AND expires_at <= ?3 ORDER BY expires_at DESC LIMIT 3"
 	return query(s, scanHandoff, selectHandoffs+`WHERE id IN (
@@ -59,5 +59,6 @@ func (s *Store) ExpiredUnread(sender session.Key, folder string, now time.Time) 
 			WHERE session_id = ?1 AND ?1 != ''`+lastToExpire+`) UNION
 		SELECT * FROM (SELECT id FROM handoffs INDEXED BY handoffs_by_folder
 			WHERE cwd = ?2 AND ?2 != ''`+lastToExpire+`))
-		AND id NOT IN (SELECT handoff FROM handoff_reads) ORDER BY id DESC`, sender.ID, folder, now.UnixMilli())
+		AND NOT EXISTS (SELECT 1 FROM handoff_reads WHERE handoff = id AND viewer != source || ':' || session_id)
+		ORDER BY id DESC`, sender.ID, folder, now.UnixMilli())
 }

@@ -185,7 +185,8 @@ func (s *Store) Withdraw(id int64, now time.Time) error {
 	return err
 }
 
-// MarkRead records that a viewer has just been shown a handoff's brief.
+// MarkRead records that a viewer has just been shown a handoff's brief. A session's
+// name as a viewer is SOURCE:ID.
 func (s *Store) MarkRead(id int64, viewer string) error {
 	_, err := s.exec("REPLACE INTO handoff_reads (handoff, viewer) VALUES (?, ?)", id, viewer)
 	return err

@@ -40,7 +40,7 @@ func (a *app) handoffCommand() *cli.Command {
 				return err
 			}
 			words := strings.Join(c.Args().Slice(), " ")
-			if strings.EqualFold(words, "undo") {
+			if handoff.IsUndo(words) {
 				return a.undoHandoff(e)
 			}
 			request, err := a.handoffRequest(c, e)

@@ -171,6 +171,7 @@ func TestTheSenderHearsOnceOfAHandoffThatNobodyRead(t *testing.T) {
 		h.types(n, "/handoff finish it")
 	}
 	h.types(3, "/inbox 2")
+	h.types(1, "/inbox 1") // the sender's own look does not count
 	told := func(n int, event string) string {
 		return h.hook("claude", event, h.payload(n, "Hello", "")).SystemMessage
 	}

@@ -154,10 +154,11 @@ func (a *app) menu(entries []absorb.Entry, snapshot int64) string {
 			a.lib.Folder(e.Cwd), termtext.Age(e.UpdatedAt, a.env.Now()), e.Condition(), marks(e))
 	}
 	if snapshot > 0 {
-		fmt.Fprintf(&text, "\nChoose by number or alias, as in `sa digest 1`. This is snapshot %d.\n", snapshot)
+		fmt.Fprintf(&text, "\nChoose by number or alias, as in `%s`. This is snapshot %d.\n",
+			a.asTyped("digest 1"), snapshot)
 	} else {
-		fmt.Fprintf(&text, "\nThis menu was not saved, so choose by name and not by number, as in `sa digest %s`.\n",
-			entries[0].Name())
+		fmt.Fprintf(&text, "\nThis menu was not saved, so choose by name and not by number, as in `%s`.\n",
+			a.asTyped("digest "+entries[0].Name()))
 	}
 	return text.String()
 }

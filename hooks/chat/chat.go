@@ -97,6 +97,9 @@ func (c *Chat) Say(ctx context.Context, skill string, words []string) Answer {
 	case len(words) == 1 && isOneOf(words[0], "help", "--help", "-h"):
 		return c.help()
 	}
+	if len(words) > 2 && isOneOf(words[0], "pick") && !isFlag(words[2]) && c.isName(words[1], true) {
+		words = words[1:] // "pick 2 fork" is "2 fork"
+	}
 	command, err := c.route(words)
 	if unclear, ok := errors.AsType[*unclearError](err); ok {
 		return c.delegate(ctx, unclear)

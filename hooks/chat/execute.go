@@ -10,6 +10,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"session-absorb/absorb/session"
 	"session-absorb/handoff"
 )
 
@@ -52,16 +53,22 @@ func (c *Chat) answer(args []string, result Result) Answer {
 	} else if args[0] == "switch" {
 		answer.Lead += " Say where the work went, and do no more of it here."
 	}
-	// The user sees the outcome even if the model cannot answer, as at a rate limit.
-	headline := result.Stdout
-	if result.Code != 0 || strings.TrimSpace(headline) == "" {
-		headline = answer.Output
-	}
-	if args[0] != "ack" { // which prints a line for each handoff
-		headline, _, _ = strings.Cut(strings.TrimLeft(headline, "# \n"), "\n")
-	}
-	answer.Notice = c.lib.Line(headline, maxNotice)
+	answer.Notice = c.lib.Line(headline(args[0], result), maxNotice)
 	return answer
+}
+
+// headline shows the user the outcome even if the model cannot answer, as at a rate limit.
+func headline(command string, result Result) string {
+	text := result.Stdout
+	if result.Code != 0 || strings.TrimSpace(text) == "" {
+		text = strings.TrimPrefix(result.Stderr, "sa: ") + text
+	}
+	if command == "ack" { // which prints a line for each handoff
+		return text
+	}
+	text = strings.TrimPrefix(text, session.QuoteNotice)
+	line, _, _ := strings.Cut(strings.TrimLeft(text, "# \n"), "\n")
+	return line
 }
 
 // onlyHandoff returns the id of the waiting handoff, if there is just one that is not superseded.

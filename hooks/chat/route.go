@@ -48,8 +48,6 @@ func (c *Chat) routeVerb(prose, flags []string) (command, error) {
 		return commandOf(verb, rest...)
 	case verb == "search":
 		return commandOf(verb, keepPhrases(rest)...)
-	case verb == "pick" && len(rest) > 1:
-		return c.act(rest[0], rest[1:], flags)
 	case isOneOf(verb, "list", "ls") && (len(rest) < 2 || len(flags) > 0):
 		if !hasFlag(flags, "--json", "--plain", "--chat-menu") {
 			rest = append(slices.Clone(rest), "--chat-menu")
@@ -70,11 +68,11 @@ func (c *Chat) routeVerb(prose, flags []string) (command, error) {
 // isCommand tells "switch codex" from "switch statement in the parser".
 func (c *Chat) isCommand(verb string, rest, flags []string) bool {
 	switch verb {
-	case "handoff", "inbox", "ack", "fork-myself", "pick":
+	case "handoff", "inbox", "ack", "fork-myself":
 		return true
 	case "status":
 		return len(rest) < 2 && len(c.namesIn(rest)) == 0 || c.isPeriod(strings.Join(rest, " "))
-	case "blame":
+	case "blame", "pick":
 		return len(rest) < 2
 	case "db", "doctor":
 		return len(rest) == 0

@@ -34,7 +34,9 @@ func Split(text string) ([]string, error) {
 	}
 	if err != nil {
 		words = strings.Fields(text)
-		if slices.ContainsFunc(words, isFlag) {
+		// In prose, and after a number as in 27", a lone mark is text.
+		opensQuote := func(word string) bool { return word[0] == '"' || strings.Contains(word, `="`) }
+		if slices.ContainsFunc(words, isFlag) && slices.ContainsFunc(words, opensQuote) {
 			return nil, errors.New(`a quotation mark is not closed. Close it, or write \" for the mark itself`)
 		}
 	}

@@ -20,6 +20,7 @@ func TestSplit(t *testing.T) {
 		"\"a, \\\"b\\\" $HOME `c`\r\n\nd 🎉\"": {"a, \"b\" $HOME `c`\n\nd 🎉"},
 		`--cwd C:\Users\dev\ x "a\nb" \`:      {"--cwd", `C:\Users\dev x`, `a\nb`, `\`},
 		`the 27" monitor`:                     {"the", `27"`, "monitor"},
+		`--done the 27" one`:                  {"--done", "the", `27"`, "one"},
 		`--done ""`:                           {"--done", ""},
 	} {
 		if got, err := Split(text); err != nil || !slices.Equal(got, want) {
