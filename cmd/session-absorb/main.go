@@ -7,6 +7,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"session-absorb/absorb/host"
 )
@@ -15,6 +17,7 @@ import (
 var version string
 
 func main() {
+	delayFirstCollection()
 	env, err := host.Current()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "sa:", err)
@@ -22,4 +25,12 @@ func main() {
 	}
 	in := invocation{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(run(context.Background(), in, os.Args[1:]))
+}
+
+// delayFirstCollection lets the heap reach 16 MiB, and not 4, before the first garbage
+// collection. A list ends before that, and is over its budget otherwise.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(400)
+	restore := func(percent int) { debug.SetGCPercent(percent) }
+	runtime.AddCleanup(new([32]byte), restore, usual)
 }
