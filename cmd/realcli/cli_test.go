@@ -3,6 +3,9 @@
 package realcli
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -14,7 +17,9 @@ type cli struct {
 	name       string // of the program, and in the product's flags
 	npmPackage string
 	version    string
-	api        mock.API
+	// folder is an npm prefix of its own, below the suite's. Such a CLI is in a world only after add.
+	folder string
+	api    mock.API
 	// transcripts matches the files that hold conversations, for find -path. A database has none.
 	transcripts string
 	// configure points the CLI at the mock and answers its first-run questions.
@@ -54,7 +59,38 @@ type cli struct {
 	edit  func(path, oldLine, newLine string) mock.Call
 }
 
+// clis are in every world.
 var clis = []*cli{claude, codex, gemini, opencode}
+
+// apart are the programs that have a folder.
+var apart = []*cli{
+	node22,
+	opencode2,
+}
+
+// node22 runs the CLIs that add puts in a world, whichever Node.js the machine has.
+var node22 = &cli{name: "node", npmPackage: "node", version: "22.24.0", folder: "node22"}
+
+// bin is the folder that holds the CLI's program.
+func (c *cli) bin(prefix string) string { return filepath.Join(prefix, c.folder, "node_modules/.bin") }
+
+// add puts CLIs on the world's PATH and sets them up, unless they are there.
+func (w *world) add(added ...*cli) *world {
+	w.t.Helper()
+	prefix, err := npmPrefix()
+	w.must(err)
+	for _, c := range added {
+		launcher := filepath.Join(w.root, "bin", c.name)
+		if _, err := os.Stat(launcher); err == nil || c.folder == "" {
+			continue
+		}
+		const script = "#!/bin/sh\nPATH='%s':$PATH exec '%s' \"$@\"\n"
+		w.write(launcher, fmt.Sprintf(script, node22.bin(prefix), filepath.Join(c.bin(prefix), c.name)))
+		w.must(os.Chmod(launcher, 0o755))
+		c.configure(w)
+	}
+	return w
+}
 
 // hooked are the CLIs whose prompt hook runs a chat command before the model sees it.
 var hooked = []*cli{claude, codex}
@@ -70,7 +106,7 @@ func other(c *cli) *cli {
 // each runs test once for each of the CLIs, in a world of its own.
 func each(t *testing.T, clis []*cli, test func(*world, *cli)) {
 	for _, c := range clis {
-		t.Run(c.name, func(t *testing.T) { test(newWorld(t), c) })
+		t.Run(c.name, func(t *testing.T) { test(newWorld(t).add(c), c) })
 	}
 }
 

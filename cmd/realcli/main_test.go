@@ -120,7 +120,11 @@ func installCLIs() error {
 		return err
 	}
 	defer lock.Close()
-	return errors.Join(installInto(prefix, clis...), installInto(filepath.Join(prefix, opencode2Folder), opencode2))
+	errs := []error{installInto(prefix, clis...)}
+	for _, c := range apart {
+		errs = append(errs, installInto(filepath.Join(prefix, c.folder), c))
+	}
+	return errors.Join(errs...)
 }
 
 func installInto(prefix string, clis ...*cli) error {

@@ -15,12 +15,10 @@ import (
 	"session-absorb/cmd/realcli/mock"
 )
 
-// opencode2Folder holds OpenCode 2 apart from the other CLIs, since its program has version 1's name.
-const opencode2Folder = "opencode2"
-
 // opencode2 takes version 1's settings, and its place in a world that was upgraded.
 var opencode2 = &cli{
 	name: "opencode", npmPackage: "@opencode/cli", version: "2.2.5", api: mock.Chat,
+	folder: "opencode2", // since its program has version 1's name
 
 	headless: func(id string) []string { return withID("--session", id, "opencode", "run", "--format", "json") },
 	resume:   func(id string) []string { return []string{"--session", id} },
@@ -44,7 +42,7 @@ func (w *world) upgradeOpenCode() *world {
 	prefix, err := npmPrefix()
 	w.must(err)
 	w.must(os.MkdirAll(w.inHome(".local/bin"), 0o755))
-	w.must(os.Symlink(filepath.Join(prefix, opencode2Folder, "node_modules/.bin/opencode"), w.inHome(".local/bin/opencode")))
+	w.must(os.Symlink(filepath.Join(opencode2.bin(prefix), opencode2.name), w.inHome(".local/bin/opencode")))
 	// Each world's background service needs a port of its own.
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	w.must(err)
