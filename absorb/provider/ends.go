@@ -20,10 +20,10 @@ type Window struct {
 func (w Window) Messages() int { return 2 * w.Size }
 
 const (
-	windowBytes  = 16 << 10
+	windowBytes  = 4 << 10
 	windowGrowth = 8
 	// modelWindow is as far back as a model's name is sought. A transferred copy has none.
-	modelWindow = 64
+	modelWindow = 512
 )
 
 // headerFromEnds widens each window until it holds what a header takes from that end.
