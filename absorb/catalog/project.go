@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/repo"
+	"session-absorb/absorb/internal/repo"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/repo"
+	"session-absorb/absorb/internal/repo"
 	"session-absorb/absorb/session"
 )
 

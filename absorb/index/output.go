@@ -6,7 +6,7 @@ import (
 	"hash/crc32"
 	"strings"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

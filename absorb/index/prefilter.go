@@ -1,8 +1,8 @@
 package index
 
 import (
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 	"session-absorb/rank"
 )

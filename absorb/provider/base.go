@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/provider/running"
+	"session-absorb/absorb/internal/running"
 	"session-absorb/absorb/session"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"iter"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 )
 
 // ReadSettings decodes a JSON file that may have comments. A missing file is

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/termtext"
 )
 

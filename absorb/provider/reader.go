@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"session-absorb/absorb/changes"
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 )

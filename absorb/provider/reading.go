@@ -3,7 +3,7 @@ package provider
 import (
 	"strings"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

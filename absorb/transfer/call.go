@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

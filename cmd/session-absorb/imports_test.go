@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"absorb/store"},
 	{"absorb/provider/...", "absorb/atomicfile"},
 	{"absorb/progress"},
-	{"absorb/changes", "absorb/repo", "rank/..."},
+	{"absorb/changes", "absorb/internal/...", "rank/..."},
 	{"absorb/host", "absorb/termtext", "absorb/redact/...", "absorb/generated", "absorb/shell", "absorb/sqlite", "absorb/session"},
 }
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 

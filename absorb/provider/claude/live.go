@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"session-absorb/absorb/provider/running"
+	"session-absorb/absorb/internal/running"
 	"session-absorb/absorb/session"
 )
 

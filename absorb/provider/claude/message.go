@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 )
 
 // message is the API message in a user or assistant record.

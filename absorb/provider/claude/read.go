@@ -1,8 +1,8 @@
 package claude
 
 import (
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 )
 
 // sessionReader is what a session's conversations, its own and its subagents', share.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/go-faster/jx"
 	"github.com/gofrs/flock"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/sqlite"
 )

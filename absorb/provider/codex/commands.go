@@ -9,8 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 	"session-absorb/absorb/session"
 )
 

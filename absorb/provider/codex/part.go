@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 )
 
 const noLimit = math.MaxInt64

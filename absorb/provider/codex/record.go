@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-faster/jx"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 )
 
 // record is a line with its envelope, payload and item laid flat, so that it is

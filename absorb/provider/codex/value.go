@@ -7,7 +7,7 @@ import (
 	"github.com/go-faster/jx"
 	"github.com/tidwall/gjson"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 )
 
 // value is undecoded JSON, a slice of the line that holds it. It is empty for a

@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 )
 
 // marker is the file in which a project's folder names the project's path.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 

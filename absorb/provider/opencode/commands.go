@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"session-absorb/absorb/provider/jsonl"
-	"session-absorb/absorb/repo"
+	"session-absorb/absorb/internal/jsonl"
+	"session-absorb/absorb/internal/repo"
 )
 
 // OpenCode stores a custom command or skill expanded, with no mark. What the

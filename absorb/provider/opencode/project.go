@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"session-absorb/absorb/host"
+	"session-absorb/absorb/internal/jsonl"
+	"session-absorb/absorb/internal/repo"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
-	"session-absorb/absorb/repo"
 )
 
 const globalProject = "global"

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/jsonl"
 )
 
 // storage is the archive of releases before 1.2: a file for each session, message and part.

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"session-absorb/absorb/provider/jsonl"
+	"session-absorb/absorb/internal/jsonl"
 )
 
 func open(t testing.TB, name string, data []byte) *jsonl.File {
