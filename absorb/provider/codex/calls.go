@@ -114,7 +114,11 @@ func serverPrefix(namespace string) string {
 // describeCall goes by the table of tools, and adds what that cannot say.
 func (c *conversation) describeCall(call *session.Call, r *record, arguments value) {
 	call.Input = c.part.arguments.Payload(r.line, arguments)
-	input := provider.ParseValue(string(arguments.unquoted()))
+	object := arguments.text()
+	if !arguments.isString() {
+		object = string(arguments)
+	}
+	input := provider.ParseValue(object)
 	cli.Tools.Describe(call, input)
 	switch call.Kind {
 	case session.CommandTool:
@@ -158,7 +162,7 @@ func (c *conversation) takeResult(r *record) {
 	case open.polls != "":
 		c.takePoll(call, open.polls, result)
 	case result.process != "" && !open.reported:
-		c.startProcess(result.process, id, result.output)
+		c.startProcess(result.process, open.place, result.output)
 	case call.Kind == session.TasksTool && call.Status == session.Succeeded:
 		if r.output.isString() && !r.output.is(planUpdated) {
 			call.Status = session.Failed

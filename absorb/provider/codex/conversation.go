@@ -12,6 +12,9 @@ import (
 	"session-absorb/absorb/session"
 )
 
+// maxRunningTurns is for how many turns a call without a result is waited for.
+const maxRunningTurns = 500
+
 // conversation builds a session from records, in the order they were written. It adds the
 // turns itself, since a turn is known before its calls are, and a later record can withdraw it.
 type conversation struct {
@@ -219,6 +222,14 @@ func (c *conversation) last() *session.Turn {
 func (c *conversation) closeRequest() {
 	c.closeScripts()
 	c.request = request{}
+	// Only a command that still runs can be reported on in a later request.
+	running := map[string]openCall{}
+	for id, open := range c.calls {
+		if c.call(open.place).Status == session.Unanswered && len(c.Turns)-open.turn < maxRunningTurns {
+			running[id] = open
+		}
+	}
+	c.calls = running
 }
 
 func (c *conversation) finish() {

@@ -112,3 +112,10 @@ func TestAPolledCommandGetsAllItsOutput(t *testing.T) {
 		providertest.Equal(t, "output", calls(s)[0].Output.Text(), "abc")
 	}
 }
+
+func TestACommandThatEndsInALaterRequestIsListedOnce(t *testing.T) {
+	s := readLines(t, typed("go"), function("1", "exec_command", `{"cmd":"make"}`),
+		output("1", "Process running with session ID 7\nOutput:\n"), said("It runs."), typed("and?"),
+		ran("1", "make", 2, "boom"))
+	providertest.Equal(t, "calls", describe(calls(s)), []string{"command failed make"})
+}

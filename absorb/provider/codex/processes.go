@@ -9,13 +9,13 @@ import (
 // process is a command that outlived its own call. The model polls it for the rest of
 // its output, and for its exit code.
 type process struct {
-	callID  string
+	place
 	outputs []session.Payload
 }
 
-func (c *conversation) startProcess(id, callID string, output session.Payload) {
+func (c *conversation) startProcess(id string, command place, output session.Payload) {
 	c.closeProcess(id) // Codex uses an id again once it has been restarted
-	c.processes[id] = &process{callID: callID, outputs: []session.Payload{output}}
+	c.processes[id] = &process{place: command, outputs: []session.Payload{output}}
 }
 
 // takePoll gives a poll's output and exit code to the command that it looked in on.
@@ -33,11 +33,11 @@ func (c *conversation) takePoll(poll *session.Call, id string, result result) {
 	if !result.exited {
 		return
 	}
-	if open := c.calls[polled.callID]; !open.reported {
-		c.call(open.place).Status = result.status
-		c.call(open.place).Exit = result.exit
-	}
 	c.closeProcess(id)
+	if command := c.call(polled.place); command.Status == session.Unanswered {
+		command.Status = result.status
+		command.Exit = result.exit
+	}
 }
 
 // closeProcess gives a command all the output that was seen of it, unless an event has given more.
@@ -54,9 +54,7 @@ func (c *conversation) closeProcess(id string) {
 	for _, output := range closed.outputs {
 		polled.WriteString(output.Text())
 	}
-	open := c.calls[closed.callID]
-	command := c.call(open.place)
-	if !open.reported || len(command.Output.Text()) < polled.Len() {
+	if command := c.call(closed.place); len(command.Output.Text()) < polled.Len() {
 		command.Output = session.Inline(polled.String())
 	}
 }

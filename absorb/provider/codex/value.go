@@ -37,7 +37,7 @@ func (v value) text() string {
 
 // start decodes the first few lines of a string.
 func (v value) start() string {
-	const length = 512
+	const length = 256
 	if len(v) <= length || !v.isString() {
 		return v.text()
 	}
