@@ -22,6 +22,8 @@ func (w Window) Messages() int { return 2 * w.Size }
 const (
 	windowBytes  = 4 << 10
 	windowGrowth = 8
+	// A smallFile is read whole, which also finds a title that was set in its middle.
+	smallFile = 32 << 10
 	// modelWindow is as far back as a model's name is sought. A transferred copy has none.
 	modelWindow = 512
 )
@@ -69,7 +71,7 @@ func (b *Base) widen(ref Ref, last bool, enough func(session.Header, int) bool) 
 // linesInWindow yields whole lines, however long: those that reach into the Window.
 func (r *Reader) linesInWindow(file *jsonl.File) iter.Seq[jsonl.Line] {
 	size := int64(r.Window.Size) * windowBytes
-	if size == 0 || file.Path() != r.Path || file.Size() <= 2*size {
+	if size == 0 || file.Path() != r.Path || file.Size() <= max(2*size, smallFile) {
 		return file.Lines(0, file.Size())
 	}
 	r.Partial = true

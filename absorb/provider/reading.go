@@ -41,7 +41,8 @@ func ShellCall(id, tool, command string) session.Call {
 
 // TaskStatus reads a task's status, and reports whether it is still on the list.
 func TaskStatus(name string) (status session.TaskStatus, stands bool) {
-	if status = session.TaskStatus(name); status == session.Completed || status == session.InProgress {
+	status = session.TaskStatus(name)
+	if status == session.Completed || status == session.InProgress {
 		return status, true
 	}
 	return session.Pending, name != "deleted" && name != "cancelled"

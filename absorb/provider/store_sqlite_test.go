@@ -91,7 +91,12 @@ func TestAnUpdateInPlaceChangesOnlyItsSession(t *testing.T) {
 	providertest.Equal(t, "another table", k.changedBy("CREATE TABLE other (x)"), "")
 	providertest.Equal(t, "an update beside the CLI's own write", k.changedBy(scrubA+extendB), "ab")
 	s := providertest.Read(t, k.provider(), "a")
-	providertest.Equal(t, "session", []any{providertest.Outline(s.Turns), len(s.Warnings)}, []any{[]string{"user: ********"}, 0})
+	providertest.Equal(
+		t,
+		"session",
+		[]any{providertest.Outline(s.Turns), len(s.Warnings)},
+		[]any{[]string{"user: ********"}, 0},
+	)
 }
 
 func TestALargeDatabaseIsHashedAgainOnceItsCLIPauses(t *testing.T) {

@@ -114,7 +114,12 @@ func TestAStampFollowsTheTranscriptAndItsSidecars(t *testing.T) {
 		}
 	}
 	ref, _ := p.Locate("s")
-	providertest.Equal(t, "files and title", []any{len(p.Files(ref)), providertest.Read(t, p, "s").Title}, []any{3, "Named"})
+	providertest.Equal(
+		t,
+		"files and title",
+		[]any{len(p.Files(ref)), providertest.Read(t, p, "s").Title},
+		[]any{3, "Named"},
+	)
 }
 
 func TestAListHasOneCopyAndASearchHasBoth(t *testing.T) {
@@ -135,7 +140,11 @@ func TestAListHasOneCopyAndASearchHasBoth(t *testing.T) {
 func TestARecordThatFollowsATornOneIsKept(t *testing.T) {
 	const torn = `{"is":"reply","usage":{"in":{"n":1}},"text":"a \"{quoted}\" reply"}`
 	for cut := 1; cut < len(torn); cut++ {
-		s := providertest.Read(t, oneSession(t, torn[:cut]+line("user", `say "}"`), torn[:cut], line("reply", "ok")), "s")
+		s := providertest.Read(
+			t,
+			oneSession(t, torn[:cut]+line("user", `say "}"`), torn[:cut], line("reply", "ok")),
+			"s",
+		)
 		providertest.Equal(t, torn[:cut], providertest.Outline(s.Turns), []string{`user: say "}"`, "assistant: ok"})
 		if len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0], "2 damaged records") {
 			t.Errorf("%s: warnings = %q", torn[:cut], s.Warnings)
@@ -178,11 +187,33 @@ func TestAHeaderFromTheEndsIsThatOfAFullRead(t *testing.T) {
 	}
 }
 
+func TestATreeKeepsTheBranchOfItsLastRecord(t *testing.T) {
+	node := func(id, parent, kind string) string {
+		return fmt.Sprintf(`{"id":%q,"parent":%s,"is":%q,"text":%[1]q}`, id, parent, kind)
+	}
+	home := t.TempDir()
+	write(t, home, "s.jsonl", `{"id":"s","is":"user","text":"outside"}`,
+		node("dropped", "null", "user"), node("a", "null", "user"), node("b", `"a"`, "reply"),
+		node("c", `"b"`, "user"), node("d", `"c"`, "reply"), node("e", `"b"`, "user"), node("f", `"lost"`, "reply"))
+	read := func(r *provider.Reader) error {
+		r.AddTree(r.Records(r.Path), "id", "parent", addRecord)
+		return nil
+	}
+	cli := &provider.CLI{Store: provider.Files{Globs: []string{"{id}.jsonl"}, Read: read}}
+	s := providertest.Read(t, provider.New(cli, host.At(home)), "s")
+	providertest.Equal(t, "turns", providertest.Outline(s.Turns),
+		[]string{"user: outside", "user: a", "assistant: b", "user: e", "assistant: f"})
+	providertest.Equal(t, "rewinds", s.Rewound, []session.Rewind{{After: 1, Turns: 1}, {After: 3, Turns: 2}})
+}
+
 func TestAnotherCLIsToolIsUnderstood(t *testing.T) {
 	p := oneSession(t, `{"is":"call","name":"edit","input":{"target":"/a.go"}}`)
 	providertest.Equal(t, "alone", providertest.Read(t, p, "s").Turns[0].Calls[0].Kind, session.OtherTool)
 	withEdit := func(subject string) provider.Provider {
-		return provider.New(&provider.CLI{Tools: provider.Tools{{Name: "edit", Kind: session.EditTool, Subject: subject}}}, p.Env)
+		return provider.New(
+			&provider.CLI{Tools: provider.Tools{{Name: "edit", Kind: session.EditTool, Subject: subject}}},
+			p.Env,
+		)
 	}
 	provider.Register(p, withEdit("path"), withEdit("target"))
 	providertest.Equal(t, "registered", providertest.Read(t, p, "s").Turns[0].Calls[0].Changes,
@@ -200,7 +231,12 @@ func TestCommandLinesComeFromTheDescription(t *testing.T) {
 }
 
 func FuzzRecords(f *testing.F) {
-	f.Add(line("user", "a") + "\n" + `{"is":"call","input":[1]}` + "\n" + `{"is":"res{"is":"result","blocks":[{"out":"x"}]}`)
+	f.Add(
+		line(
+			"user",
+			"a",
+		) + "\n" + `{"is":"call","input":[1]}` + "\n" + `{"is":"res{"is":"result","blocks":[{"out":"x"}]}`,
+	)
 	home := f.TempDir()
 	p := provider.New(fileCLI("{id}.jsonl"), host.At(home))
 	f.Fuzz(func(t *testing.T, text string) {

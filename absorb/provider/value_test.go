@@ -37,7 +37,8 @@ func FuzzAValueHasThePartsThatADecoderFinds(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		rebuilt := rebuild(provider.ParseValue(text)) // whatever it is given, it must end
 		var want, got any
-		if json.Unmarshal([]byte(text), &want) != nil || !utf8.ValidString(text) || strings.Contains(strings.ToLower(text), `\ud`) {
+		if json.Unmarshal([]byte(text), &want) != nil || !utf8.ValidString(text) ||
+			strings.Contains(strings.ToLower(text), `\ud`) {
 			return // decoders differ in how they replace what is not Unicode
 		}
 		if err := json.Unmarshal(rebuilt, &got); err != nil || !reflect.DeepEqual(got, want) {

@@ -184,7 +184,8 @@ func (b *Builder) End(at time.Time, stop Stop, detail string) {
 
 // SetTitle sets the title that the CLI or the user gave. An empty one is ignored.
 func (b *Builder) SetTitle(title string) {
-	if title = TitleFrom(title); title != "" {
+	title = TitleFrom(title)
+	if title != "" {
 		b.Title = title
 		b.Named = true
 	}

@@ -92,7 +92,13 @@ func TestOpenCode2IsReadAndQuestioned(t *testing.T) {
 	w.equal("the CLI's store after live questions", w.stored(opencode2), before...)
 
 	moved := saJSON[transferred](w, "transfer", id, "--to", claude.name)
-	w.inOrder("Claude Code's request", w.followUp(claude, moved.ID, "Carry on").Text(), cartGoal, cartFailure, "Carry on")
+	w.inOrder(
+		"Claude Code's request",
+		w.followUp(claude, moved.ID, "Carry on").Text(),
+		cartGoal,
+		cartFailure,
+		"Carry on",
+	)
 }
 
 // The first transfer goes through OpenCode's own import. The second is written as rows.
@@ -106,12 +112,25 @@ func TestOpenCode2TakesTransfers(t *testing.T) {
 		term.waitFor(cartVerdict)
 		prompt := "Carry on from " + from.name
 		request := term.say(prompt)[0]
-		w.inOrder("the first request", request.Text(), cartGoal, cartCheck, cartFailure, cartVerdict, session.NotePrefix, prompt)
+		w.inOrder(
+			"the first request",
+			request.Text(),
+			cartGoal,
+			cartCheck,
+			cartFailure,
+			cartVerdict,
+			session.NotePrefix,
+			prompt,
+		)
 		if len(request.Parts(mock.ToolCall)) == 0 {
 			t.Error("no structured call was sent")
 		}
 		w.inOrder("the saved session", w.transcript(moved.ID), cartGoal, cartVerdict, prompt)
-		w.contains("the list of open sessions", w.sa("list", "--source", opencode2.name, "--active-only", "--json"), moved.ID)
+		w.contains(
+			"the list of open sessions",
+			w.sa("list", "--source", opencode2.name, "--active-only", "--json"),
+			moved.ID,
+		)
 		term.quit()
 	}
 }
@@ -126,7 +145,13 @@ func TestOpenCode2Forks(t *testing.T) {
 		shell.paste(w.product + " launch " + id + " --mode native --question 'Why not multiply?'")
 		shell.press("Enter")
 	})
-	w.inOrder("the fork's first request", w.waitTurn("Why not multiply?").Text(), cartGoal, cartVerdict, "Why not multiply?")
+	w.inOrder(
+		"the fork's first request",
+		w.waitTurn("Why not multiply?").Text(),
+		cartGoal,
+		cartVerdict,
+		"Why not multiply?",
+	)
 	fork.waitFor("No reason at all.")
 	w.equal("the parent", []string{w.transcript(id)}, before)
 }

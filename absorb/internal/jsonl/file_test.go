@@ -89,7 +89,8 @@ func TestAReaderGivesWhatEachPayloadDoes(t *testing.T) {
 		var reader session.Reader
 		at := 0
 		for _, step := range rapid.SliceOfN(rapid.SampledFrom([]int{1, 1, 1, 0, 2, 8, len(payloads) - 1}), 1, 12).Draw(t, "steps") {
-			if at = (at + step) % len(payloads); reader.Text(payloads[at]) != payloads[at].Text() {
+			at = (at + step) % len(payloads)
+			if reader.Text(payloads[at]) != payloads[at].Text() {
 				t.Fatalf("payload %d differs", at)
 			}
 		}

@@ -40,7 +40,13 @@ func collect(lines func(func(jsonl.Line) bool)) (got []line) {
 }
 
 func TestLinesOfAnyLengthInBothDirections(t *testing.T) {
-	lengths := rapid.SliceOfN(rapid.SampledFrom([]int{0, 1, 90, 5000, 16<<10 - 1, 16 << 10, 128<<10 - 1, 128 << 10, 256<<10 - 1, 256 << 10, 700_000}), 0, 9)
+	lengths := rapid.SliceOfN(
+		rapid.SampledFrom(
+			[]int{0, 1, 90, 5000, 16<<10 - 1, 16 << 10, 128<<10 - 1, 128 << 10, 256<<10 - 1, 256 << 10, 700_000},
+		),
+		0,
+		9,
+	)
 	for seed := range 150 {
 		var data []byte
 		var want []line
@@ -83,7 +89,11 @@ func TestLinesClampsItsRange(t *testing.T) {
 }
 
 func TestLineOverTheLimitIsSkippedWithAWarning(t *testing.T) {
-	file := open(t, "a.jsonl", slices.Concat([]byte("one\n"), bytes.Repeat([]byte("x"), jsonl.MaxRecord+1), []byte("\ntwo")))
+	file := open(
+		t,
+		"a.jsonl",
+		slices.Concat([]byte("one\n"), bytes.Repeat([]byte("x"), jsonl.MaxRecord+1), []byte("\ntwo")),
+	)
 	want := []line{{"one", 0}, {"two", jsonl.MaxRecord + 6}}
 	if got := collect(file.Lines(0, file.Size())); !slices.Equal(got, want) {
 		t.Errorf("got %d lines, want %v", len(got), want)

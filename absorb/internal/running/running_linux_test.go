@@ -15,7 +15,8 @@ import (
 func start(t *testing.T, dir string, argv ...string) {
 	t.Helper()
 	cmd := exec.Command("/bin/sh")
-	cmd.Args, cmd.Dir = append([]string{argv[0], "-c", "echo; read line"}, argv[1:]...), dir
+	cmd.Args = append([]string{argv[0], "-c", "echo; read line"}, argv[1:]...)
+	cmd.Dir = dir
 	input, _ := cmd.StdinPipe()
 	output, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
@@ -35,7 +36,16 @@ func TestMark(t *testing.T) {
 	var headers []*session.Header
 	var want []session.State
 	add := func(dir, id string, age time.Duration, stop session.Stop, state session.State) {
-		headers = append(headers, &session.Header{Key: session.Key{ID: id}, Cwd: dir, UpdatedAt: time.Now().Add(-age), Stop: stop, State: session.Idle})
+		headers = append(
+			headers,
+			&session.Header{
+				Key:       session.Key{ID: id},
+				Cwd:       dir,
+				UpdatedAt: time.Now().Add(-age),
+				Stop:      stop,
+				State:     session.Idle,
+			},
+		)
 		want = append(want, state)
 	}
 	folder := func(argv ...string) string {
@@ -43,7 +53,8 @@ func TestMark(t *testing.T) {
 		start(t, dir, argv...)
 		return dir
 	}
-	busy, resumed := folder("/bin/agent"), folder("agent.exe", "--resume", "old")
+	busy := folder("/bin/agent")
+	resumed := folder("agent.exe", "--resume", "old")
 	add(busy, "before /clear", -time.Minute, session.Answered, session.Idle)
 	add(busy, "current", -time.Hour, session.Unfinished, session.Working)
 	add(resumed, "newer", time.Hour, session.Answered, session.Idle)

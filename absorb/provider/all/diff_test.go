@@ -48,7 +48,9 @@ func TestTheDiffAccountsForEveryLine(t *testing.T) {
 	lines := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "\n", "+c\n", "-d\n", "@@ e\n", "\\ f\n"}), 0, 30)
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := lines.Draw(t, "before"), lines.Draw(t, "after")
-		input, _ := json.Marshal(map[string]string{"old_string": strings.Join(before, ""), "new_string": strings.Join(after, "")})
+		input, _ := json.Marshal(
+			map[string]string{"old_string": strings.Join(before, ""), "new_string": strings.Join(after, "")},
+		)
 		for line := range strings.Lines(diffOf("Edit", string(input))) {
 			switch line[0] {
 			case '+':

@@ -108,7 +108,15 @@ func TestOneFileAndOneLineAddAnAgent(t *testing.T) {
 		return string(out)
 	}
 
-	wantAll(t, "list", sa("list", "--source", "example", "--json"), `"cart-1"`, "Fix the cart total", "/home/dev/shop", "ex-1")
+	wantAll(
+		t,
+		"list",
+		sa("list", "--source", "example", "--json"),
+		`"cart-1"`,
+		"Fix the cart total",
+		"/home/dev/shop",
+		"ex-1",
+	)
 	facts := []string{"Never touch tax.js", "cart.js", "npm test", "the total is wrong", "Multiplication is next."}
 	wantAll(t, "digest", sa("digest", "cart-1"), facts...)
 	wantAll(t, "search", sa("search", "multiplication", "--json"), `"cart-1"`, "Multiplication is next.")

@@ -29,7 +29,12 @@ func quote(text string) string {
 }
 
 func opening(id string) string {
-	return fmt.Sprintf(`{"sessionId":%q,"projectHash":%q,"startTime":%q,"lastUpdated":%[3]q}`, id, hashOf(shop), testTime)
+	return fmt.Sprintf(
+		`{"sessionId":%q,"projectHash":%q,"startTime":%q,"lastUpdated":%[3]q}`,
+		id,
+		hashOf(shop),
+		testTime,
+	)
 }
 
 func msg(id, author, fields string) string {
@@ -65,7 +70,13 @@ func response(id, key, text string) string {
 }
 
 func tool(name, args, status, key, text string) string {
-	return fmt.Sprintf(`{"id":"c","name":%q,"args":%s,"status":%q,"result":[%s]}`, name, args, status, response("c", key, text))
+	return fmt.Sprintf(
+		`{"id":"c","name":%q,"args":%s,"status":%q,"result":[%s]}`,
+		name,
+		args,
+		status,
+		response("c", key, text),
+	)
 }
 
 func write(t testing.TB, home, name string, lines ...string) string {

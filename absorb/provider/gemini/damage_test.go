@@ -22,7 +22,8 @@ func TestDamageSparesTheRest(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := providertest.Read(t, chat(t, user("u1", "one"), test.record, user("u2", "two")), testID)
-			if wantOutline(t, s, "user: one", "user: two"); test.warning == "" {
+			wantOutline(t, s, "user: one", "user: two")
+			if test.warning == "" {
 				providertest.Equal(t, "warnings", s.Warnings, nil)
 			} else {
 				wantWarning(t, s, test.warning)
@@ -45,7 +46,14 @@ func TestALineStillBeingWrittenIsNoDamage(t *testing.T) {
 }
 
 func TestInvalidUTF8(t *testing.T) {
-	s := read(t, chat(t, msg("u", "user", "\"content\":\"caf\xe9\""), model("g", "", "{\"id\":\"c\",\"name\":\"x\",\"args\":{\"query\":\"\xff\"}}")))
+	s := read(
+		t,
+		chat(
+			t,
+			msg("u", "user", "\"content\":\"caf\xe9\""),
+			model("g", "", "{\"id\":\"c\",\"name\":\"x\",\"args\":{\"query\":\"\xff\"}}"),
+		),
+	)
 	wantOutline(t, s, "user: caf\ufffd", "assistant: [x unanswered]")
 }
 
@@ -58,13 +66,24 @@ func TestDocuments(t *testing.T) {
 	for i := range 400 {
 		messages = append(messages, model(fmt.Sprint(i), strings.Repeat("x", 1000)))
 	}
-	whole := strings.TrimSuffix(opening(testID), "}") + `,"messages":[` + strings.Join(messages, ",\n") + `],"summary":"Named"}`
+	whole := strings.TrimSuffix(
+		opening(testID),
+		"}",
+	) + `,"messages":[` + strings.Join(
+		messages,
+		",\n",
+	) + `],"summary":"Named"}`
 	home := t.TempDir()
 	p := New(host.At(home))
 	write(t, home, strings.TrimSuffix(testFile, "l"), whole)
 	ref, _ := p.Locate(testID)
 	header, err := p.Header(ref)
-	providertest.Equal(t, "header", []any{header.Title, header.HasPrompt, string(header.Stop), err}, []any{"Named", true, "answered", nil})
+	providertest.Equal(
+		t,
+		"header",
+		[]any{header.Title, header.HasPrompt, string(header.Stop), err},
+		[]any{"Named", true, "answered", nil},
+	)
 	providertest.Equal(t, "turns", len(providertest.Read(t, p, testID).Turns), 401)
 
 	write(t, home, strings.TrimSuffix(testFile, "l"), whole[:1700])
@@ -87,7 +106,12 @@ func TestSubagentsCannotLoopOrEscape(t *testing.T) {
 	in := func(name string) string { return filepath.Join(p.Env.Home, chats, name) }
 	providertest.Equal(t, "files", p.Files(ref), []string{ref.Path, in(testID + "/child.jsonl")})
 	child := calls[0].Details().Subagent
-	providertest.Equal(t, "turns", []int{len(child), len(child[0].Calls[0].Details().Subagent), len(calls[1].Details().Subagent)}, []int{1, 0, 0})
+	providertest.Equal(
+		t,
+		"turns",
+		[]int{len(child), len(child[0].Calls[0].Details().Subagent), len(calls[1].Details().Subagent)},
+		[]int{1, 0, 0},
+	)
 }
 
 func FuzzRead(f *testing.F) {
@@ -97,8 +121,23 @@ func FuzzRead(f *testing.F) {
 			f.Add(data, isDocument(path))
 		}
 	}
-	f.Add([]byte(strings.Join([]string{opening(testID), user("u1", "a"), model("g1", "", tool(shellTool, `{"command":"x"}`, "success", "output", "Output: x\nExit Code: 1")),
-		user("s", snapshotStart), copied("t", snapshotThanks), user("c", "a"), `{"$patch":{"removeIds":["u1"]}}`, rewindTo("c"), `{"$set":{"messages":[]}}`}, "\n")), false)
+	f.Add(
+		[]byte(strings.Join([]string{
+			opening(testID),
+			user("u1", "a"),
+			model("g1", "", tool(shellTool, `{"command":"x"}`, "success", "output", "Output: x\nExit Code: 1")),
+			user(
+				"s",
+				snapshotStart,
+			),
+			copied("t", snapshotThanks),
+			user("c", "a"),
+			`{"$patch":{"removeIds":["u1"]}}`,
+			rewindTo("c"),
+			`{"$set":{"messages":[]}}`,
+		}, "\n")),
+		false,
+	)
 	home := f.TempDir()
 	p := New(host.At(home))
 	f.Fuzz(func(t *testing.T, data []byte, document bool) {
@@ -122,14 +161,32 @@ func FuzzRead(f *testing.F) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	output := "<untrusted_context>\nOutput: " + strings.Repeat("ok  \texample/pkg/\"name\"\t0.012s coverage: 80% of statements\n", 50) + "Exit Code: 1\n</untrusted_context>"
+	output := "<untrusted_context>\nOutput: " + strings.Repeat(
+		"ok  \texample/pkg/\"name\"\t0.012s coverage: 80% of statements\n",
+		50,
+	) + "Exit Code: 1\n</untrusted_context>"
 	prose := strings.Repeat("The test fails on the second run. ", 9)
 	var records []string
 	for i := range 1000 {
 		id := fmt.Sprint(i)
-		records = append(records, model(id, prose), stamp, model(id, prose, `{"id":"c","name":"run_shell_command","args":{"command":"go test"},"status":"scheduled"}`),
-			model(id, prose, strings.TrimSuffix(tool(shellTool, `{"command":"go test"}`, "success", "output", output), "}")+`,"resultDisplay":`+quote(output)+"}"),
-			msg("r"+id, "user", `"content":[`+response("c", "output", output)+`]`), stamp)
+		records = append(
+			records,
+			model(id, prose),
+			stamp,
+			model(id, prose, `{"id":"c","name":"run_shell_command","args":{"command":"go test"},"status":"scheduled"}`),
+			model(
+				id,
+				prose,
+				strings.TrimSuffix(
+					tool(shellTool, `{"command":"go test"}`, "success", "output", output),
+					"}",
+				)+`,"resultDisplay":`+quote(
+					output,
+				)+"}",
+			),
+			msg("r"+id, "user", `"content":[`+response("c", "output", output)+`]`),
+			stamp,
+		)
 	}
 	p := chat(b, records...)
 	ref, _ := p.Locate(testID)

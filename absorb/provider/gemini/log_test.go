@@ -11,10 +11,22 @@ import (
 
 func TestReplay(t *testing.T) {
 	two := strings.Join([]string{user("u1", "one"), model("g1", "1"), user("u2", "two"), model("g2", "2")}, "\n")
-	compaction := strings.Join([]string{user("s", snapshotStart+"sum"+snapshotEnd), copied("t", snapshotThanks), user("cu", "two"), copied("cg", "2")}, "\n")
+	compaction := strings.Join(
+		[]string{
+			user("s", snapshotStart+"sum"+snapshotEnd),
+			copied("t", snapshotThanks),
+			user("cu", "two"),
+			copied("cg", "2"),
+		},
+		"\n",
+	)
 	const removal = `{"$patch":{"removeIds":["u1","g1","u2","g2"]}}`
 	history := func(messages ...string) string {
-		return `{"$set":{"messages":[` + strings.ReplaceAll(strings.Join(messages, ","), "\n", ",") + `],"lastUpdated":"` + testTime + `"}}`
+		return `{"$set":{"messages":[` + strings.ReplaceAll(
+			strings.Join(messages, ","),
+			"\n",
+			",",
+		) + `],"lastUpdated":"` + testTime + `"}}`
 	}
 	cancelled := msg("i", "info", `"content":"Request cancelled."`)
 	for name, test := range map[string]struct {
@@ -68,7 +80,8 @@ func TestOnlyTheUsersWordsArePrompts(t *testing.T) {
 	typed := func(id, sent, shown string) string {
 		return msg(id, "user", `"content":`+parts(sent)+`,"displayContent":`+parts(shown))
 	}
-	s := read(t, chat(t,
+	s := read(t, chat(
+		t,
 		user("1", "<session_context>\nx\n</session_context>", "Fix it."),
 		user("2", hookStart+"noise"+hookEnd+"\n\nAfter a hook.", hookStart+"more"+hookEnd),
 		user("3", "See @a.go", "\n"+attachedFiles, "package a", "--- End of content ---"),
@@ -77,8 +90,20 @@ func TestOnlyTheUsersWordsArePrompts(t *testing.T) {
 		user("6", "Please continue."),
 		user("7", "Here is the user's editor context as a JSON object. {}"),
 		user("8", "Background execution update:\n<background_output>x"),
-		msg("9", "user", `"content":[{"text":"User steering update:\n<user_input>\nKeep the log.\n</user_input>\nInternal instruction"},`+response("c", "output", "x")+`]`),
-		msg("10", "user", `"content":[`+response("c", "output", "x")+`,{"text":"Typed after."},`+response("d", "output", "x")+`]`),
+		msg(
+			"9",
+			"user",
+			`"content":[{"text":"User steering update:\n<user_input>\nKeep the log.\n</user_input>\nInternal instruction"},`+response(
+				"c",
+				"output",
+				"x",
+			)+`]`,
+		),
+		msg(
+			"10",
+			"user",
+			`"content":[`+response("c", "output", "x")+`,{"text":"Typed after."},`+response("d", "output", "x")+`]`,
+		),
 		user("11", "First block.", "Second block."),
 		msg("12", "warning", `"content":"Careful."`),
 	))
@@ -94,7 +119,12 @@ func TestAbsorbedDigests(t *testing.T) {
 		user("3", shellStart+"sa digest TMS01"+shellResult+digest+"\n```"),
 	))
 	wantOutline(t, s, "user: Go on.", "user: /absorb TMS01")
-	providertest.Equal(t, "absorbed", s.Absorbed, []session.Absorbed{{After: 1, Text: digest}, {After: 2, Text: "Template\n" + digest}, {After: 2, Text: digest}})
+	providertest.Equal(
+		t,
+		"absorbed",
+		s.Absorbed,
+		[]session.Absorbed{{After: 1, Text: digest}, {After: 2, Text: "Template\n" + digest}, {After: 2, Text: digest}},
+	)
 }
 
 func TestHowCallsEnd(t *testing.T) {
@@ -118,22 +148,62 @@ func TestHowCallsEnd(t *testing.T) {
 		{`{"id":"c","name":"glob","status":"scheduled"}`, "", session.Unanswered, 0},
 	} {
 		call := read(t, chat(t, model("g", "", test.call))).Turns[0].Calls[0]
-		providertest.Equal(t, test.call, []any{call.Status, call.Exit, call.Output.Text()}, []any{test.status, test.exit, test.output})
+		providertest.Equal(
+			t,
+			test.call,
+			[]any{call.Status, call.Exit, call.Output.Text()},
+			[]any{test.status, test.exit, test.output},
+		)
 	}
 }
 
 func TestCallDetails(t *testing.T) {
-	calls := providertest.Calls(read(t, chat(t,
-		model("1", "", tool("exit_plan_mode", `{}`, "success", "output", "Plan rejected. User feedback: Keep the schema.\n\nThe plan is stored at: x")),
+	calls := providertest.Calls(read(t, chat(
+		t,
+		model(
+			"1",
+			"",
+			tool(
+				"exit_plan_mode",
+				`{}`,
+				"success",
+				"output",
+				"Plan rejected. User feedback: Keep the schema.\n\nThe plan is stored at: x",
+			),
+		),
 		model("2", "", tool(shellTool, `{"command":"ls","dir_path":"web"}`, "success", "output", "")),
-		model("3", "", tool("write_todos", `{"todos":[{"description":"a","status":"cancelled"},{"description":"b","status":"blocked"}]}`, "success", "output", "")),
-		msg("4", "gemini", `"content":[{"functionCall":{"id":"a","name":"glob"}},{"functionCall":{"id":"b","name":"glob"}}]`),
+		model(
+			"3",
+			"",
+			tool(
+				"write_todos",
+				`{"todos":[{"description":"a","status":"cancelled"},{"description":"b","status":"blocked"}]}`,
+				"success",
+				"output",
+				"",
+			),
+		),
+		msg(
+			"4",
+			"gemini",
+			`"content":[{"functionCall":{"id":"a","name":"glob"}},{"functionCall":{"id":"b","name":"glob"}}]`,
+		),
 		msg("5", "user", `"content":[`+response("b", "error", "B")+`,`+response("a", "output", "A")+`]`),
 	)).Turns)
-	providertest.Equal(t, "feedback", []any{calls[0].Status, calls[0].Details().Feedback}, []any{session.Refused, "Keep the schema."})
+	providertest.Equal(
+		t,
+		"feedback",
+		[]any{calls[0].Status, calls[0].Details().Feedback},
+		[]any{session.Refused, "Keep the schema."},
+	)
 	providertest.Equal(t, "folder", calls[1].Details().Dir, session.Resolve(shop, "web"))
 	providertest.Equal(t, "tasks", calls[2].Details().Tasks, []session.Task{{Text: "b", Status: session.Pending}})
-	providertest.Equal(t, "results by id", []any{calls[3].Output.Text(), calls[4].Output.Text(), calls[4].Status}, []any{"A", "B", session.Failed})
+	providertest.Equal(
+		t,
+		"results by id",
+		[]any{calls[3].Output.Text(), calls[4].Output.Text(), calls[4].Status},
+		[]any{"A", "B", session.Failed},
+	)
 }
 
 func TestHowItStopped(t *testing.T) {
@@ -151,9 +221,18 @@ func TestHowItStopped(t *testing.T) {
 func TestHeaderOfALargeSession(t *testing.T) {
 	records := []string{user("c", "<session_context>"+strings.Repeat("x", 100_000)), user("u", "The goal.")}
 	for i := range 300 {
-		records = append(records, user(fmt.Sprint("u", i), "More."), model(fmt.Sprint("g", i), strings.Repeat("y", 1000)))
+		records = append(
+			records,
+			user(fmt.Sprint("u", i), "More."),
+			model(fmt.Sprint("g", i), strings.Repeat("y", 1000)),
+		)
 	}
-	s := read(t, chat(t, append(records, user("last", "Rewound."), model("x", "", `{"id":"c","name":"glob"}`), rewindTo("last"))...))
+	s := read(
+		t,
+		chat(
+			t,
+			append(records, user("last", "Rewound."), model("x", "", `{"id":"c","name":"glob"}`), rewindTo("last"))...),
+	)
 	providertest.Equal(t, "untitled", []any{s.Title, s.Stop, s.Model}, []any{"The goal.", session.Answered, "m"})
 	providertest.Equal(t, "title", read(t, chat(t, append(records, `{"$set":{"summary":"Named"}}`)...)).Title, "Named")
 }
@@ -162,7 +241,11 @@ func TestAFirstPromptWithALargeImageIsListed(t *testing.T) {
 	image := `{"inlineData":{"mimeType":"image/png","data":"` + strings.Repeat("A", 4300<<10) + `"}}`
 	records := []string{msg("u", "user", `"content":[{"text":"What is this?"},`+image+`]`)}
 	for i := range 100 {
-		records = append(records, user(fmt.Sprint("u", i), "More."), model(fmt.Sprint("g", i), strings.Repeat("y", 1000)))
+		records = append(
+			records,
+			user(fmt.Sprint("u", i), "More."),
+			model(fmt.Sprint("g", i), strings.Repeat("y", 1000)),
+		)
 	}
 	s := read(t, chat(t, records...))
 	providertest.Equal(t, "header", []any{s.Title, s.HasPrompt}, []any{"What is this?", true})

@@ -31,9 +31,20 @@ func sample(t *testing.T, home, id string) *session.Session {
 
 func TestSampleHome(t *testing.T) {
 	providertest.Run(t, providertest.Suite{
-		New: newProvider, Home: "testdata/home",
-		Noise: []string{"session_context", "referenced files", "def total", "one small function", "MongoDB", "mongo.txt",
-			"Potential loop", "previous response was interrupted", "Got it. Thanks", "state_snapshot"},
+		New:  newProvider,
+		Home: "testdata/home",
+		Noise: []string{
+			"session_context",
+			"referenced files",
+			"def total",
+			"one small function",
+			"MongoDB",
+			"mongo.txt",
+			"Potential loop",
+			"previous response was interrupted",
+			"Got it. Thanks",
+			"state_snapshot",
+		},
 		Sessions: map[string]providertest.Facts{
 			plainID: {
 				Title: "What does @cart.py do?", Cwd: shop, Model: "gemini-3.8-flash", Stop: session.Answered,
@@ -44,18 +55,36 @@ func TestSampleHome(t *testing.T) {
 				},
 			},
 			fixID: {
-				Title: "Mock title", Cwd: shop, Model: "gemini-2.5-pro", Stop: session.Answered,
-				Prompts: []string{"Fix the discount bug and make the test pass.", "Anything left?"}, LastReply: "Only negative totals remain.",
-				Calls: 8, Changed: []string{"CHANGELOG.md", "cart.py"},
-				Tasks: []string{"completed: Fix the discount sign", "completed: Add a changelog", "pending: Handle negative totals"},
+				Title: "Mock title",
+				Cwd:   shop,
+				Model: "gemini-2.5-pro",
+				Stop:  session.Answered,
+				Prompts: []string{
+					"Fix the discount bug and make the test pass.",
+					"Anything left?",
+				},
+				LastReply: "Only negative totals remain.",
+				Calls:     8,
+				Changed:   []string{"CHANGELOG.md", "cart.py"},
+				Tasks: []string{
+					"completed: Fix the discount sign",
+					"completed: Add a changelog",
+					"pending: Handle negative totals",
+				},
 			},
 			rewindID: {
 				Cwd: shop, Prompts: []string{"Pick a database for orders.", "Keep SQLite and add an index."},
 				LastReply: "Keeping SQLite, with an index on order date.",
 			},
 			"7aea4844": {
-				Cwd: shop, Calls: 1,
-				Prompts: []string{"Plan the shipping rules.", "When does free shipping start", "What about returns", "And gift wrap"},
+				Cwd:   shop,
+				Calls: 1,
+				Prompts: []string{
+					"Plan the shipping rules.",
+					"When does free shipping start",
+					"What about returns",
+					"And gift wrap",
+				},
 				Outline: []string{
 					"user: Plan the shipping rules.", "assistant: [run_shell_command ok]", "assistant: MOCK-OK",
 					"user: When does free shipping start", "assistant: Free shipping starts at 50.",
@@ -64,54 +93,123 @@ func TestSampleHome(t *testing.T) {
 					"user: And gift wrap", "assistant: Gift wrap costs 2.",
 				},
 			},
-			agentID: {Cwd: shop, Prompts: []string{"Ask a subagent who calls total()."}, Calls: 1, LastReply: "Only test_cart.py calls total()."},
+			agentID: {
+				Cwd:       shop,
+				Prompts:   []string{"Ask a subagent who calls total()."},
+				Calls:     1,
+				LastReply: "Only test_cart.py calls total().",
+			},
 		},
 	})
 }
 
 func TestLegacyHome(t *testing.T) {
-	providertest.Run(t, providertest.Suite{New: newProvider, Home: "testdata/legacy-home", Sessions: map[string]providertest.Facts{
-		legacyID: {
-			Prompts: []string{"Count the lines in cart.py."}, Calls: 1, Stop: session.Answered,
-			Outline: []string{"user: Count the lines in cart.py.", "assistant: [run_shell_command failed 3]", "assistant: cart.py has 2 lines."},
-		},
-	}})
-	providertest.Equal(t, "output", providertest.Calls(sample(t, "legacy-home", legacyID).Turns)[0].Output.Text(), "2 cart.py")
+	providertest.Run(
+		t,
+		providertest.Suite{New: newProvider, Home: "testdata/legacy-home", Sessions: map[string]providertest.Facts{
+			legacyID: {
+				Prompts: []string{"Count the lines in cart.py."},
+				Calls:   1,
+				Stop:    session.Answered,
+				Outline: []string{
+					"user: Count the lines in cart.py.",
+					"assistant: [run_shell_command failed 3]",
+					"assistant: cart.py has 2 lines.",
+				},
+			},
+		}},
+	)
+	providertest.Equal(
+		t,
+		"output",
+		providertest.Calls(sample(t, "legacy-home", legacyID).Turns)[0].Output.Text(),
+		"2 cart.py",
+	)
 }
 
 // The CLI takes back each request that is refused, cancelled or fails.
 func TestInteractiveHome(t *testing.T) {
 	providertest.Run(t, providertest.Suite{
-		New: newProvider, Home: "testdata/tui-home", Noise: []string{"TEMPLATE", "I ran the following", "API Error", "Request cancelled"},
+		New:   newProvider,
+		Home:  "testdata/tui-home",
+		Noise: []string{"TEMPLATE", "I ran the following", "API Error", "Request cancelled"},
 		Sessions: map[string]providertest.Facts{tuiID: {
-			Stop: session.RateLimited, Calls: 7, Changed: []string{"slow.txt"},
-			Prompts: []string{"Remove the cache", "Ask me", "/review the cart", "See the picture", "Write slowly", "Break now",
-				"Break later", "Hit the limit", "HANG on", "Ask me again", "Remove the cache", "Hit the limit"},
+			Stop:    session.RateLimited,
+			Calls:   7,
+			Changed: []string{"slow.txt"},
+			Prompts: []string{
+				"Remove the cache",
+				"Ask me",
+				"/review the cart",
+				"See the picture",
+				"Write slowly",
+				"Break now",
+				"Break later",
+				"Hit the limit",
+				"HANG on",
+				"Ask me again",
+				"Remove the cache",
+				"Hit the limit",
+			},
 		}},
 	})
 	s := sample(t, "tui-home", tuiID)
-	calls, outline := providertest.Calls(s.Turns), providertest.Outline(s.Turns)
+	calls := providertest.Calls(s.Turns)
+	outline := providertest.Outline(s.Turns)
 	providertest.Equal(t, "refusal", calls[0].Status, session.Refused)
-	providertest.Equal(t, "choices", calls[1].Details().Choices, []session.Choice{{Question: "Which store?", Answer: "Postgres"}})
+	providertest.Equal(
+		t,
+		"choices",
+		calls[1].Details().Choices,
+		[]session.Choice{{Question: "Which store?", Answer: "Postgres"}},
+	)
 	providertest.Equal(t, "image", calls[2].Details().Images[0].Base64.Text()[:5], "iVBOR")
-	providertest.Equal(t, "relative path", calls[3].Changes, []session.Change{{Path: session.Resolve(shop, "slow.txt"), Operation: session.Added}})
+	providertest.Equal(
+		t,
+		"relative path",
+		calls[3].Changes,
+		[]session.Change{{Path: session.Resolve(shop, "slow.txt"), Operation: session.Added}},
+	)
 	providertest.Equal(t, "empty output", calls[6].Output.Text(), "")
 	providertest.Equal(t, "compaction", outline[len(outline)-2], "summary (keeps 3): mock")
 	providertest.Equal(t, "rewinds", s.Rewound, nil)
 	providertest.Equal(t, "error", s.StopDetail, "You have exhausted your daily quota on this model.")
 	run := s.Shell[0]
-	providertest.Equal(t, "shell", []any{len(s.Shell), run.After, run.Subject, run.Exit, run.Output.Text()}, []any{1, 5, "echo `echo hi`; exit 3", 3, "hi"})
+	providertest.Equal(
+		t,
+		"shell",
+		[]any{len(s.Shell), run.After, run.Subject, run.Exit, run.Output.Text()},
+		[]any{1, 5, "echo `echo hi`; exit 3", 3, "hi"},
+	)
 }
 
 func TestParallelCallsKeepTheirOwnResults(t *testing.T) {
 	calls := providertest.Calls(sample(t, "home", fixID).Turns)
-	failed, read, passed := calls[1], calls[2], calls[6]
-	if output := failed.Output.Text(); !strings.HasPrefix(output, "Traceback") || !strings.HasSuffix(output, "discount not applied") {
+	failed := calls[1]
+	read := calls[2]
+	passed := calls[6]
+	if output := failed.Output.Text(); !strings.HasPrefix(output, "Traceback") ||
+		!strings.HasSuffix(output, "discount not applied") {
 		t.Errorf("the failed run's output is %q", output)
 	}
-	providertest.Equal(t, "failed run", []any{failed.Subject, failed.Status, failed.Exit}, []any{"python3 -B test_cart.py", session.Failed, 1})
-	providertest.Equal(t, "later run", []any{passed.Status, passed.Exit, passed.Output.Text()}, []any{session.Succeeded, 0, "1 passed"})
-	providertest.Equal(t, "read", read.Output.Text(), "def total(prices, discount):\n    return sum(prices) + discount\n")
+	providertest.Equal(
+		t,
+		"failed run",
+		[]any{failed.Subject, failed.Status, failed.Exit},
+		[]any{"python3 -B test_cart.py", session.Failed, 1},
+	)
+	providertest.Equal(
+		t,
+		"later run",
+		[]any{passed.Status, passed.Exit, passed.Output.Text()},
+		[]any{session.Succeeded, 0, "1 passed"},
+	)
+	providertest.Equal(
+		t,
+		"read",
+		read.Output.Text(),
+		"def total(prices, discount):\n    return sum(prices) + discount\n",
+	)
 	providertest.Equal(t, "failed edit", calls[3].Status, session.Failed)
 	providertest.Equal(t, "edit", calls[4].Changes[0].Operation, session.Modified)
 	providertest.Equal(t, "new file", calls[5].Changes[0].Operation, session.Added)
@@ -124,14 +222,30 @@ func TestThoughtsAreCountedOnce(t *testing.T) {
 }
 
 func TestRewoundEditsAreNamed(t *testing.T) {
-	providertest.Equal(t, "rewound", sample(t, "home", rewindID).Rewound,
-		[]session.Rewind{{After: 2, Turns: 3, Changes: []session.Change{{Path: shop + "/mongo.txt", Operation: session.Added}}}})
+	providertest.Equal(
+		t,
+		"rewound",
+		sample(t, "home", rewindID).Rewound,
+		[]session.Rewind{
+			{After: 2, Turns: 3, Changes: []session.Change{{Path: shop + "/mongo.txt", Operation: session.Added}}},
+		},
+	)
 }
 
 func TestSubagentLiesInItsCall(t *testing.T) {
 	call := providertest.Calls(sample(t, "home", agentID).Turns)[0]
-	providertest.Equal(t, "call", []any{call.Name, call.Kind, call.Subject}, []any{"invoke_agent", session.SubagentTool, "List every caller of total()"})
-	providertest.Equal(t, "its command", providertest.Calls(call.Details().Subagent)[0].Subject, "grep -n 'total(' *.py")
+	providertest.Equal(
+		t,
+		"call",
+		[]any{call.Name, call.Kind, call.Subject},
+		[]any{"invoke_agent", session.SubagentTool, "List every caller of total()"},
+	)
+	providertest.Equal(
+		t,
+		"its command",
+		providertest.Calls(call.Details().Subagent)[0].Subject,
+		"grep -n 'total(' *.py",
+	)
 }
 
 func TestRoundTrip(t *testing.T) { providertest.RoundTrip(t, newProvider) }

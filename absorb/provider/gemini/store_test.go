@@ -34,10 +34,20 @@ func TestAMigratedSessionIsListedOnce(t *testing.T) {
 	wantPath(write(t, home, ".gemini/tmp/shop/chats/session-x-11111111.json", old))
 	resumed := write(t, home, testFile, opening(testID), user("u", "one"))
 	wantPath(resumed)
-	write(t, home, ".gemini/tmp/shop/chats/session-z-11111111.jsonl", strings.ReplaceAll(opening(testID), "2027", "2029"))
+	write(
+		t,
+		home,
+		".gemini/tmp/shop/chats/session-z-11111111.jsonl",
+		strings.ReplaceAll(opening(testID), "2027", "2029"),
+	)
 	write(t, home, ".gemini/tmp/shop/chats/session-stub-11111111.jsonl", user("x", "a stub with no header"))
 	wantPath(resumed)
-	write(t, home, strings.TrimPrefix(original, home), document(testID, strings.ReplaceAll(user("u", "newer"), "2027", "2028")))
+	write(
+		t,
+		home,
+		strings.TrimPrefix(original, home),
+		document(testID, strings.ReplaceAll(user("u", "newer"), "2027", "2028")),
+	)
 	wantPath(original)
 }
 
@@ -71,13 +81,20 @@ func TestScanNamesAFileThatIsNoSession(t *testing.T) {
 	write(t, p.Env.Home, ".gemini/tmp/shop/chats/session-renamed.jsonl", opening("22222222-a"))
 	write(t, p.Env.Home, ".gemini/tmp/shop/chats/session-option.jsonl", opening("--yolo"))
 	refs, err := p.Scan()
-	if _, found := p.Locate("22222222-a"); !found || len(refs) != 2 || err == nil || !strings.Contains(err.Error(), "session-option.jsonl") {
+	if _, found := p.Locate(
+		"22222222-a",
+	); !found || len(refs) != 2 || err == nil ||
+		!strings.Contains(err.Error(), "session-option.jsonl") {
 		t.Errorf("Scan = %v, %v; located the renamed file: %v", refs, err, found)
 	}
 }
 
 func TestAForkNamesItsSource(t *testing.T) {
-	p := chat(t, msg("import-1", "info", `"content":"Imported session from /old/chats/session-x-22222222.jsonl"`), user("u", "one"))
+	p := chat(
+		t,
+		msg("import-1", "info", `"content":"Imported session from /old/chats/session-x-22222222.jsonl"`),
+		user("u", "one"),
+	)
 	write(t, p.Env.Home, ".gemini/tmp/shop/chats/session-x-22222222.jsonl", opening("22222222-a"))
 	providertest.Equal(t, "parent", read(t, p).ParentID, "22222222-a")
 }
@@ -125,7 +142,12 @@ func TestImportChoosesTheCLIsFolder(t *testing.T) {
 			result := imported(t, p, cwd, "")
 			providertest.Equal(t, "folder", projectFolder(result.Path), filepath.Join(p.Home, "tmp", test.want))
 			providertest.Equal(t, "cwd", providertest.Read(t, p, result.ID).Cwd, cwd)
-			providertest.Equal(t, "registry", smallFile(filepath.Join(p.Home, "projects.json")), test.files["projects.json"])
+			providertest.Equal(
+				t,
+				"registry",
+				smallFile(filepath.Join(p.Home, "projects.json")),
+				test.files["projects.json"],
+			)
 			entries, _ := list(filepath.Dir(result.Path))
 			providertest.Equal(t, "files", len(entries), 1)
 		})
@@ -136,19 +158,37 @@ func TestImportProtectsWhatTheCLIWouldDrop(t *testing.T) {
 	env := host.At(t.TempDir())
 	env.Now = func() time.Time { return time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC) }
 	p := New(env)
-	prompts := []string{"/etc/hosts is wrong", "? why", "<session_context>x", hookStart + session.QuoteNotice + hookEnd, snapshotStart + "x", "a\n" + attachedFiles + "\nb"}
+	prompts := []string{
+		"/etc/hosts is wrong",
+		"? why",
+		"<session_context>x",
+		hookStart + session.QuoteNotice + hookEnd,
+		snapshotStart + "x",
+		"a\n" + attachedFiles + "\nb",
+	}
 	result := imported(t, p, t.TempDir(), "", prompts...)
 	s := providertest.Read(t, p, result.ID)
 	providertest.Facts{Prompts: append(prompts, "Hello.")}.Check(t, s)
 	providertest.Equal(t, "absorbed", s.Absorbed, nil)
 	stored := smallFile(result.Path)
-	providertest.Equal(t, "prefixed prompts", strings.Count(stored, `"content":[{"text":"The user wrote: `), len(prompts))
-	providertest.Equal(t, "safe from retention", strings.Contains(stored, `"lastUpdated":"2030-01-02T03:04:05.000Z"`), true)
+	providertest.Equal(
+		t,
+		"prefixed prompts",
+		strings.Count(stored, `"content":[{"text":"The user wrote: `),
+		len(prompts),
+	)
+	providertest.Equal(
+		t,
+		"safe from retention",
+		strings.Contains(stored, `"lastUpdated":"2030-01-02T03:04:05.000Z"`),
+		true,
+	)
 	providertest.Equal(t, "name", filepath.Base(result.Path), "session-2030-01-02T03-04-"+result.ID[:8]+".jsonl")
 }
 
 func TestADryRunOrCancelledImportTouchesNothing(t *testing.T) {
-	home, scratch := t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	scratch := t.TempDir()
 	p := New(host.At(home))
 	providertest.Equal(t, "folder", filepath.Dir(imported(t, p, home, scratch).Path), scratch)
 	ctx, cancel := context.WithCancel(t.Context())

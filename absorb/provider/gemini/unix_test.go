@@ -19,9 +19,22 @@ import (
 func TestOddFilesAreSkipped(t *testing.T) {
 	p := chat(t, user("u", "one"))
 	at := func(name string) string { return filepath.Join(p.Home, "tmp", name) }
-	err := errors.Join(os.Remove(at("shop/"+marker)), syscall.Mkfifo(at("shop/"+marker), 0o600), syscall.Mkfifo(at("fifo"), 0o600),
-		syscall.Mkfifo(at("shop/chats/session-fifo.jsonl"), 0o600), os.Mkdir(at("shop/chats/session-folder.jsonl"), 0o700),
-		os.Symlink("session-loop.jsonl", at("shop/chats/session-loop.jsonl")), os.Mkdir(at("piped"), 0o700), syscall.Mkfifo(at("piped/chats"), 0o600))
+	err := errors.Join(
+		os.Remove(at("shop/"+marker)),
+		syscall.Mkfifo(at("shop/"+marker), 0o600),
+		syscall.Mkfifo(at("fifo"), 0o600),
+		syscall.Mkfifo(
+			at("shop/chats/session-fifo.jsonl"),
+			0o600,
+		),
+		os.Mkdir(at("shop/chats/session-folder.jsonl"), 0o700),
+		os.Symlink(
+			"session-loop.jsonl",
+			at("shop/chats/session-loop.jsonl"),
+		),
+		os.Mkdir(at("piped"), 0o700),
+		syscall.Mkfifo(at("piped/chats"), 0o600),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +63,8 @@ func TestAReadOnlyStore(t *testing.T) {
 // withCLI puts a script in the place of the CLI, and returns its TMPDIR.
 func withCLI(t *testing.T, p *Provider, script string) string {
 	t.Helper()
-	path, tmp := write(t, t.TempDir(), program, "#!/bin/sh", script), t.TempDir()
+	path := write(t, t.TempDir(), program, "#!/bin/sh", script)
+	tmp := t.TempDir()
 	if err := os.Chmod(path, 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +92,8 @@ func TestQuestion(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), wait)
 			defer cancel()
 			answer, err := p.Question(ctx, read(t, p).Header, "/why")
-			if (err == nil) != (name == "answer") || err == nil && answer != test.want || err != nil && !strings.Contains(err.Error(), test.want) {
+			if (err == nil) != (name == "answer") || err == nil && answer != test.want ||
+				err != nil && !strings.Contains(err.Error(), test.want) {
 				t.Errorf("Question = %q, %v, want %q", answer, err, test.want)
 			}
 			left, _ := list(tmp)
@@ -89,7 +104,8 @@ func TestQuestion(t *testing.T) {
 
 func TestLaunching(t *testing.T) {
 	const prompt = `-x 'it' "$(touch x)"`
-	p, h := chat(t), session.Header{Key: session.Key{ID: testID}, Path: "/a b/session.jsonl"}
+	p := chat(t)
+	h := session.Header{Key: session.Key{ID: testID}, Path: "/a b/session.jsonl"}
 	withCLI(t, p, `printf '[%s]' "$@"`)
 	for want, argv := range map[string][]string{
 		"[--prompt-interactive=" + prompt + "]":                                       p.Start(prompt),

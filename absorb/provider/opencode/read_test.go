@@ -38,11 +38,25 @@ func TestOrderIsByTimeWhenIDsWrap(t *testing.T) {
 func TestUndo(t *testing.T) {
 	s := sessionStore(t)
 	s.add(prompt, text("one"))
-	id := s.add(reply, text("kept"), tool("write", `"status":"completed","input":{"filePath":"a"},"metadata":{"exists":false}`))
+	id := s.add(
+		reply,
+		text("kept"),
+		tool("write", `"status":"completed","input":{"filePath":"a"},"metadata":{"exists":false}`),
+	)
 	s.add(prompt, text("two"))
 	s.exec("UPDATE session SET revert = json_object('messageID', ?1, 'partID', ?1 || '_1')", id)
-	providertest.Equal(t, "rewound", s.wantOutline("user: one", "assistant: kept").Rewound,
-		[]session.Rewind{{After: 2, Turns: 2, Changes: []session.Change{{Path: session.Resolve(shop, "a"), Operation: session.Added}}}})
+	providertest.Equal(
+		t,
+		"rewound",
+		s.wantOutline("user: one", "assistant: kept").Rewound,
+		[]session.Rewind{
+			{
+				After:   2,
+				Turns:   2,
+				Changes: []session.Change{{Path: session.Resolve(shop, "a"), Operation: session.Added}},
+			},
+		},
+	)
 
 	s.exec(`UPDATE session SET revert = '{"messageID":"msg_000001"}'`)
 	providertest.Equal(t, "a prompt is left", s.wantOutline().HasPrompt, false)
@@ -66,16 +80,29 @@ func TestCompaction(t *testing.T) {
 
 func TestHowCallsEnd(t *testing.T) {
 	s := sessionStore(t)
-	s.add(reply,
-		tool("edit", `"status":"error","error":"The user rejected permission to use this specific tool call with the following feedback: Keep the schema."`),
+	s.add(
+		reply,
+		tool(
+			"edit",
+			`"status":"error","error":"The user rejected permission to use this specific tool call with the following feedback: Keep the schema."`,
+		),
 		tool("edit", `"status":"error","error":"Error: The user has specified a rule which prevents you"`),
 		tool("question", `"status":"error","error":"The user dismissed this question"`),
 		tool("read", `"status":"error","error":"Tool execution aborted"`),
-		tool("bash", `"status":"completed","output":"timeout","input":{"command":"x","workdir":"web"},"metadata":{"exit":null}`),
+		tool(
+			"bash",
+			`"status":"completed","output":"timeout","input":{"command":"x","workdir":"web"},"metadata":{"exit":null}`,
+		),
 		tool("bash", `"status":"running","input":{"command":"sa switch codex"}`),
 		tool("glob", `"status":"pending","input":""`),
-		tool("todowrite", `"status":"completed","input":{"todos":[{"content":"a","status":"cancelled"},{"content":"b","status":"in_progress"}]}`),
-		tool("apply_patch", `"status":"completed","input":{"patchText":"*** Begin Patch\n*** Add File: a\n+*** Delete File: x\n*** Update File: b\n*** Move to: c\n*** Delete File: /d\n*** End Patch"}`),
+		tool(
+			"todowrite",
+			`"status":"completed","input":{"todos":[{"content":"a","status":"cancelled"},{"content":"b","status":"in_progress"}]}`,
+		),
+		tool(
+			"apply_patch",
+			`"status":"completed","input":{"patchText":"*** Begin Patch\n*** Add File: a\n+*** Delete File: x\n*** Update File: b\n*** Move to: c\n*** Delete File: /d\n*** End Patch"}`,
+		),
 	)
 	calls := s.wantOutline("assistant: [edit refused] [edit refused] [question refused] [read interrupted] [bash failed] [bash unanswered] [glob unanswered] [todowrite ok] [apply_patch ok]").Turns[0].Calls
 	in := func(name string) string { return session.Resolve(shop, name) }
@@ -83,7 +110,13 @@ func TestHowCallsEnd(t *testing.T) {
 	providertest.Equal(t, "folder", calls[4].Details().Dir, in("web"))
 	providertest.Equal(t, "tasks", calls[7].Details().Tasks, []session.Task{{Text: "b", Status: session.InProgress}})
 	providertest.Equal(t, "patch", calls[8].Changes, []session.Change{
-		{Path: in("a"), Operation: session.Added}, {Path: in("c"), Operation: session.Renamed, From: in("b")}, {Path: "/d", Operation: session.Deleted}})
+		{
+			Path:      in("a"),
+			Operation: session.Added,
+		},
+		{Path: in("c"), Operation: session.Renamed, From: in("b")},
+		{Path: "/d", Operation: session.Deleted},
+	})
 }
 
 func TestHowItStopped(t *testing.T) {
@@ -114,7 +147,9 @@ func TestCommandsAppearAsTyped(t *testing.T) {
 	write(t, s.configDir, "command/git/move.md", "Move the file $1 to the folder $2")
 	write(t, s.configDir, "commands/short.md", "Fix $ARGUMENTS")
 	write(t, project, ".opencode/commands/load.md", "Read this digest first: !`sa here`\nThen do $ARGUMENTS")
-	skill := filepath.Dir(write(t, project, "skills/audit/SKILL.md", "---\nname: audit\n---\nAudit $ARGUMENTS for every kind of fault."))
+	skill := filepath.Dir(
+		write(t, project, "skills/audit/SKILL.md", "---\nname: audit\n---\nAudit $ARGUMENTS for every kind of fault."),
+	)
 	footer := skillFolder + skill + "\nRelative paths in this skill (e.g., scripts/) " + skillEnd
 	var want []string
 	for _, pair := range [][2]string{
@@ -130,7 +165,11 @@ func TestCommandsAppearAsTyped(t *testing.T) {
 		s.add(prompt, text(pair[0]))
 		want = append(want, "user: "+pair[1])
 	}
-	s.add(prompt, `{"type":"subtask","prompt":"A long template","command":"review"}`, `{"type":"text","ignored":true,"text":"A notice"}`)
+	s.add(
+		prompt,
+		`{"type":"subtask","prompt":"A long template","command":"review"}`,
+		`{"type":"text","ignored":true,"text":"A notice"}`,
+	)
 	read := s.wantOutline(append(want, "user: /review")...)
 	providertest.Equal(t, "absorbed", []int{len(read.Absorbed), read.Absorbed[0].After}, []int{1, 4})
 }
@@ -161,24 +200,42 @@ func TestLargeValuesOutliveTheirRows(t *testing.T) {
 
 func TestDamageSparesTheRest(t *testing.T) {
 	s := sessionStore(t)
-	s.add(prompt, `{"type":"text","text":"cut`, "{\"type\": \"text\", \"text\": \"caf\xe9\"}", `{"type":"hologram","text":"x"}`, `{"type":"tool","state":`+strings.Repeat("[", 1<<20))
+	s.add(
+		prompt,
+		`{"type":"text","text":"cut`,
+		"{\"type\": \"text\", \"text\": \"caf\xe9\"}",
+		`{"type":"hologram","text":"x"}`,
+		`{"type":"tool","state":`+strings.Repeat("[", 1<<20),
+	)
 	s.add(`{"role":`, text("lost"))
 	s.add(`{"role":"system","time":[],"error":7}`, text("lost"))
 	s.add(reply, text("two"))
-	if warnings := s.wantOutline("user: caf\ufffd", "assistant: two").Warnings; len(warnings) != 2 || !strings.Contains(warnings[0], "1 damaged record") || !strings.Contains(warnings[1], "2 damaged records") {
+	if warnings := s.wantOutline(
+		"user: caf\ufffd",
+		"assistant: two",
+	).Warnings; len(warnings) != 2 || !strings.Contains(warnings[0], "1 damaged record") ||
+		!strings.Contains(warnings[1], "2 damaged records") {
 		t.Errorf("warnings = %q", warnings)
 	}
 }
 
 func TestNoMessagesIsAWarning(t *testing.T) {
-	if warnings := sessionStore(t).read().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "no messages") {
+	if warnings := sessionStore(
+		t,
+	).read().
+		Warnings; len(warnings) != 1 ||
+		!strings.Contains(warnings[0], "no messages") {
 		t.Errorf("warnings = %q", warnings)
 	}
 }
 
 func TestSubagentsCannotLoop(t *testing.T) {
 	s := sessionStore(t)
-	s.add(reply, tool("task", `"status":"completed","metadata":{"sessionId":"`+testID+`"}`), tool("task", `"status":"completed","metadata":{"sessionId":"ses_gone"}`))
+	s.add(
+		reply,
+		tool("task", `"status":"completed","metadata":{"sessionId":"`+testID+`"}`),
+		tool("task", `"status":"completed","metadata":{"sessionId":"ses_gone"}`),
+	)
 	for _, call := range s.read().Turns[0].Calls {
 		providertest.Equal(t, "subagent turns", len(call.Details().Subagent), 0)
 	}
@@ -186,8 +243,19 @@ func TestSubagentsCannotLoop(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(prompt, text("one"), `{"type":"file","url":"data:image/png;base64,AA"}`)
-	f.Add(reply, tool("question", `"status":"completed","input":{"questions":[{"question":"q"}]},"metadata":{"answers":[["a"]]},"attachments":[{"url":"x"}]`), `{"type":"reasoning"}`)
-	f.Add(`{"role":"assistant","summary":true,"error":{"data":{}}}`, tool("apply_patch", `"status":"error","error":"x","input":{"patchText":"*** Move to: a"}`), `{"type":"compaction","tail_start_id":"1"}`)
+	f.Add(
+		reply,
+		tool(
+			"question",
+			`"status":"completed","input":{"questions":[{"question":"q"}]},"metadata":{"answers":[["a"]]},"attachments":[{"url":"x"}]`,
+		),
+		`{"type":"reasoning"}`,
+	)
+	f.Add(
+		`{"role":"assistant","summary":true,"error":{"data":{}}}`,
+		tool("apply_patch", `"status":"error","error":"x","input":{"patchText":"*** Move to: a"}`),
+		`{"type":"compaction","tail_start_id":"1"}`,
+	)
 	f.Fuzz(func(t *testing.T, data, first, second string) {
 		if !json.Valid([]byte(first)) || !json.Valid([]byte(second)) { // such a row is skipped
 			return
@@ -222,8 +290,16 @@ func BenchmarkRead(b *testing.B) {
 	s := sessionStore(b)
 	output := strings.Repeat(`ok  \texample/pkg/\"name\"\t0.012s coverage: 80% of statements\n`, 50)
 	for range 1000 {
-		s.add(reply, `{"type":"step-start"}`, text(strings.Repeat("The test fails on the second run. ", 9)),
-			tool("bash", `"status":"completed","input":{"command":"go test"},"output":"`+output+`","metadata":{"output":"`+output+`","exit":1}`), `{"type":"step-finish"}`)
+		s.add(
+			reply,
+			`{"type":"step-start"}`,
+			text(strings.Repeat("The test fails on the second run. ", 9)),
+			tool(
+				"bash",
+				`"status":"completed","input":{"command":"go test"},"output":"`+output+`","metadata":{"output":"`+output+`","exit":1}`,
+			),
+			`{"type":"step-finish"}`,
+		)
 	}
 	ref, _ := s.Locate(testID)
 	b.SetBytes(1000 * 2 * int64(len(output)))

@@ -37,21 +37,43 @@ func TestSampleHome(t *testing.T) {
 		Noise: []string{"Called the Read tool", "<content>", "one small function", "MongoDB", "mongo.txt"},
 		Sessions: map[string]providertest.Facts{
 			plainID: {
-				Title: "Cart overview", Cwd: shop, Model: "mock-1", Stop: session.Answered,
-				Prompts: []string{`"What does cart.py do?"`, "Which currency does it use?"}, LastReply: "None: the amounts are plain numbers.",
+				Title: "Cart overview",
+				Cwd:   shop,
+				Model: "mock-1",
+				Stop:  session.Answered,
+				Prompts: []string{
+					`"What does cart.py do?"`,
+					"Which currency does it use?",
+				},
+				LastReply: "None: the amounts are plain numbers.",
 			},
 			fixID: {
-				Title: "Fix cart discount", Cwd: shop, Prompts: []string{"Fix the discount bug and make the test pass."},
-				Calls: 8, Changed: []string{"CHANGELOG.md", "cart.py"},
-				Tasks: []string{"completed: Fix the discount sign", "completed: Add a changelog", "pending: Handle negative totals"},
+				Title:   "Fix cart discount",
+				Cwd:     shop,
+				Prompts: []string{"Fix the discount bug and make the test pass."},
+				Calls:   8,
+				Changed: []string{"CHANGELOG.md", "cart.py"},
+				Tasks: []string{
+					"completed: Fix the discount sign",
+					"completed: Add a changelog",
+					"pending: Handle negative totals",
+				},
 			},
 			undoID: {
 				Title: "Order database choice", Cwd: shop, Stop: session.Answered,
 				Prompts: []string{"Pick a database for orders."}, LastReply: "Use SQLite for orders.",
 			},
 			compactID: {
-				Title: "Shipping rules", Cwd: shop, Calls: 1, LastReply: "Gift wrap costs 2.",
-				Prompts: []string{"Plan the shipping rules.", "When does free shipping start?", "What about returns?", "And gift wrap?"},
+				Title:     "Shipping rules",
+				Cwd:       shop,
+				Calls:     1,
+				LastReply: "Gift wrap costs 2.",
+				Prompts: []string{
+					"Plan the shipping rules.",
+					"When does free shipping start?",
+					"What about returns?",
+					"And gift wrap?",
+				},
 			},
 			agentID: {
 				Title: "Callers of total", Cwd: shop, Calls: 1,
@@ -62,40 +84,99 @@ func TestSampleHome(t *testing.T) {
 }
 
 func TestLegacyHome(t *testing.T) {
-	providertest.Run(t, providertest.Suite{New: newProvider, Home: "testdata/legacy-home", Noise: []string{"New session"}, Sessions: map[string]providertest.Facts{
-		legacyID: {
-			Title: "Count the lines in cart.py.", Cwd: shop, Stop: session.Answered, Prompts: []string{"Count the lines in cart.py."}, Calls: 2,
-			Tasks:   []string{"completed: Count lines"},
-			Outline: []string{"user: Count the lines in cart.py.", "assistant: [todowrite ok] [bash ok]", "assistant: cart.py has 2 lines."},
+	providertest.Run(
+		t,
+		providertest.Suite{
+			New:   newProvider,
+			Home:  "testdata/legacy-home",
+			Noise: []string{"New session"},
+			Sessions: map[string]providertest.Facts{
+				legacyID: {
+					Title:   "Count the lines in cart.py.",
+					Cwd:     shop,
+					Stop:    session.Answered,
+					Prompts: []string{"Count the lines in cart.py."},
+					Calls:   2,
+					Tasks:   []string{"completed: Count lines"},
+					Outline: []string{
+						"user: Count the lines in cart.py.",
+						"assistant: [todowrite ok] [bash ok]",
+						"assistant: cart.py has 2 lines.",
+					},
+				},
+			},
 		},
-	}})
+	)
 }
 
 func TestInteractiveHome(t *testing.T) {
-	providertest.Run(t, providertest.Suite{New: newProvider, Home: "testdata/tui-home", Sessions: map[string]providertest.Facts{tuiID: {
-		Stop: session.RateLimited, Calls: 4,
-		Prompts: []string{"Remove the cache", "Ask me", "/look the cart", "See the picture", "Sleep now", "Keep the log line", "Break now"},
-		Outline: []string{
-			"user: Remove the cache", "assistant: Removing. [bash refused]",
-			"user: Ask me", "assistant: [question ok]", "assistant: Noted.",
-			"user: /look the cart", "assistant: MOCK-OK",
-			"user: See the picture", "assistant: [read ok]", "assistant: MOCK-OK",
-			"user: Sleep now", "assistant: [bash interrupted]", "user (mid-turn): Keep the log line", "user: Break now",
-		},
-	}}})
+	providertest.Run(
+		t,
+		providertest.Suite{New: newProvider, Home: "testdata/tui-home", Sessions: map[string]providertest.Facts{tuiID: {
+			Stop:  session.RateLimited,
+			Calls: 4,
+			Prompts: []string{
+				"Remove the cache",
+				"Ask me",
+				"/look the cart",
+				"See the picture",
+				"Sleep now",
+				"Keep the log line",
+				"Break now",
+			},
+			Outline: []string{
+				"user: Remove the cache",
+				"assistant: Removing. [bash refused]",
+				"user: Ask me",
+				"assistant: [question ok]",
+				"assistant: Noted.",
+				"user: /look the cart",
+				"assistant: MOCK-OK",
+				"user: See the picture",
+				"assistant: [read ok]",
+				"assistant: MOCK-OK",
+				"user: Sleep now",
+				"assistant: [bash interrupted]",
+				"user (mid-turn): Keep the log line",
+				"user: Break now",
+			},
+		}}},
+	)
 	s := sample(t, "tui-home", tuiID)
-	calls, run := providertest.Calls(s.Turns), s.Shell[0]
-	providertest.Equal(t, "choices", calls[1].Details().Choices, []session.Choice{{Question: "Which store?", Answer: "Postgres"}})
+	calls := providertest.Calls(s.Turns)
+	run := s.Shell[0]
+	providertest.Equal(
+		t,
+		"choices",
+		calls[1].Details().Choices,
+		[]session.Choice{{Question: "Which store?", Answer: "Postgres"}},
+	)
 	providertest.Equal(t, "image", calls[2].Details().Images[0].Base64.Text()[:5], "iVBOR")
 	providertest.Equal(t, "error", s.StopDetail, "Quota exceeded")
-	providertest.Equal(t, "shell", []any{len(s.Shell), run.After, run.Subject, run.Output.Text()}, []any{1, 5, "echo hi; exit 3", "hi\n"})
+	providertest.Equal(
+		t,
+		"shell",
+		[]any{len(s.Shell), run.After, run.Subject, run.Output.Text()},
+		[]any{1, 5, "echo hi; exit 3", "hi\n"},
+	)
 }
 
 func TestCommandsAndEdits(t *testing.T) {
 	calls := providertest.Calls(sample(t, "home", fixID).Turns)
-	failed, passed := calls[1], calls[6]
-	providertest.Equal(t, "failed run", []any{failed.Subject, failed.Status, failed.Exit}, []any{"python3 -B test_cart.py", session.Failed, 1})
-	providertest.Equal(t, "later run", []any{passed.Status, passed.Exit, passed.Output.Text()}, []any{session.Succeeded, 0, "1 passed\n"})
+	failed := calls[1]
+	passed := calls[6]
+	providertest.Equal(
+		t,
+		"failed run",
+		[]any{failed.Subject, failed.Status, failed.Exit},
+		[]any{"python3 -B test_cart.py", session.Failed, 1},
+	)
+	providertest.Equal(
+		t,
+		"later run",
+		[]any{passed.Status, passed.Exit, passed.Output.Text()},
+		[]any{session.Succeeded, 0, "1 passed\n"},
+	)
 	providertest.Equal(t, "read", strings.HasPrefix(calls[2].Output.Text(), "1: def total"), true)
 	providertest.Equal(t, "failed edit", calls[3].Status, session.Failed)
 	providertest.Equal(t, "edit", calls[4].Changes[0].Operation, session.Modified)
@@ -108,8 +189,17 @@ func TestThoughtsAreCounted(t *testing.T) {
 
 func TestCompactionIsNotAnAnswer(t *testing.T) {
 	outline := providertest.Outline(sample(t, "home", compactID).Turns)
-	providertest.Equal(t, "last turns", outline[len(outline)-4:], []string{"assistant: Returns are accepted for 30 days.",
-		"summary: Shipping is a flat 5 per order and free from 50.", "user: And gift wrap?", "assistant: Gift wrap costs 2."})
+	providertest.Equal(
+		t,
+		"last turns",
+		outline[len(outline)-4:],
+		[]string{
+			"assistant: Returns are accepted for 30 days.",
+			"summary: Shipping is a flat 5 per order and free from 50.",
+			"user: And gift wrap?",
+			"assistant: Gift wrap costs 2.",
+		},
+	)
 }
 
 func TestUndoWithASnapshotLeavesNoFiles(t *testing.T) {
@@ -118,8 +208,18 @@ func TestUndoWithASnapshotLeavesNoFiles(t *testing.T) {
 
 func TestSubagentLiesInItsCall(t *testing.T) {
 	call := providertest.Calls(sample(t, "home", agentID).Turns)[0]
-	providertest.Equal(t, "call", []any{call.Name, call.Subject, call.Output.Text()}, []any{"task", "Look around", "One caller: test_cart.py line 2."})
-	providertest.Equal(t, "its command", providertest.Calls(call.Details().Subagent)[0].Subject, "grep -n 'total(' *.py")
+	providertest.Equal(
+		t,
+		"call",
+		[]any{call.Name, call.Subject, call.Output.Text()},
+		[]any{"task", "Look around", "One caller: test_cart.py line 2."},
+	)
+	providertest.Equal(
+		t,
+		"its command",
+		providertest.Calls(call.Details().Subagent)[0].Subject,
+		"grep -n 'total(' *.py",
+	)
 	child := sample(t, "home", childID)
 	providertest.Equal(t, "child", []any{child.Subagent, child.ParentID}, []any{true, agentID})
 }

@@ -14,7 +14,8 @@ import (
 func wantScan(t *testing.T, p *Provider, sessions int, complaint string) {
 	t.Helper()
 	refs, err := p.Scan()
-	if len(refs) != sessions || (err == nil) != (complaint == "") || err != nil && !strings.Contains(err.Error(), complaint) {
+	if len(refs) != sessions || (err == nil) != (complaint == "") ||
+		err != nil && !strings.Contains(err.Error(), complaint) {
 		t.Errorf("Scan found %d sessions with error %v, want %d and %q", len(refs), err, sessions, complaint)
 	}
 }
@@ -131,7 +132,12 @@ func TestCallerAndLaunching(t *testing.T) {
 	}
 	s := sessionStore(t)
 	h := s.read().Header
-	providertest.Equal(t, "command lines", [][]string{s.Start("-x"), s.Resume(h), s.Fork(h, ""), s.Fork(h, "Why?")}, [][]string{
-		{program, "--prompt=-x"}, {program, "--session", testID}, {program, "--session", testID, "--fork"},
-		{program, "--session", testID, "--fork", "--mini", "--prompt=Why?"}})
+	providertest.Equal(
+		t,
+		"command lines",
+		[][]string{s.Start("-x"), s.Resume(h), s.Fork(h, ""), s.Fork(h, "Why?")},
+		[][]string{
+			{program, "--prompt=-x"}, {program, "--session", testID}, {program, "--session", testID, "--fork"},
+			{program, "--session", testID, "--fork", "--mini", "--prompt=Why?"}},
+	)
 }

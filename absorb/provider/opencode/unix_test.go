@@ -20,14 +20,21 @@ import (
 // withCLI puts a script in the place of the CLI.
 func withCLI(t *testing.T, p *Provider, script string) {
 	t.Helper()
-	p.Env.Vars = append(p.Env.Vars, "PATH="+filepath.Dir(write(t, t.TempDir(), program, "#!/bin/sh\n"+script))+":/usr/bin:/bin")
+	p.Env.Vars = append(
+		p.Env.Vars,
+		"PATH="+filepath.Dir(write(t, t.TempDir(), program, "#!/bin/sh\n"+script))+":/usr/bin:/bin",
+	)
 }
 
 func TestOddFilesAreSkipped(t *testing.T) {
 	p := New(host.At(providertest.Home(t, "testdata/legacy-home")))
 	at := func(name string) string { return filepath.Join(p.Home, "storage", name) }
-	err := errors.Join(syscall.Mkfifo(filepath.Join(p.Home, mainDatabase), 0o600), syscall.Mkfifo(at("session/fifo"), 0o600),
-		os.Symlink("loop", at("session/loop")), syscall.Mkfifo(at("message/"+legacyID+"/msg_fifo.json"), 0o600))
+	err := errors.Join(
+		syscall.Mkfifo(filepath.Join(p.Home, mainDatabase), 0o600),
+		syscall.Mkfifo(at("session/fifo"), 0o600),
+		os.Symlink("loop", at("session/loop")),
+		syscall.Mkfifo(at("message/"+legacyID+"/msg_fifo.json"), 0o600),
+	)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +73,8 @@ func TestUnknownTablesAreLeftToTheCLI(t *testing.T) {
 	for _, change := range []string{
 		"ALTER TABLE session DROP COLUMN path", "ALTER TABLE part ADD COLUMN sequence NOT NULL",
 	} {
-		s, cwd := sessionStore(t), host.Real(t.TempDir())
+		s := sessionStore(t)
+		cwd := host.Real(t.TempDir())
 		s.exec(change)
 		withCLI(t, s.Provider, `echo "$2" >> calls; grep -q '"text": "two"' "$3" && [ ! -e broken ]`)
 		s.imported(moved(cwd))
@@ -75,7 +83,12 @@ func TestUnknownTablesAreLeftToTheCLI(t *testing.T) {
 			t.Error("a failed import succeeded")
 		}
 		calls, _ := os.ReadFile(filepath.Join(cwd, "calls"))
-		providertest.Equal(t, change, []string{string(calls), s.value("SELECT count(*) FROM session")}, []string{"import\nimport\nsession\n", "1"})
+		providertest.Equal(
+			t,
+			change,
+			[]string{string(calls), s.value("SELECT count(*) FROM session")},
+			[]string{"import\nimport\nsession\n", "1"},
+		)
 	}
 }
 
@@ -91,14 +104,20 @@ func TestQuestion(t *testing.T) {
 			s := sampleStore(t, host.At(t.TempDir()))
 			withCLI(t, s.Provider, test.script)
 			const rows = "SELECT (SELECT count(*) FROM session) || ' ' || (SELECT count(*) FROM message) || ' ' || count(*) FROM part"
-			before, wait := s.value(rows), time.Minute
+			before := s.value(rows)
+			wait := time.Minute
 			if name == "timeout" {
 				wait = time.Second
 			}
 			ctx, cancel := context.WithTimeout(t.Context(), wait)
 			defer cancel()
-			answer, err := s.Question(ctx, session.Header{Key: session.Key{ID: fixID}, Path: s.path, Cwd: s.Env.Home}, "Why?")
-			if (err == nil) != (name == "answer") || err == nil && answer != test.want || err != nil && !strings.Contains(err.Error(), test.want) {
+			answer, err := s.Question(
+				ctx,
+				session.Header{Key: session.Key{ID: fixID}, Path: s.path, Cwd: s.Env.Home},
+				"Why?",
+			)
+			if (err == nil) != (name == "answer") || err == nil && answer != test.want ||
+				err != nil && !strings.Contains(err.Error(), test.want) {
 				t.Errorf("Question = %q, %v, want %q", answer, err, test.want)
 			}
 			providertest.Equal(t, "rows", s.value(rows), before)

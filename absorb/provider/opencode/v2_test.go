@@ -66,22 +66,41 @@ func TestWhatVersion2Records(t *testing.T) {
 	const summary = "summary (keeps 2): ## Objective\n- Fix the cart total.\n\n## Next Move\n1. Rerun the test."
 	providertest.Equal(t, "the compaction is there", slices.Contains(outline, summary), true)
 	providertest.Equal(t, "the prompt's images", len(s.Turns[5].Images), 1)
-	providertest.Equal(t, "the user's command", []any{s.Shell[0].After, s.Shell[0].Exit, s.Shell[0].Output.Text()}, []any{5, 3, "mine\n"})
+	providertest.Equal(
+		t,
+		"the user's command",
+		[]any{s.Shell[0].After, s.Shell[0].Exit, s.Shell[0].Output.Text()},
+		[]any{5, 3, "mine\n"},
+	)
 	providertest.Equal(t, "the undo", s.Rewound, []session.Rewind{{After: len(s.Turns), Turns: 3}})
 
 	calls := providertest.Calls(s.Turns)
 	providertest.Equal(t, "a new file", calls[3].Changes[0].Operation, session.Added)
 	providertest.Equal(t, "the subagent's answer", calls[5].Output.Text(), "Wrote docs.md.")
 	providertest.Equal(t, "a result's image", calls[6].Details().Images[0].MediaType, "image/png")
-	providertest.Equal(t, "choices", calls[7].Details().Choices, []session.Choice{{Question: "Round up?", Answer: "Yes"}})
-	providertest.Equal(t, "a refusal", []any{calls[8].Status, calls[8].Details().Feedback}, []any{session.Refused, "Stay in the project."})
+	providertest.Equal(
+		t,
+		"choices",
+		calls[7].Details().Choices,
+		[]session.Choice{{Question: "Round up?", Answer: "Yes"}},
+	)
+	providertest.Equal(
+		t,
+		"a refusal",
+		[]any{calls[8].Status, calls[8].Details().Feedback},
+		[]any{session.Refused, "Stay in the project."},
+	)
 }
 
 func TestALimitInVersion2(t *testing.T) {
 	for _, kind := range []string{"provider.quota", "provider.rate-limit"} {
 		s := storeV2(t)
-		s.exec(`UPDATE session_message SET data = json_object('outcome', 'failed', 'error', json_object('type', ?, 'message', 'Wait.'))
-			WHERE session_id = ? AND type = 'idle'`, kind, sleepV2)
+		s.exec(
+			`UPDATE session_message SET data = json_object('outcome', 'failed', 'error', json_object('type', ?, 'message', 'Wait.'))
+			WHERE session_id = ? AND type = 'idle'`,
+			kind,
+			sleepV2,
+		)
 		ref, _ := s.Locate(sleepV2)
 		h, err := s.Header(ref)
 		providertest.Equal(t, kind, []any{h.Stop, h.StopDetail, err}, []any{session.RateLimited, "Wait.", nil})

@@ -22,7 +22,8 @@ const roundTrips = 40
 func RoundTrip(t *testing.T, newProvider func(host.Env) provider.Provider) {
 	t.Helper()
 	p := newProvider(host.At(t.TempDir()))
-	importer, cwd := p.(provider.Importer), host.Real(t.TempDir())
+	importer := p.(provider.Importer)
+	cwd := host.Real(t.TempDir())
 	for seed := range roundTrips {
 		want := Sessions(importer.Accepts(cwd), cwd).Example(seed)
 		imported, err := importer.Import(t.Context(), want, "")
