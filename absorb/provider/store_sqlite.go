@@ -68,16 +68,16 @@ func (s SQLite) list(b *Base, path, id string) ([]Ref, error) {
 		Database uint64
 		Refs     []Ref
 	}
-	memo := b.memoFor(path, s.List)
+	memo := b.Memo(path + s.List)
 	stamp := databaseStamp(path)
-	if memo.load(&kept) && kept.Database == stamp && stamp != unsettled {
+	if memo.Load(&kept) && kept.Database == stamp && stamp != unsettled {
 		return kept.Refs, nil
 	}
 	refs, err := s.query(b, path, "")
 	if err == nil && stamp != unsettled {
 		kept.Database = stamp
 		kept.Refs = refs
-		memo.save(kept)
+		memo.Save(kept)
 	}
 	return refs, err
 }

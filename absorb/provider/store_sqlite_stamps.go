@@ -1,18 +1,13 @@
 package provider
 
 import (
-	"bytes"
 	"database/sql"
-	"encoding/gob"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/natefinch/atomic"
 
 	"session-absorb/absorb/host"
 )
@@ -51,9 +46,9 @@ func (s SQLite) StampContent(b *Base, refs []Ref) error {
 }
 
 func (s SQLite) stampDatabase(b *Base, path string, refs []Ref) error {
-	memo := b.memoFor(path, s.List+s.Content)
+	memo := b.Memo(path + s.List + s.Content)
 	var known contentMemo
-	if !memo.load(&known) {
+	if !memo.Load(&known) {
 		known = contentMemo{}
 	}
 	next := contentMemo{known.Database, known.Verified, make(map[string]sessionContent, len(refs))}
@@ -81,7 +76,7 @@ func (s SQLite) stampDatabase(b *Base, path string, refs []Ref) error {
 		ref.Stamp = MixStamps(ref.Stamp, content.Hash)
 	}
 	if hashed > 0 {
-		memo.save(next)
+		memo.Save(next)
 	}
 	return nil
 }
@@ -130,25 +125,4 @@ func databaseStamp(path string) uint64 {
 	}
 	// Not the log's change time: SQLite moves that when it only reads, if it runs as root.
 	return MixStamps(FileStamp(main), uint64(log.Size()), uint64(log.ModTime().UnixNano()))
-}
-
-// A memo is a file in the cache that holds ids and hashes, and no text of any session.
-type memo string
-
-func (b *Base) memoFor(database, query string) memo {
-	key := xxhash.Sum64String(database + query)
-	return memo(filepath.Join(b.Env.CacheDir(), "databases", fmt.Sprintf("%s-%016x", b.cli.Source, key)))
-}
-
-func (m memo) load(value any) bool {
-	data, err := os.ReadFile(string(m))
-	return err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(value) == nil
-}
-
-// save may fail: the next scan then does the work again.
-func (m memo) save(value any) {
-	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(value) == nil && os.MkdirAll(filepath.Dir(string(m)), 0o700) == nil {
-		_ = atomic.WriteFile(string(m), &data)
-	}
 }

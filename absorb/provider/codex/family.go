@@ -1,15 +1,12 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"slices"
-	"strings"
 	"sync"
-	"syscall"
 
-	"github.com/tidwall/gjson"
+	"session-absorb/absorb/provider"
 )
 
 // family says how rollouts refer to each other. Only their first lines tell, so it
@@ -18,17 +15,23 @@ type family struct {
 	byThread map[string][]rollout
 	byID     map[string][]rollout
 
-	mu sync.Mutex
+	mu   sync.Mutex
+	memo *linkMemo
+	// files holds the size, time and stamp of each rollout alone, by path.
+	files map[string]provider.Ref
 	// unread holds, oldest first, the rollouts that bases and subagents do not cover yet.
 	unread    []rollout
 	bases     map[string]string   // the id of the rollout in which a history starts, by path
 	subagents map[string][]string // threads, by their parent
 }
 
-func newFamily(all []rollout) *family {
+// newFamily takes all rollouts, and Refs for those that have been looked at.
+func newFamily(all []rollout, refs []provider.Ref, memo *linkMemo) *family {
 	f := &family{
 		byThread:  make(map[string][]rollout, len(all)),
 		byID:      make(map[string][]rollout, len(all)),
+		memo:      memo,
+		files:     make(map[string]provider.Ref, len(refs)),
 		unread:    all,
 		bases:     map[string]string{},
 		subagents: map[string][]string{},
@@ -37,13 +40,16 @@ func newFamily(all []rollout) *family {
 		f.byThread[r.thread] = append(f.byThread[r.thread], r)
 		f.byID[r.id] = append(f.byID[r.id], r)
 	}
+	for _, ref := range refs {
+		f.files[ref.Path] = ref
+	}
 	slices.SortStableFunc(f.unread, func(a, b rollout) int { return cmp.Compare(a.started, b.started) })
 	return f
 }
 
 // source is a file that a thread is read from.
 type source struct {
-	path       string
+	provider.Ref
 	isSubagent bool
 }
 
@@ -60,18 +66,31 @@ func (f *family) sources(thread string) (found []source) {
 		}
 		visited = append(visited, thread)
 		for _, r := range f.byThread[thread] {
-			found = append(found, source{r.path, isSubagent})
+			found = append(found, source{f.file(r.path), isSubagent})
 			f.readLinksFrom(r)
 			for _, base := range f.byID[f.bases[r.path]] {
 				visit(base.thread, false)
 			}
 		}
-		for _, child := range slices.Sorted(slices.Values(f.subagents[thread])) {
+		for _, child := range f.subagents[thread] {
 			visit(child, true)
 		}
 	}
 	visit(thread, false)
 	return found
+}
+
+// file has only a Path for a rollout that cannot be looked at. Read warns of that.
+func (f *family) file(path string) provider.Ref {
+	ref, known := f.files[path]
+	if known {
+		return ref
+	}
+	ref.Path = path
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		ref.Cover(info)
+	}
+	return ref
 }
 
 // readLinksFrom reads the links of a rollout and of all later ones, among which are its subagents.
@@ -83,44 +102,12 @@ func (f *family) readLinksFrom(first rollout) {
 	for len(f.unread) > 0 && f.unread[len(f.unread)-1].started >= since {
 		r := f.unread[len(f.unread)-1]
 		f.unread = f.unread[:len(f.unread)-1]
-		if !mayHaveLinks(r) {
-			continue
+		found := f.memo.linksOf(r, f.file(r.path).Stamp)
+		if found.BaseID != "" {
+			f.bases[r.path] = found.BaseID
 		}
-		p, err := openPart(r.path)
-		if err != nil {
-			continue // whoever reads it is told
-		}
-		_ = p.file.Close() // only its first line was read
-		if p.hasBase() {
-			f.bases[r.path] = p.baseID
-		}
-		if p.subagent {
-			f.subagents[p.parent] = append(f.subagents[p.parent], r.thread)
+		if found.SpawnedBy != "" {
+			f.subagents[found.SpawnedBy] = append(f.subagents[found.SpawnedBy], r.thread)
 		}
 	}
-}
-
-// mayHaveLinks spares a list most of each first line. Codex names a thread's parent and
-// source before its instructions, which take some 20 KB.
-func mayHaveLinks(r rollout) bool {
-	if r.isRewind() || strings.HasSuffix(r.path, ".zst") {
-		return true
-	}
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(r.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var start [1024]byte
-	size, _ := file.ReadAt(start[:], 0) // a short file is no fault
-	line, _, _ := bytes.Cut(start[:size], []byte("\n"))
-
-	payload := gjson.GetBytes(line, "payload")
-	isRoot := payload.Get("source").Type == gjson.String
-	for key, field := range payload.ForEach {
-		isLink := key.Str == "forked_from_id" || key.Str == "history_base"
-		isRoot = isRoot && !(isLink && field.Type != gjson.Null)
-	}
-	return !isRoot
 }

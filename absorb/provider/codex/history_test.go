@@ -185,3 +185,29 @@ func (s store) content(name string) string {
 	must(s.t, err)
 	return string(data)
 }
+
+func TestLinksInALargeStoreAreRememberedUntilTheirFileChanges(t *testing.T) {
+	s := newStore(t)
+	for i := range 60 {
+		s.write(fmt.Sprint("other", i), meta("other", `,"source":"cli"`))
+	}
+	s.write("a", meta("a", ""))
+	s.write("b", meta("b", ""))
+	filesOf := func(id string) int {
+		refs, err := s.Scan()
+		must(t, err)
+		scanned := refs[slices.IndexFunc(refs, func(ref provider.Ref) bool { return ref.ID == id })]
+		located, _ := s.Locate(id)
+		providertest.Equal(t, "Locate beside Scan", located, scanned)
+		return len(s.Files(scanned))
+	}
+	s.write("child", meta("child", childOf("a")))
+	providertest.Equal(t, "files", []int{filesOf("a"), filesOf("a"), filesOf("b")}, []int{2, 2, 1})
+	memos, _ := filepath.Glob(filepath.Join(s.Env.CacheDir(), "stamps", "codex-*"))
+	providertest.Equal(t, "memos", len(memos), 1)
+
+	s.write("child", meta("child", childOf("b")), typed("moved"))
+	providertest.Equal(t, "files after an edit", []int{filesOf("a"), filesOf("b")}, []int{1, 2})
+	s.put(memos[0], "damaged")
+	providertest.Equal(t, "files with a damaged memo", filesOf("b"), 2)
+}

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"os"
 	"slices"
 	"sync/atomic"
 
@@ -32,8 +31,8 @@ func (s *store) Find(b *provider.Base, id string) ([]provider.Ref, error) {
 		},
 	}
 	refs, err := files.Find(b, id)
-	f := newFamily(all)
-	s.family.Store(f)
+	memo := loadLinkMemo(b, len(all))
+	f := newFamily(all, refs, memo)
 
 	// A file that a rewind left behind is a part of its thread, not a copy of it.
 	refs = slices.DeleteFunc(refs, func(ref provider.Ref) bool {
@@ -42,6 +41,10 @@ func (s *store) Find(b *provider.Base, id string) ([]provider.Ref, error) {
 	for i := range refs {
 		coverRelatives(&refs[i], f)
 	}
+	if id == "" {
+		memo.save()
+	}
+	s.family.Store(f)
 	return refs, err
 }
 
@@ -49,16 +52,16 @@ func (s *store) Find(b *provider.Base, id string) ([]provider.Ref, error) {
 // subagent's add to its size and time: a fork does not grow when its parent carries on.
 func coverRelatives(ref *provider.Ref, f *family) {
 	for _, relative := range f.sources(ref.ID) {
-		if relative.path == ref.Path {
+		if relative.Path == ref.Path {
 			continue
 		}
-		info, err := os.Stat(relative.path)
-		switch {
-		case err != nil: // Read warns of it
-		case relative.isSubagent:
-			ref.Cover(info)
-		default:
-			ref.Stamp = provider.MixStamps(ref.Stamp, provider.FileStamp(info))
+		ref.Stamp = provider.MixStamps(ref.Stamp, relative.Stamp)
+		if !relative.isSubagent {
+			continue
+		}
+		ref.Size += relative.Size
+		if relative.ModTime.After(ref.ModTime) {
+			ref.ModTime = relative.ModTime
 		}
 	}
 }
@@ -79,7 +82,7 @@ func (p *Provider) Files(ref provider.Ref) []string {
 	}
 	var paths []string
 	for _, source := range f.sources(ref.ID) {
-		paths = append(paths, source.path)
+		paths = append(paths, source.Path)
 	}
 	if !slices.Contains(paths, ref.Path) {
 		return nil
