@@ -12,7 +12,10 @@ import (
 	"session-absorb/cmd/realcli/mock"
 )
 
-const wakeUpPrompt = "usage limit has reset"
+const (
+	wakeUpPrompt = "usage limit has reset"
+	blocked      = "so it does not carry on by itself"
+)
 
 // startOnSubscription opens Claude Code logged in to a plan, in place of an API key.
 func (w *world) startOnSubscription(args ...string) (*terminal, *mock.Subscription) {
@@ -29,8 +32,16 @@ func (w *world) startOnSubscription(args ...string) (*terminal, *mock.Subscripti
 	return term, plan
 }
 
-// limitLasts leaves time to switch. Claude Code wakes up a minute or two after it ends.
+// limitLasts leaves time to switch.
 const limitLasts = 40 * time.Second
+
+// waitForWakeUp outlasts the limit, and the random minutes that Claude Code waits after it.
+func (term *terminal) waitForWakeUp() {
+	deadline := time.Now().Add(limitLasts + 6*time.Minute)
+	for time.Now().Before(deadline) && !term.shows("Continuing automatically") && !term.shows(blocked) {
+		time.Sleep(time.Second)
+	}
+}
 
 // hitLimit leaves Claude Code waiting for a limit to reset.
 func (w *world) hitLimit() *terminal {
@@ -52,8 +63,7 @@ func (w *world) claudeRequests() int {
 // This is the control for the next test.
 func TestClaudeCarriesOnByItselfWhenItsLimitResets(t *testing.T) {
 	w := newWorld(t)
-	w.hitLimit()
-	time.Sleep(limitLasts)
+	w.hitLimit().waitForWakeUp()
 	w.waitTurn(wakeUpPrompt)
 }
 
@@ -64,8 +74,8 @@ func TestClaudeStaysStillAfterASwitch(t *testing.T) {
 	w.opened(codex, func() { term.submit("!sa switch codex") })
 	copied := "Codex session " + w.sessions(codex)[0].Alias
 
-	time.Sleep(limitLasts)
-	term.waitFor("work went to " + copied + ", so it does not carry on by itself")
+	term.waitForWakeUp()
+	term.waitFor("work went to " + copied + ", " + blocked)
 	term.settle()
 	if sent := w.claudeRequests() - before; sent != 0 {
 		t.Fatalf("Claude Code sent %d requests after the switch", sent)

@@ -72,7 +72,7 @@ func TestHereIsTheSessionJustClearedInThisTab(t *testing.T) {
 		w.install()
 		term := w.start(c)
 		term.say("Plan the refunds")
-		w.prompt(claude, "Write the changelog") // newer, in another tab
+		w.start(claude).say("Write the changelog") // newer, in another tab
 		term.submit("/clear")
 		w.waitUntil("the screen to be cleared", func() bool { return !term.shows("Mock reply") })
 		term.say("Hello again")
