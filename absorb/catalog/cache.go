@@ -13,16 +13,35 @@ import (
 	"session-absorb/absorb/atomicfile"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/redact"
+	"session-absorb/absorb/session"
 )
 
-// cacheFormat is raised when Cached changes, or what is done to a header before it is cached.
-const cacheFormat = 4
+// cacheFormat is raised when cacheRow changes, or what is done to a header before it is cached.
+const cacheFormat = 5
 
 const checksumSize = 8
 
 // cacheVersion is everything besides its Ref that a cached header depends on.
 type cacheVersion struct {
 	Format, Reader, Masking int
+}
+
+// cacheRow is a header without what its Ref has too, which makes the file faster to read.
+type cacheRow struct {
+	Ref    uint64 // see fingerprint
+	Header session.Header
+}
+
+// fingerprint differs whenever any field of a Ref does.
+func fingerprint(ref *provider.Ref) uint64 {
+	superseded := uint64(0)
+	if ref.Superseded {
+		superseded = 1
+	}
+	return provider.MixStamps(
+		xxhash.Sum64String(string(ref.Source)), xxhash.Sum64String(ref.ID), xxhash.Sum64String(ref.Path),
+		uint64(ref.Size), uint64(ref.ModTime.UnixNano()), ref.Stamp, uint64(ref.Store), superseded,
+	)
 }
 
 // cacheFile holds the headers of one CLI, as gob with a checksum after it.
@@ -40,9 +59,9 @@ func (c *Catalog) cacheOf(cli provider.CLI) cacheFile {
 	}
 }
 
-// load returns the cached headers. A file that is damaged or of another version has
+// load returns the cached rows. A file that is damaged or of another version has
 // none, and is not current. A missing file has none either, and is.
-func (f cacheFile) load() (headers []Cached, isCurrent bool) {
+func (f cacheFile) load() (rows []cacheRow, isCurrent bool) {
 	data, err := os.ReadFile(f.path)
 	if err != nil {
 		return nil, true
@@ -53,19 +72,27 @@ func (f cacheFile) load() (headers []Cached, isCurrent bool) {
 	}
 	decoder := gob.NewDecoder(bytes.NewReader(data[:end]))
 	var version cacheVersion
-	if decoder.Decode(&version) != nil || version != f.version || decoder.Decode(&headers) != nil {
+	if decoder.Decode(&version) != nil || version != f.version || decoder.Decode(&rows) != nil {
 		return nil, false
 	}
-	return headers, true
+	return rows, true
 }
 
-func (f cacheFile) save(headers []Cached) error {
+func (f cacheFile) save(headers []*Cached) error {
+	rows := make([]cacheRow, len(headers))
+	for i, h := range headers {
+		rows[i] = cacheRow{Ref: fingerprint(h.Ref), Header: *h.Header}
+		rows[i].Header.Key = session.Key{}
+		if h.Header.Path == h.Ref.Path {
+			rows[i].Header.Path = ""
+		}
+	}
 	var data bytes.Buffer
 	encoder := gob.NewEncoder(&data)
 	if err := encoder.Encode(f.version); err != nil {
 		return err
 	}
-	if err := encoder.Encode(headers); err != nil {
+	if err := encoder.Encode(rows); err != nil {
 		return err
 	}
 	data.Write(binary.LittleEndian.AppendUint64(nil, xxhash.Sum64(data.Bytes())))

@@ -99,7 +99,7 @@ func (c *Catalog) EntriesAt(refs []provider.Ref) []Entry {
 			c.warn(err)
 			continue
 		}
-		headers = append(headers, &header)
+		headers = append(headers, header)
 	}
 	return c.newSnapshot(nil).entries(headers)
 }
@@ -124,7 +124,7 @@ func (s *snapshot) describe(headers []*Cached) []Entry {
 	entries := make([]Entry, len(headers))
 	keys := make([]session.Key, len(headers))
 	for i, h := range headers {
-		entries[i] = Entry{Header: h.Header, Ref: h.Ref}
+		entries[i] = Entry{Header: *h.Header, Ref: *h.Ref}
 		entries[i].UpdatedAt = h.lastActive(s.now)
 		entries[i].Cwd = s.folders().locate(h.Header.Cwd)
 		keys[i] = h.Header.Key

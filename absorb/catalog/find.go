@@ -42,7 +42,7 @@ func (c *Catalog) Find(name string, source session.Source) (Entry, error) {
 		if err != nil {
 			return Entry{}, err
 		}
-		return c.entryOf(&header), nil
+		return c.entryOf(header), nil
 	}
 	if number, ok := MenuNumber(name); ok {
 		e, err := c.Pick(number, 0)

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"time"
@@ -26,8 +27,8 @@ type Scan struct {
 // Cached is a transcript's header, masked. Unlike an Entry, it holds nothing from
 // outside the transcript.
 type Cached struct {
-	Ref    provider.Ref
-	Header session.Header
+	Ref    *provider.Ref
+	Header *session.Header
 }
 
 // Scan lists the transcripts of one CLI, or of all for "".
@@ -53,83 +54,80 @@ func (c *Catalog) Scan(source session.Source) []Scan {
 func (c *Catalog) Headers(scans []Scan) []*Cached {
 	var all []*Cached
 	for _, scan := range scans {
-		headers := c.headersOf(scan)
-		for i := range headers {
-			all = append(all, &headers[i])
-		}
+		all = append(all, c.headersOf(scan)...)
 	}
 	return all
 }
 
-func (c *Catalog) headersOf(scan Scan) []Cached {
-	if c.masker == nil {
-		return c.readHeaders(scan.Provider, scan.Refs)
-	}
+func (c *Catalog) headersOf(scan Scan) []*Cached {
+	useCache := c.masker != nil
 	file := c.cacheOf(scan.Provider.CLI())
-	cached, isCurrent := file.load()
-	headers, uncached := dropChanged(cached, scan.Refs)
+	var rows []cacheRow
+	isCurrent := true
+	if useCache {
+		rows, isCurrent = file.load()
+	}
+	headers, uncached := matchRows(rows, scan.Refs)
 	fresh := c.readHeaders(scan.Provider, uncached)
-	isCurrent = isCurrent && len(headers) == len(cached) && len(fresh) == 0
+	isCurrent = isCurrent && len(headers) == len(rows) && len(fresh) == 0
 	headers = append(headers, fresh...)
-	if !isCurrent {
+	if useCache && !isCurrent {
 		c.removeStrayFiles()
 		_ = file.save(headers) // without the cache, the next command is only slower
 	}
 	return headers
 }
 
-// dropChanged keeps the headers whose Ref is among refs, and also returns the refs that have none.
-func dropChanged(cached []Cached, refs []provider.Ref) (kept []Cached, uncached []provider.Ref) {
-	wanted := make(map[provider.Ref]bool, len(refs))
-	for _, ref := range refs {
-		wanted[comparableRef(ref)] = true
+// matchRows returns the headers that rows have of refs, and the refs that they lack.
+func matchRows(rows []cacheRow, refs []provider.Ref) (headers []*Cached, uncached []*provider.Ref) {
+	byRef := make(map[uint64]*session.Header, len(rows))
+	for i := range rows {
+		byRef[rows[i].Ref] = &rows[i].Header
 	}
-	kept = slices.DeleteFunc(cached, func(h Cached) bool { return !wanted[h.Ref] })
-	if len(kept) == len(wanted) {
-		return kept, nil
+	for i := range refs {
+		ref := &refs[i]
+		if header := byRef[fingerprint(ref)]; header != nil {
+			headers = append(headers, newCached(ref, header))
+		} else {
+			uncached = append(uncached, ref)
+		}
 	}
-	for i := range kept {
-		delete(wanted, kept[i].Ref)
-	}
-	for ref := range wanted {
-		uncached = append(uncached, ref)
-	}
-	return kept, uncached
+	return headers, uncached
 }
 
-// comparableRef drops the time zone, which would make equal times differ under ==.
-func comparableRef(ref provider.Ref) provider.Ref {
-	ref.ModTime = ref.ModTime.UTC()
-	return ref
+func newCached(ref *provider.Ref, header *session.Header) *Cached {
+	header.Key = ref.Key
+	header.Path = cmp.Or(header.Path, ref.Path)
+	return &Cached{Ref: ref, Header: header}
 }
 
-func (c *Catalog) readHeaders(p provider.Provider, refs []provider.Ref) []Cached {
-	headers := make([]Cached, len(refs))
+func (c *Catalog) readHeaders(p provider.Provider, refs []*provider.Ref) []*Cached {
+	headers := make([]*Cached, len(refs))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, ref := range refs {
 		group.Go(func() error {
-			header, err := c.readHeader(p, ref)
+			header, err := c.readHeader(p, *ref)
 			c.warn(err)
 			headers[i] = header
 			return nil
 		})
 	}
 	_ = group.Wait()
-	return slices.DeleteFunc(headers, func(h Cached) bool { return h.Ref.ID == "" })
+	return slices.DeleteFunc(headers, func(h *Cached) bool { return h == nil })
 }
 
 // readHeader reads a transcript's header, without the cache.
-func (c *Catalog) readHeader(p provider.Provider, ref provider.Ref) (Cached, error) {
+func (c *Catalog) readHeader(p provider.Provider, ref provider.Ref) (*Cached, error) {
 	h, err := p.Header(ref)
 	if err != nil {
-		return Cached{}, err
+		return nil, err
 	}
 	h.Title = c.line(h.Title, MaxTitle)
 	h.Branch = c.line(h.Branch, MaxTitle)
 	h.Model = c.line(h.Model, MaxTitle)
 	h.StopDetail = c.line(h.StopDetail, MaxTitle)
-	return Cached{Ref: comparableRef(ref), Header: h}, nil
+	return newCached(&ref, &h), nil
 }
 
 // locate reads one session's header without a scan.
@@ -143,8 +141,7 @@ func (c *Catalog) locate(key session.Key) (*Cached, error) {
 		return nil, NotFound(`%s has no transcript of session %s: it was deleted, or nothing has been said `+
 			`in it yet. Run "sa list" to see the sessions`, p.CLI().Name, key.ID)
 	}
-	header, err := c.readHeader(p, ref)
-	return &header, err
+	return c.readHeader(p, ref)
 }
 
 // lastActive is the time of the last message. If a wrong clock put that in the

@@ -3,6 +3,7 @@ package catalog
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -151,6 +152,26 @@ func (p *Project) findWorkTree(dir string) string {
 		}
 		return root
 	}
+	return p.unrecordedWorkTree(dir)
+}
+
+// unrecordedWorkTree recognises a work tree that was removed before it was ever seen, by
+// the usual naming: "shop-tax" beside "shop", whose branch "tax" or "shop-tax" is still there.
+func (p *Project) unrecordedWorkTree(dir string) string {
+	mainRoot := composed(p.MainRoot())
+	rest, isBeside := strings.CutPrefix(dir, mainRoot)
+	if !p.Git || !isBeside || len(rest) < 2 || !strings.Contains("-_.", rest[:1]) {
+		return ""
+	}
+	suffix, _, _ := strings.Cut(rest, string(filepath.Separator))
+	root := mainRoot + suffix
+	wasRecorded := slices.ContainsFunc(p.folders.saved(), func(f store.Folder) bool { return composed(f.Path) == root })
+	if wasRecorded || !host.IsGone(root) {
+		return ""
+	}
+	if p.tree.HasBranch(suffix[1:]) || p.tree.HasBranch(filepath.Base(root)) {
+		return root
+	}
 	return ""
 }
 
@@ -162,7 +183,10 @@ func hasNestedRepository(root, dir string) bool {
 
 // sessions keeps the project's sessions, those of its own work tree first.
 func (p *Project) sessions(headers []*Cached) []*Cached {
-	held := where(headers, func(h *session.Header) bool { return p.Holds(h.Cwd) })
+	held := where(headers, func(h *session.Header) bool {
+		// One that moved belongs where it is now, or else where it came from if that folder is gone.
+		return p.Holds(h.Cwd) || slices.ContainsFunc(h.EarlierCwds, p.Holds) && host.IsGone(h.Cwd)
+	})
 	return moveToFront(held, func(h *Cached) bool { return p.InOwnTree(h.Header.Cwd) })
 }
 

@@ -74,7 +74,7 @@ func (s *snapshot) header(key session.Key) *Cached {
 func where(headers []*Cached, keep func(*session.Header) bool) []*Cached {
 	var kept []*Cached
 	for _, h := range headers {
-		if keep(&h.Header) {
+		if keep(h.Header) {
 			kept = append(kept, h)
 		}
 	}

@@ -24,7 +24,7 @@ func (c *Catalog) hasWorkSince(h *Cached, since time.Time) bool {
 	if err != nil {
 		return true
 	}
-	s, err := p.Read(h.Ref)
+	s, err := p.Read(*h.Ref)
 	if err != nil {
 		return true
 	}

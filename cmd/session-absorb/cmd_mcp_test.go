@@ -1,8 +1,13 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -24,16 +29,7 @@ func TestMCPTools(t *testing.T) {
 	if err := addExchange(env.Home, "long", "/elsewhere", time.Now(), redacttest.Planted()+strings.Repeat("\nmäny words", 9000)); err != nil {
 		t.Fatal(err)
 	}
-	serverIn, clientOut := io.Pipe()
-	clientIn, serverOut := io.Pipe()
-	status := make(chan int)
-	go func() {
-		status <- run(t.Context(), invocation{env: env, stdin: serverIn, stdout: serverOut, stderr: io.Discard}, []string{"mcp"})
-	}()
-	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	client := serveMCP(t, env)
 	asCodex := sdk.Meta{"threadId": "019e82f1-4a10-7c30-b803-25309161a002"}
 	for _, c := range []struct {
 		tool, input string
@@ -51,6 +47,10 @@ func TestMCPTools(t *testing.T) {
 		{"inbox", `{}`, nil, "- Pending: --launch", false},
 		{"inbox", `{"id": 1}`, nil, "# What to do first", false},
 		{"ack", `{"id": 1, "note": "seen"}`, nil, "is acknowledged", false},
+		{"status", `{}`, nil, "FAIL go test ./worker", false},
+		{"status", `{"when": "7d", "all_projects": true}`, nil, "Order history API", false},
+		{"status", `{"when": "soon"}`, nil, "is not a time", true},
+		{"list", `{"limit": -1}`, nil, "Give a number from 1", true},
 		{"digest", `{"budget": 1}`, nil, "at least 500", true},
 	} {
 		result, err := client.CallTool(t.Context(), &sdk.CallToolParams{Name: c.tool, Arguments: json.RawMessage(c.input), Meta: c.meta})
@@ -62,8 +62,62 @@ func TestMCPTools(t *testing.T) {
 			t.Errorf("%s %s: want %q, got %.2000s", c.tool, c.input, c.want, text)
 		}
 	}
-	_ = client.Close()
-	if got := <-status; got != 0 {
-		t.Errorf("the server exited with %d", got)
+}
+
+func TestTheMCPCallerFollowsAClear(t *testing.T) {
+	env := host.At(t.TempDir(), "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=old")
+	env.ParentPID = os.Getpid()
+	register := func(id, prompt string) {
+		registration := fmt.Sprintf(`{"pid":%d,"sessionId":%q,"startedAt":%d}`, env.ParentPID, id, time.Now().UnixMilli())
+		path := filepath.Join(env.Home, ".claude", "sessions", fmt.Sprintf("%d.json", env.ParentPID))
+		err := errors.Join(
+			addExchange(env.Home, id, env.Dir, time.Now(), prompt),
+			os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(registration), 0o600),
+		)
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
+	client := serveMCP(t, env)
+	want := func(tool, input, want string) {
+		t.Helper()
+		result, err := client.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(input)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := result.Content[0].(*sdk.TextContent).Text; !strings.Contains(text, want) {
+			t.Errorf("%s %s: want %q, got %s", tool, input, want, text)
+		}
+	}
+	register("old", "Fix the cart")
+	want("show", `{"session": "self"}`, "Fix the cart")
+
+	register("new", "Write the docs")
+	want("digest", `{}`, "# Fix the cart")
+	want("handoff", `{}`, "Handoff 1 is saved")
+	want("inbox", `{"id": 1}`, "Write the docs")
+}
+
+// serveMCP runs "sa mcp" until the test ends.
+func serveMCP(t *testing.T, env host.Env) *sdk.ClientSession {
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	status := make(chan int)
+	go func() {
+		in := invocation{env: env, stdin: serverIn, stdout: serverOut, stderr: io.Discard}
+		status <- run(context.Background(), in, []string{"mcp"})
+	}()
+	transport := &sdk.IOTransport{Reader: clientIn, Writer: clientOut}
+	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = client.Close()
+		if got := <-status; got != 0 {
+			t.Errorf("the server exited with %d", got)
+		}
+	})
+	return client
 }

@@ -43,10 +43,8 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	// session ID FOLDER AGE PROMPT writes a Claude Code session of one prompt and
 	// its reply, or adds them to it.
 	"session": func(ts *testscript.TestScript, _ bool, args []string) {
-		age, err := time.ParseDuration(args[2])
-		ts.Check(err)
 		ts.Check(os.MkdirAll(ts.MkAbs(args[1]), 0o755))
-		ts.Check(addExchange(ts.Getenv("HOME"), args[0], ts.MkAbs(args[1]), time.Now().Add(-age), args[3]))
+		ts.Check(addExchange(ts.Getenv("HOME"), args[0], ts.MkAbs(args[1]), scriptTime(ts, args[2]), args[3]))
 	},
 	// cached TEXT checks that some file of the cache holds a text, or with "!" that none does.
 	"cached": func(ts *testscript.TestScript, negated bool, args []string) {
