@@ -37,7 +37,8 @@ func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
 	}
 	plan, err := l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name() + " fork"}, "fork a session", fork)
 	if err == nil && !strings.Contains(strings.Join(plan.Argv, " "), prompt) {
-		l.Warnf("%s cannot open a fork with a question on this system. Type it in the new session", l.CLI(e.Source).Name)
+		l.Warnf("%s cannot open a fork with a question on this system. Type it in the new session",
+			l.CLI(e.Source).Name)
 	}
 	return plan, err
 }

@@ -51,5 +51,6 @@ func requireOwnPage(path string) error {
 			return nil
 		}
 	}
-	return fmt.Errorf("%s was not written by session-absorb, or has been edited, and was left as it is. Move it away, or choose another folder with --target-cwd", path)
+	return fmt.Errorf("%s was not written by session-absorb, or has been edited, and was left as it is. "+
+		"Move it away, or choose another folder with --target-cwd", path)
 }

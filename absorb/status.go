@@ -145,7 +145,7 @@ func (l *Library) threadStatus(thread []Entry, options StatusOptions) (ThreadSta
 		Requests:      []Request{},
 		Branch:        cmp.Or(state.Git.Branch, live.Branch),
 		FailingChecks: []progress.Check{},
-		OpenTasks:     state.OpenTasks(),
+		OpenTasks:     append([]session.Task{}, state.OpenTasks()...),
 		Files:         []string{},
 		Shared:        []FileConflict{},
 		edits:         l.editsIn(live, s),

@@ -40,7 +40,8 @@ func someRefs(count int) []provider.Ref {
 	refs := make([]provider.Ref, count)
 	for i := range refs {
 		id := strconv.Itoa(i)
-		refs[i] = provider.Ref{Key: session.Key{Source: "test", ID: id}, Path: "/" + id, ModTime: time.Unix(1e9, 0).UTC()}
+		key := session.Key{Source: "test", ID: id}
+		refs[i] = provider.Ref{Key: key, Path: "/" + id, ModTime: time.Unix(1e9, 0).UTC()}
 	}
 	return refs
 }

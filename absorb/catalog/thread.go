@@ -35,6 +35,9 @@ func (s *snapshot) loadLinks() links {
 			l.add(link)
 		}
 	}
+	for _, successors := range l.successors {
+		slices.SortStableFunc(successors, func(a, b store.Link) int { return b.Time.Compare(a.Time) })
+	}
 	return l
 }
 
@@ -72,9 +75,9 @@ func (s *snapshot) continuation(h *Cached) *Cached {
 	return s.latestSuccessor(h.Header.Key, h, map[session.Key]bool{h.Header.Key: true})
 }
 
-// latestSuccessor follows the links from key. h is key's header, or nil if its transcript is gone.
+// latestSuccessor follows the links from key, the newest first. h is key's header, or
+// nil if its transcript is gone.
 func (s *snapshot) latestSuccessor(key session.Key, h *Cached, visited map[session.Key]bool) *Cached {
-	var latest *Cached
 	for _, link := range s.links().successors[key] {
 		if visited[link.Session] {
 			continue
@@ -84,14 +87,11 @@ func (s *snapshot) latestSuccessor(key session.Key, h *Cached, visited map[sessi
 		if further := s.latestSuccessor(link.Session, next, visited); further != nil {
 			next = further
 		}
-		if next == nil || h != nil && s.hasDiverged(h, link, next) {
-			continue
-		}
-		if latest == nil || s.newestFirst(next, latest) < 0 {
-			latest = next
+		if next != nil && (h == nil || !s.hasDiverged(h, link, next)) {
+			return next
 		}
 	}
-	return latest
+	return nil
 }
 
 // hasDiverged reports that a session went on by itself after next took its work over.

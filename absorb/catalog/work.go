@@ -29,7 +29,8 @@ func (c *Catalog) hasWorkSince(h *Cached, since time.Time) bool {
 		return true
 	}
 	defer s.Close()
-	return slices.ContainsFunc(s.Turns, func(turn session.Turn) bool { return !turn.Time.Before(since) && isWork(turn) })
+	isLaterWork := func(turn session.Turn) bool { return !turn.Time.Before(since) && isWork(turn) }
+	return slices.ContainsFunc(s.Turns, isLaterWork)
 }
 
 func isWork(turn session.Turn) bool {

@@ -15,7 +15,8 @@ func Within(path, folder string) bool {
 		return false
 	}
 	const separator = string(filepath.Separator)
-	return len(path) == len(folder) || strings.HasSuffix(folder, separator) || strings.HasPrefix(path[len(folder):], separator)
+	rest := path[len(folder):]
+	return rest == "" || strings.HasSuffix(folder, separator) || strings.HasPrefix(rest, separator)
 }
 
 // Real resolves symlinks in as much of path as still exists.

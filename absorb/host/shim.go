@@ -21,7 +21,8 @@ func (e Env) Program(argv ...string) ([]string, error) {
 			return append(start, argv[1:]...), nil
 		}
 		if strings.ContainsAny(strings.Join(argv[1:], ""), "\"%^&|<>!\r\n") {
-			return nil, fmt.Errorf(`%s is a batch file, which would run " %% ^ & | < > ! and line breaks as code. Leave them out, or install its .exe`, path)
+			return nil, fmt.Errorf(`%s is a batch file, which would run " %% ^ & | < > ! and line breaks as code. `+
+				`Leave them out, or install its .exe`, path)
 		}
 	}
 	return append([]string{path}, argv[1:]...), nil
@@ -34,11 +35,13 @@ func (e Env) Program(argv ...string) ([]string, error) {
 //	"%_prog%" OPTIONS "%dp0%\SCRIPT" %*
 func (e Env) behindShim(path string) []string {
 	data, _ := os.ReadFile(path)
-	text, dir := string(data), filepath.Dir(path)
+	text := string(data)
+	dir := filepath.Dir(path)
 	line, passesAll := strings.CutSuffix(strings.TrimSpace(text), "%*")
 	before, target, found := strings.Cut(line[strings.LastIndexByte(line, '\n')+1:], `"%dp0%\`)
 	target, after, _ := strings.Cut(target, `"`)
-	if !passesAll || !found || strings.TrimSpace(after) != "" || !strings.Contains(text, "CALL :find_dp0") || strings.Contains(text, "@SET ") {
+	isNpms := strings.Contains(text, "CALL :find_dp0") && !strings.Contains(text, "@SET ")
+	if !isNpms || !passesAll || !found || strings.TrimSpace(after) != "" {
 		return nil
 	}
 	target = filepath.Join(dir, strings.ReplaceAll(target, `\`, "/"))

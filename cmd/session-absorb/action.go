@@ -60,7 +60,8 @@ func (a *app) actionNamed(c *cli.Context, name string) (action, error) {
 		for _, flag := range other.flags {
 			set := nameOf(flag)
 			if c.IsSet(set) && set != "limit" && set != "dry-run" && !hasFlag(actions[at].flags, set) {
-				return nil, fmt.Errorf("%s has no flag --%s. Name the action that has, such as %s", name, set, other.name)
+				return nil, fmt.Errorf("%s has no flag --%s. Name the action that has, such as %s",
+					name, set, other.name)
 			}
 		}
 	}

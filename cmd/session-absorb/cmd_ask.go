@@ -54,7 +54,8 @@ func (a *app) askAction(c *cli.Context, e absorb.Entry, words []string) error {
 		ctx, stop = interruptible(ctx)
 		defer stop()
 	}
-	return a.ask(ctx, e, absorb.Question{Text: text, Excerpts: c.Int("limit"), Live: live, Timeout: c.Duration("timeout")})
+	asked := absorb.Question{Text: text, Excerpts: c.Int("limit"), Live: live, Timeout: c.Duration("timeout")}
+	return a.ask(ctx, e, asked)
 }
 
 func (a *app) ask(ctx context.Context, e absorb.Entry, question absorb.Question) error {

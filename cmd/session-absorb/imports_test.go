@@ -22,7 +22,10 @@ var layers = [][]string{
 	{"absorb/provider/...", "absorb/atomicfile"},
 	{"absorb/progress"},
 	{"absorb/changes", "absorb/internal/...", "rank/..."},
-	{"absorb/host", "absorb/termtext", "absorb/redact/...", "absorb/generated", "absorb/shell", "absorb/sqlite", "absorb/session"},
+	{
+		"absorb/session", "absorb/host", "absorb/redact/...", "absorb/termtext",
+		"absorb/generated", "absorb/shell", "absorb/sqlite",
+	},
 }
 
 func layerOf(pkg string) int {

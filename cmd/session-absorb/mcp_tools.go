@@ -100,7 +100,7 @@ func (a *app) statusTool(_ context.Context, in statusInput) error {
 }
 
 type digestInput struct {
-	Session string `json:"session,omitempty" jsonschema:"an alias, id or title; by default this project's newest other"`
+	Session string `json:"session,omitempty" jsonschema:"an alias, id or title; by default this project's likeliest"`
 	New     bool   `json:"new,omitempty" jsonschema:"only what has happened since this session last digested it"`
 	Budget  int    `json:"budget,omitempty" jsonschema:"at most this many characters; 8000 by default"`
 }
@@ -115,7 +115,7 @@ func (a *app) digestTool(ctx context.Context, in digestInput) error {
 }
 
 type askInput struct {
-	Session  string `json:"session,omitempty" jsonschema:"an alias, id or title; by default this project's newest other"`
+	Session  string `json:"session,omitempty" jsonschema:"an alias, id or title; by default this project's likeliest"`
 	Question string `json:"question"`
 	Limit    int    `json:"limit,omitempty" jsonschema:"at most this many excerpts; 10 by default"`
 }

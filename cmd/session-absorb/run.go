@@ -93,7 +93,10 @@ func (a *app) program() *cli.App {
 }
 
 func explainUsageError(c *cli.Context, err error, _ bool) error {
-	reword := strings.NewReplacer("flag -", "flag --", "parse error", "give a whole number, or for a time one such as 30s")
+	reword := strings.NewReplacer(
+		"flag -", "flag --",
+		"parse error", "give a whole number, or for a time one such as 30s",
+	)
 	return fmt.Errorf(`%s. Run "sa %s --help"`, reword.Replace(err.Error()), c.Command.Name)
 }
 

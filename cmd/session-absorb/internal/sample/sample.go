@@ -29,8 +29,10 @@ func Project(home string) string { return filepath.Join(home, "src", "tallybird"
 // Write lays the sessions out in an empty home folder, as if they had just run.
 func Write(home string, now time.Time) error {
 	// A digest would otherwise say that the changed files are gone.
-	for _, name := range []string{"tallybird/worker/send.go", "tallybird/worker/send_test.go", "tallybird/worker/metrics.go",
-		"trade-mirror-sync/api/orders.ts", "trade-mirror-sync/sync/window.ts", "field-notes/src/editor.css"} {
+	for _, name := range []string{
+		"tallybird/worker/send.go", "tallybird/worker/send_test.go", "tallybird/worker/metrics.go",
+		"trade-mirror-sync/api/orders.ts", "trade-mirror-sync/sync/window.ts", "field-notes/src/editor.css",
+	} {
 		if err := writeFile(filepath.Join(home, "src", name), "", now.AddDate(0, 0, -2)); err != nil {
 			return err
 		}
@@ -55,5 +57,9 @@ func Write(home string, now time.Time) error {
 }
 
 func writeFile(path, text string, modified time.Time) error {
-	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o600), os.Chtimes(path, modified, modified))
+	return cmp.Or(
+		os.MkdirAll(filepath.Dir(path), 0o755),
+		os.WriteFile(path, []byte(text), 0o600),
+		os.Chtimes(path, modified, modified),
+	)
 }

@@ -10,7 +10,8 @@ import (
 // policy lets the page load only its own files. Trusted types make every
 // assignment of a string as HTML or script throw.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
+	"require-trusted-types-for 'script'; trusted-types 'none'"
 
 // guard passes on the requests of our own page, without the token in their path.
 // The token is not a cookie, since a browser would send that to every other port.
@@ -36,7 +37,8 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		case same(secret, s.token), same(secret, s.ticket) && !s.ticketUsed.Swap(true):
 			http.Redirect(w, r, "/"+s.token+"/", http.StatusSeeOther)
 		default:
-			http.Error(w, `This address lacks the token of this run. Open the one that "sa web" printed.`, http.StatusForbidden)
+			const advice = `This address lacks the token of this run. Open the one that "sa web" printed.`
+			http.Error(w, advice, http.StatusForbidden)
 		}
 	})
 }
