@@ -145,8 +145,7 @@ func callItem(call *session.Call) modelItem {
 // reported to refuse a call that lacks the namespace in which its tool is offered.
 func usualNamespace(tool string) string {
 	switch tool {
-	case "spawn_agent", "wait_agent", "send_message", "followup_task", "interrupt_agent",
-		"list_agents", "list_agent_models":
+	case "spawn_agent", "wait_agent", "send_message", "followup_task", "interrupt_agent", "list_agents":
 		return "collaboration"
 	}
 	return ""
