@@ -166,7 +166,7 @@ func (w *world) awkwardExport() (export, goodPicture string) {
 		`{"turn":{"role":"assistant","text":"Asking a helper.","calls":[` +
 			`{"id":"c1","name":"spawn_agent","namespace":"collaboration","kind":"subagent","status":"ok",` +
 			`"input":"{\"message\":\"half \\ud83d\"}","output":"started"},` +
-			`{"id":"c2","name":"wait_agent","kind":"other","status":"refused","feedback":"Never wait",` +
+			`{"id":"c2","name":"sleep","kind":"other","status":"refused","feedback":"Never wait",` +
 			`"input":"{}","output":"no"}]}}`,
 		`{"end":{"turns":2}}`,
 	}, "\n"), goodPicture
@@ -183,6 +183,10 @@ func TestTransferWritesOnlyWhatTheAPITakes(t *testing.T) {
 		w.inOrder("the first request", request.Text(), "Look at these", "half ", "Never wait", "Carry on")
 		if !slices.ContainsFunc(request.Parts(mock.Image), func(p mock.Part) bool { return p.Text == picture }) {
 			w.t.Error("the relabelled image was not sent")
+		}
+		if sent := request.Body.Get(`input.#(name=="spawn_agent").namespace`).Str; to == codex &&
+			sent != "collaboration" {
+			w.t.Errorf("spawn_agent was sent in the namespace %q", sent)
 		}
 		// The marks outlast the CLI's own handling of the session.
 		w.contains("the copy", w.sa("export", moved.ID), `"status":"refused"`, `"feedback":"Never wait"`,

@@ -147,6 +147,8 @@ func usualNamespace(tool string) string {
 	switch tool {
 	case "spawn_agent", "wait_agent", "send_message", "followup_task", "interrupt_agent", "list_agents":
 		return "collaboration"
+	case "sleep":
+		return "clock"
 	}
 	return ""
 }
