@@ -21,6 +21,8 @@ type call struct {
 	vars []string
 	// stdin makes the input anew for each run. It may be nil.
 	stdin func() []byte
+	// leftovers is a folder that is deleted after each run, or "".
+	leftovers string
 	// want must be in the output. With none, there must be no output.
 	want   string
 	status int
@@ -53,7 +55,8 @@ func (h *home) transfer(from probe) call {
 		to, folderVar = "codex", "CODEX_HOME"
 	}
 	c := h.sa("transfer", from.ID, "--json", "--to", to, "--target-cwd", h.workspace).prints(`"resume"`)
-	c.vars = []string{folderVar + "=" + h.workspace}
+	c.leftovers = filepath.Join(h.workspace, "copies")
+	c.vars = []string{folderVar + "=" + c.leftovers}
 	return c
 }
 

@@ -166,6 +166,7 @@ func (b *bench) meter(ctx context.Context, c call) (s sample, output []byte, err
 	if c.stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.stdin())
 	}
+	defer os.RemoveAll(c.leftovers)
 	output, err = cmd.Output()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return s, nil, err
