@@ -13,7 +13,7 @@ import (
 
 const (
 	// askExcerpt is the most bytes of a tool call, or around a quoted phrase, that an answer quotes.
-	askExcerpt = 800
+	askExcerpt = 600
 	// stateAnswer is about how many characters an answer from the state takes.
 	stateAnswer = 2000
 )
@@ -50,11 +50,21 @@ func (l *Library) Ask(e Entry, s *session.Session, question string, limit int) (
 	if strings.Count(question, `"`) >= 2 || strings.Contains(question, "“") || len(query.Terms()) == 0 {
 		return l.lookUp(e, s, query, limit), nil
 	}
-	hits, mostTerms := l.askSaid(e, s, question, query, limit)
+	answers, heard := digest.Answers(s, question, query, limit, digest.Options{Masker: l.Masker})
+	hits := hitsOf(e, s, answers, query)
 	if topic, found := digest.TopicOf(question); found && len(s.Turns) > 0 {
+		// Commentary that happens to use its word is no answer.
+		hits = slices.DeleteFunc(hits, func(h Hit) bool { return len(s.Turns[h.Turn-1].Calls) > 0 })
 		hits = slices.Insert(hits, 0, l.stateHit(e, s, topic))
-	} else if mostTerms < len(query.Terms()) || len(hits) < limit {
-		hits = withToolCalls(hits, l.lookUp(e, s, query, limit), query, mostTerms)
+	} else {
+		mostTerms := 0
+		for _, answer := range answers {
+			mostTerms = max(mostTerms, countTerms(answer.Terms))
+		}
+		unanswered := len(hits) < limit || 2*mostTerms <= len(query.Terms())
+		if rest := l.restOf(question, query, heard, len(hits) > 0); rest != query || unanswered {
+			hits = withToolCalls(hits, l.lookUp(e, s, rest, limit), query, mostTerms, limit)
+		}
 	}
 	hits = hits[:min(len(hits), limit)]
 	for i := len(hits) - 2; i >= 0; i-- { // the sources score differently, and the order decides
@@ -69,16 +79,32 @@ func (l *Library) AskSaid(e Entry, s *session.Session, question string, limit in
 	if err != nil {
 		return nil, err
 	}
-	hits, _ := l.askSaid(e, s, question, query, limit)
-	return hits, nil
+	answers, _ := digest.Answers(s, question, query, limit, digest.Options{Masker: l.Masker})
+	return hitsOf(e, s, answers, query), nil
 }
 
-// askSaid also returns how many of the query's terms its fullest hit holds.
-func (l *Library) askSaid(
-	e Entry, s *session.Session, question string, query *rank.Query, limit int,
-) (hits []Hit, mostTerms int) {
-	hits = []Hit{}
-	for _, answer := range digest.Answers(s, question, query, limit, digest.Options{Masker: l.Masker}) {
+// restOf narrows an answered query to the words that nobody said, which only tool
+// calls can hold. Looking up the others would cost most of the time and add least.
+func (l *Library) restOf(question string, query *rank.Query, heard rank.TermSet, answered bool) *rank.Query {
+	unheard := slices.DeleteFunc(strings.Fields(question), func(word string) bool {
+		return !query.Admits(query.TermsIn(word) &^ heard)
+	})
+	rest, err := rank.Parse(strings.Join(unheard, " "), l.Env.Now())
+	if err != nil || !answered {
+		return query
+	}
+	return rest
+}
+
+func hasTurn(hits []Hit, turn int) bool {
+	return slices.ContainsFunc(hits, func(hit Hit) bool { return hit.Turn == turn })
+}
+
+func countTerms(terms rank.TermSet) int { return bits.OnesCount64(uint64(terms)) }
+
+func hitsOf(e Entry, s *session.Session, answers []digest.Answer, query *rank.Query) []Hit {
+	hits := []Hit{}
+	for _, answer := range answers {
 		text, highlights := query.Excerpt(answer.Text, len(answer.Text))
 		hit := hitIn(e, index.Hit{
 			Turn:       answer.Turn,
@@ -91,14 +117,14 @@ func (l *Library) askSaid(
 		})
 		hit.Request = answer.Request
 		hits = append(hits, hit)
-		mostTerms = max(mostTerms, bits.OnesCount64(uint64(answer.Terms)))
 	}
-	return hits, mostTerms
+	return hits
 }
 
 func (l *Library) lookUp(e Entry, s *session.Session, query *rank.Query, limit int) []Hit {
 	hits := []Hit{}
-	for _, hit := range index.InSession(s, index.Request{Query: query, Limit: limit, Excerpt: askExcerpt, Masker: l.Masker}) {
+	request := index.Request{Query: query, Limit: limit, Excerpt: askExcerpt, Masker: l.Masker}
+	for _, hit := range index.InSession(s, request) {
 		hits = append(hits, hitIn(e, hit))
 	}
 	return hits
@@ -118,22 +144,30 @@ func (l *Library) stateHit(e Entry, s *session.Session, topic digest.Topic) Hit 
 	return hit
 }
 
-// withToolCalls appends what a lookup found in other turns. The best call goes near
-// the top if it holds more of the query than anything that was said.
-func withToolCalls(said, found []Hit, query *rank.Query, mostTerms int) []Hit {
-	const nearTop = 2
-	promoted := false
+// withToolCalls appends what a lookup found in other turns. Its best call comes first if it
+// holds more of the query than anything that was said, and most of it. Nearly any word is
+// somewhere in a session's tool output, so one that holds less only makes sure of a place.
+func withToolCalls(said, found []Hit, query *rank.Query, mostTerms, limit int) []Hit {
+	slices.SortStableFunc(found, func(a, b Hit) int {
+		return countTerms(query.TermsIn(b.Text)) - countTerms(query.TermsIn(a.Text))
+	})
+	answered := len(said) > 0
+	placed := false
 	for _, hit := range found {
-		isRepeat := hit.Tool == "" && slices.ContainsFunc(said, func(h Hit) bool { return h.Turn == hit.Turn })
-		holdsMore := bits.OnesCount64(uint64(query.TermsIn(hit.Text))) > mostTerms
+		isRepeat := answered && hit.Tool == "" && (!hit.Subagent || hasTurn(said, hit.Turn))
+		terms := countTerms(query.TermsIn(hit.Text))
+		at := len(said)
 		switch {
 		case isRepeat:
-		case holdsMore && !promoted:
-			said = slices.Insert(said, min(len(said), nearTop), hit)
-			promoted = true
+			continue
+		case placed || hit.Tool == "":
+		case terms > mostTerms && 4*terms >= 3*len(query.Terms()):
+			at = 0
 		default:
-			said = append(said, hit)
+			at = min(at, max(limit-1, 1))
 		}
+		placed = placed || hit.Tool != ""
+		said = slices.Insert(said, at, hit)
 	}
 	return said
 }

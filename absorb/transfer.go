@@ -177,7 +177,7 @@ func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) 
 	start.Absorbed = slices.DeleteFunc(slices.Clone(s.Absorbed),
 		func(a session.Absorbed) bool { return a.After > turns })
 	start.Rewound = slices.DeleteFunc(slices.Clone(s.Rewound), func(r session.Rewind) bool { return r.After > turns })
-	return digest.Build(&start, digest.Options{Budget: budget, Masker: l.Masker}).Markdown(l.label(e))
+	return digest.Build(&start, l.digestOptions(e, digest.Options{Budget: budget})).Markdown(l.label(e))
 }
 
 // registerTransfer gives a new session its alias, and says how to resume it. The session

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
@@ -45,7 +46,8 @@ type Brief struct {
 
 // Prompt starts a session on the brief. The page may be too long for an argument.
 func (b Brief) Prompt() string {
-	return "Read the brief at " + b.Path + " first. It holds another session's context. Then do what its last section says."
+	return catalog.BriefPrompt + b.Path +
+		" first. It holds another session's context. Then do what its last section says."
 }
 
 // WriteBrief saves a brief of a session, with no notes and no row in the inbox.
@@ -59,7 +61,9 @@ func WriteBrief(ctx context.Context, lib *absorb.Library, e absorb.Entry, option
 
 // compose writes the page. With typed notes it is a handoff's, and it also
 // returns the notes as they stand in it.
-func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options BriefOptions, typed *Notes) (string, store.Notes, error) {
+func compose(
+	ctx context.Context, lib *absorb.Library, e absorb.Entry, options BriefOptions, typed *Notes,
+) (string, store.Notes, error) {
 	var notes store.Notes
 	s, err := lib.ReadTurns(e)
 	if err != nil {
@@ -70,10 +74,12 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 	digest := lib.DigestOf(ctx, e, s, 0)
 	kind := "Brief"
 	if typed != nil {
-		kind, notes = "Handoff", typed.complete(lib, digest)
+		kind = "Handoff"
+		notes = typed.complete(lib, digest)
 	}
 	var page strings.Builder
-	fmt.Fprintf(&page, "# %s from %s %s: %s\nWritten %s. %s\n", kind, lib.CLI(e.Source).Name, e.Name(), termtext.Clip(e.Title, 80),
+	fmt.Fprintf(&page, "# %s from %s %s: %s\nWritten %s. %s\n", kind, lib.CLI(e.Source).Name, e.Name(),
+		termtext.Clip(e.Title, 80),
 		lib.Env.Now().UTC().Format("2006-01-02 15:04 MST"), session.QuoteNotice)
 	page.WriteString(NotesMarkdown(notes))
 	question := strings.TrimSpace(options.Question)
@@ -84,9 +90,11 @@ func compose(ctx context.Context, lib *absorb.Library, e absorb.Entry, options B
 	page.WriteString("\n" + state)
 
 	request, _ := digest.Unfinished()
-	topic, turns := question, s.Turns
+	topic := question
+	turns := s.Turns
 	if topic == "" {
-		topic = termtext.Line(strings.Join(slices.Concat(notes.Pending, notes.Blocked, []string{request.Text}), " "), maxTopic)
+		open := slices.Concat(notes.Pending, notes.Blocked, []string{request.Text})
+		topic = termtext.Line(strings.Join(open, " "), maxTopic)
 		turns = turns[max(len(turns)-recentTurns, 0):]
 	}
 	if topic != "" {
@@ -137,7 +145,8 @@ func speakerOf(hit absorb.Hit) string {
 func firstSteps(digest absorb.Digest, notes store.Notes, asked bool) string {
 	var steps []string
 	if len(digest.Files) > 0 {
-		steps = append(steps, "Look at the changed files as they are now; they may have moved on since this was written.")
+		steps = append(steps,
+			"Look at the changed files as they are now; they may have moved on since this was written.")
 	}
 	for _, check := range digest.Checks {
 		if check.Failing() {

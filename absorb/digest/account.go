@@ -12,7 +12,7 @@ import (
 // Scoring takes time for each byte, so of a very long session it reads the newest
 // words in full, and of the rest only the ends of the user's.
 const (
-	recentAgentBytes = 160 << 10
+	recentAgentBytes = 80 << 10
 	recentUserBytes  = 320 << 10
 	longestReply     = 16 << 10
 	oldPromptBytes   = 600
@@ -24,33 +24,51 @@ type account struct {
 	remarks []remark
 }
 
-// numberRemarks counts, for each remark, the requests and messages that came after it.
+// numberRemarks notes where each remark stands, before any is dropped.
 func numberRemarks(remarks []remark) {
+	request := -1
+	replied := false
+	for i := range remarks {
+		r := &remarks[i]
+		switch {
+		case r.isRequest():
+			request = i
+		case r.kind == summary:
+			r.standsIn = !replied
+		case r.kind == reply && !r.isInherited():
+			replied = true
+			if r.Closing && request >= 0 {
+				r.sinceRequest = i - request
+			}
+		}
+	}
 	requests := 0
 	for i := range slices.Backward(remarks) {
 		r := &remarks[i]
 		r.RequestsSince = requests
 		r.MessagesSince = len(remarks) - 1 - i
-		if r.kind == prompt && !r.Steering {
+		if r.isRequest() {
 			requests++
 		}
 	}
 }
 
-// worthScoring drops all but the newest summary and plan, and the agent's words from long ago.
-func worthScoring(remarks []remark, budget int) []remark {
+// worthScoring drops all but the newest summary and plan, and keeps room bytes of the agent's newest words.
+func worthScoring(remarks []remark, room int) []remark {
 	kept := make([]remark, 0, min(len(remarks), 1000))
-	room := max(recentAgentBytes, 4*budget)
+	finalRoom := room / 4 // the oldest part goes to replies that ended a request
+	isCut := false
 	seen := map[kind]bool{}
 	for i := range slices.Backward(remarks) {
 		r := &remarks[i]
 		switch {
-		case r.Speaker == sentence.User || r.isInherited() || r.promising:
+		case r.Speaker == sentence.User || r.isInherited():
 		case r.kind == summary || r.kind == plan:
 			if seen[r.kind] {
 				continue
 			}
-		case room < 0:
+		case room < 0 || room < finalRoom && !r.Closing:
+			isCut = true
 			continue
 		default:
 			room -= min(len(r.Text), longestReply)
@@ -59,6 +77,9 @@ func worthScoring(remarks []remark, budget int) []remark {
 		kept = append(kept, *r)
 	}
 	slices.Reverse(kept)
+	if at := slices.IndexFunc(kept, func(r remark) bool { return r.kind == summary }); at >= 0 {
+		kept[at].standsIn = kept[at].standsIn || isCut
+	}
 	return kept
 }
 
@@ -73,14 +94,19 @@ func newAccount(remarks []remark, q quoter) *account {
 			limit = max(userRoom/2, oldPromptBytes)
 			userRoom -= min(len(r.Text), limit)
 		}
-		if r.isGoal {
+		if r.isGoal || r.terms != 0 {
 			limit = max(limit, longestReply)
 		}
 		r.Text = endsOf(q.clean(r.Text), limit)
 		if r.answers != "" {
-			r.Note = noteAnswering + sentence.ClosingQuestion(q.clean(r.answers))
+			if answered := sentence.Answered(r.Text, q.clean(r.answers)); answered != "" {
+				r.Note = noteAnswering + answered
+			}
 		}
 		r.Note = q.line(r.Note, shortQuote)
+		if strings.HasPrefix(r.Note, noteRejecting) {
+			r.Note = termtext.Clip(r.Note, shortQuote/2)
+		}
 		messages[i] = r.Message
 		if request := requestOf(remarks, i); request >= 0 {
 			messages[i].Request = i - request
@@ -138,4 +164,19 @@ func (a *account) last(matches func(*remark) bool) int {
 		}
 	}
 	return -1
+}
+
+// requestOf returns the index of the prompt that a remark is the final reply to, or -1.
+func requestOf(remarks []remark, m int) int {
+	if remarks[m].sinceRequest == 0 {
+		return -1
+	}
+	wanted := remarks[m].MessagesSince + remarks[m].sinceRequest
+	at, found := slices.BinarySearchFunc(remarks, wanted, func(r remark, wanted int) int {
+		return wanted - r.MessagesSince
+	})
+	if !found {
+		return -1
+	}
+	return at
 }

@@ -34,11 +34,11 @@ const (
 	// wholeAnswer is the length up to which a message is quoted whole.
 	wholeAnswer = 250
 	// answerHeading is about what it takes to say whose words follow.
-	answerHeading = 60
+	answerHeading = 30
 )
 
-// closeReading is how many matching messages of a very long session are read beside the newest.
-const closeReading = 100
+// closeReading is how many bytes of a very long session are split into sentences and scored.
+const closeReading = 56 << 10
 
 // Answer is the sentences of one turn that bear on a question.
 type Answer struct {
@@ -62,22 +62,25 @@ type inquiry struct {
 	asksWhy bool
 }
 
-// Answers returns up to limit turns that answer a query, best first, or none if
-// its subject was never spoken of. It does not look at tool calls.
-func Answers(s *session.Session, question string, query *rank.Query, limit int, options Options) []Answer {
+// Answers returns up to limit turns that answer a question, best first, or none if its subject
+// was never spoken of. It also returns the terms that were said at all. It does not look at tool calls.
+func Answers(
+	s *session.Session, question string, query *rank.Query, limit int, options Options,
+) (answers []Answer, heard rank.TermSet) {
 	remarks := remarksOf(s)
 	numberRemarks(remarks)
 	for i := range remarks {
 		remarks[i].WithCode = true
 		remarks[i].terms = query.TermsIn(remarks[i].Text) | query.TermsIn(remarks[i].Note)
+		heard |= remarks[i].terms
 	}
 	in, discussed := newInquiry(query, remarks)
 	if !discussed {
-		return nil
+		return nil, heard
 	}
 	in.asksWhy = sentence.AsksWhy(question)
-	in.markPromising(remarks)
-	a := newAccount(worthScoring(remarks, 0), quoter{options.Masker})
+	remarks = in.worthReading(remarks)
+	a := newAccount(remarks, quoter{options.Masker})
 	a.Score(options.Weights)
 	for i := range a.remarks { // a secret must not be found by guessing it
 		if r := &a.remarks[i]; r.terms != 0 {
@@ -89,8 +92,10 @@ func Answers(s *session.Session, question string, query *rank.Query, limit int, 
 	for m := range a.remarks {
 		matches = in.appendMatches(matches, a, m)
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(b.score, a.score), b.sentence-a.sentence) })
-	return in.answers(a, matches, limit)
+	slices.SortStableFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), b.sentence-a.sentence)
+	})
+	return in.answers(a, matches, limit), heard
 }
 
 // newInquiry weighs the terms by their rarity, and reports whether enough of the subject occurs.
@@ -122,33 +127,33 @@ func (in inquiry) sum(terms rank.TermSet) float64 {
 	return total
 }
 
-// markPromising marks the remarks that match best, with the replies to them.
-func (in inquiry) markPromising(remarks []remark) {
-	var matching []int
+// worthReading keeps the remarks that match best, each with its request and neighbours.
+// Of most sessions that is all of them.
+func (in inquiry) worthReading(remarks []remark) []remark {
+	order := make([]int, len(remarks))
 	matches := make([]float64, len(remarks))
 	for i := range remarks {
-		if terms := remarks[i].terms | requestTerms(remarks, i); terms != 0 {
-			matching = append(matching, i)
-			matches[i] = in.sum(terms)
+		order[i] = i
+		matches[i] = in.sum(remarks[i].terms | requestTerms(remarks, i))
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(matches[b], matches[a]), b-a) })
+	wanted := make([]bool, len(remarks))
+	room := closeReading
+	for _, best := range order {
+		for _, i := range []int{best, requestOf(remarks, best), best - 1, best + 1} {
+			if room > 0 && i >= 0 && i < len(remarks) && !wanted[i] {
+				wanted[i] = true
+				room -= min(len(remarks[i].Text), longestReply/2)
+			}
 		}
 	}
-	slices.SortFunc(matching, func(a, b int) int { return cmp.Or(cmp.Compare(matches[b], matches[a]), b-a) })
-	for _, i := range matching[:min(len(matching), closeReading)] {
-		remarks[i].promising = true
-	}
-}
-
-// requestOf returns the index of the prompt that a remark is the final reply to, or -1.
-func requestOf(remarks []remark, m int) int {
-	if !remarks[m].Closing || remarks[m].isInherited() {
-		return -1
-	}
-	for i := m - 1; i >= 0 && remarks[i].RequestsSince == remarks[m].RequestsSince; i-- {
-		if remarks[i].kind == prompt && !remarks[i].Steering && !remarks[i].isInherited() {
-			return i
+	var kept []remark
+	for i := range remarks {
+		if wanted[i] {
+			kept = append(kept, remarks[i])
 		}
 	}
-	return -1
+	return kept
 }
 
 func requestTerms(remarks []remark, m int) rank.TermSet {
@@ -170,8 +175,10 @@ func (in inquiry) appendMatches(matches []match, a *account, m int) []match {
 	request := requestTerms(a.remarks, m)
 	start, end := a.Range(m)
 	var nearby rank.TermSet
-	for _, other := range a.remarks[max(m-1, 0):min(m+2, len(a.remarks))] {
-		nearby |= other.terms
+	for i := max(m-1, 0); i < min(m+2, len(a.remarks)); i++ {
+		if a.remarks[i].MessagesSince == r.MessagesSince+m-i {
+			nearby |= a.remarks[i].terms
+		}
 	}
 	if !in.query.Admits(r.terms|request) && (!in.isLoose || !in.query.Admits(nearby)) {
 		return matches
@@ -214,7 +221,7 @@ func (in inquiry) answers(a *account, matches []match, limit int) []Answer {
 		}
 		if isNew {
 			answers = append(answers, Answer{Quote: Quote{remark: s.Message}, Score: score})
-			room -= answerHeading
+			room -= answerHeading + len(in.requestLine(a, s.Message))
 		}
 		kept[i] = true
 		sizes[s.Message] += len(s.Text)
@@ -227,7 +234,9 @@ func (in inquiry) answers(a *account, matches []match, limit int) []Answer {
 		}
 		if a.remarks[s.Message].kind == prompt && sizes[s.Message] == 0 && room > 0 && len(answers) < limit {
 			// A prompt brings the reply that ended it, and a question comes after that reply, if at all.
-			isReply := func(other match) bool { return requestOf(a.remarks, a.Sentences[other.sentence].Message) == s.Message }
+			isReply := func(other match) bool {
+				return requestOf(a.remarks, a.Sentences[other.sentence].Message) == s.Message
+			}
 			reply := slices.IndexFunc(matches, isReply)
 			if reply >= 0 && s.IsQuestion() {
 				keep(matches[reply].sentence, best.score)
@@ -246,12 +255,26 @@ func (in inquiry) answers(a *account, matches []match, limit int) []Answer {
 	for i := range answers {
 		answer := &answers[i]
 		r := &a.remarks[answer.remark]
-		answer.Quote = a.quote(answer.remark, 2*longestAnswer, func(i int) bool { return kept[i] || len(r.Text) <= wholeAnswer })
+		answer.Quote = a.quote(answer.remark, 2*longestAnswer, func(i int) bool {
+			return kept[i] || len(r.Text) <= wholeAnswer
+		})
 		answer.Delegated = r.kind == report
 		answer.Terms = r.terms | requestTerms(a.remarks, answer.remark)
-		if in.query.Admits(requestTerms(a.remarks, answer.remark)) {
-			answer.Request = termtext.Line(a.remarks[requestOf(a.remarks, answer.remark)].Text, shortQuote/2)
+		if sizes[requestOf(a.remarks, answer.remark)] == 0 {
+			answer.Request = in.requestLine(a, answer.remark)
 		}
 	}
 	return answers
+}
+
+// requestLine returns the start of the prompt that a remark replies to, if that matches and is no log.
+func (in inquiry) requestLine(a *account, m int) string {
+	request := requestOf(a.remarks, m)
+	if request < 0 || !in.query.Admits(a.remarks[request].terms) {
+		return ""
+	}
+	if start, end := a.Range(request); start == end || a.Sentences[start].IsPasted() {
+		return ""
+	}
+	return termtext.Line(a.remarks[request].Text, shortQuote/2)
 }

@@ -61,6 +61,8 @@ type Digest struct {
 	selection *selection
 	// prompts and replies count those of the turns that the digest covers.
 	prompts, replies int
+	// staleTasksAt is the turn that last set the task list, if several requests came after it.
+	staleTasksAt int
 	// inheritedTitle is that of the session whose goal this one took over.
 	inheritedTitle string
 }
@@ -98,10 +100,11 @@ func build(s *session.Session, options Options, pick func(s *selection, room int
 	inherited := inheritanceOf(s, options.Name, q)
 	d.addFiles(inherited)
 	d.addDropped(s, inherited, q)
+	d.staleTasksAt = staleTasksAt(s.Turns)
 	d.InheritedOpen = inherited.stillOpen(d.Progress)
 
 	remarks := d.remarksSince(inherited.merge(remarksOf(s)), options.Exported)
-	a := newAccount(worthScoring(remarks, d.budget), q)
+	a := newAccount(worthScoring(remarks, max(recentAgentBytes, 4*d.budget)), q)
 	a.Score(options.Weights)
 	d.selection = newSelection(a)
 	// The picker counts bytes, of which a character may have several.
@@ -153,7 +156,9 @@ func (d *Digest) addQuotes(inherited *inheritance) {
 		d.Latest = &latest[0]
 		quotes[latestPart] = latest[1:]
 	}
-	for _, q := range slices.Concat(quotes[inheritedPart], quotes[storyPart], quotes[latestPart], quotes[lastWordsPart]) {
+	said := slices.Concat(
+		quotes[inheritedPart], quotes[storyPart], quotes[proposalPart], quotes[latestPart], quotes[lastWordsPart])
+	for _, q := range said {
 		switch {
 		case q.Note == noteMidTurn && q.From == "":
 			d.Rules = append(d.Rules, q)
@@ -179,7 +184,7 @@ func (d *Digest) addDropped(s *session.Session, inherited *inheritance, q quoter
 	for t := d.After; t < len(s.Turns); t++ {
 		for i := range s.Turns[t].Calls {
 			if call := &s.Turns[t].Calls[i]; call.Status == session.Refused && call.Kind != session.QuestionTool {
-				add(t+1, "Rejected %s%s.", q.line(describe(call, s.Cwd), shortQuote*2/3), outcomeOfRefusal(call))
+				add(t+1, "Rejected %s%s.", q.line(describe(call, s.Cwd), shortQuote/2), outcomeOfRefusal(call))
 			}
 		}
 	}
@@ -196,6 +201,22 @@ func (d *Digest) addDropped(s *session.Session, inherited *inheritance, q quoter
 	}
 	slices.SortStableFunc(dropped, func(a, b Quote) int { return cmp.Compare(a.Turn, b.Turn) })
 	d.Dropped = append(inherited.droppedAfter(d.After), slices.Compact(dropped)...)
+}
+
+func staleTasksAt(turns []session.Turn) int {
+	requests := 0
+	for i := range slices.Backward(turns) {
+		if turns[i].IsPrompt() {
+			requests++
+		}
+		if slices.ContainsFunc(turns[i].Calls, func(c session.Call) bool { return c.Kind == session.TasksTool }) {
+			if requests <= recentRequests {
+				break
+			}
+			return i + 1
+		}
+	}
+	return 0
 }
 
 func outcomeOfRefusal(call *session.Call) string {

@@ -2,9 +2,11 @@ package digest
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"session-absorb/absorb/changes"
 	"session-absorb/absorb/progress"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
@@ -26,7 +28,9 @@ type File struct {
 func (d *Digest) addFiles(inherited *inheritance) {
 	d.Files = make([]File, 0, len(d.Progress.Files))
 	for _, change := range inherited.ownChanges {
-		changedAgain := slices.ContainsFunc(d.Progress.Files, func(f progress.File) bool { return f.Path == change.Path })
+		changedAgain := slices.ContainsFunc(d.Progress.Files, func(f progress.File) bool {
+			return f.Path == change.Path
+		})
 		if d.After == 0 && !changedAgain {
 			d.Files = append(d.Files, File{File: progress.File{Change: change, Edits: 1}})
 		}
@@ -43,19 +47,36 @@ func (d *Digest) Relative(path string) string { return relative(path, d.header.C
 // line if that fits, else by folder, else with the largest folders only counted.
 func (d *Digest) changeLines(room int) []string {
 	notes := d.changeNotes()
+	var files []File
+	var aside, names []string
+	for _, file := range d.Files {
+		if d.isAside(file) {
+			aside = append(aside, d.Relative(file.Path))
+			names = append(names, filepath.Base(file.Path))
+		} else {
+			files = append(files, file)
+		}
+	}
+	if sizeOf(aside) > room/10 {
+		aside = names
+	}
+	if len(aside) > 0 {
+		list := termtext.Clip(strings.Join(aside, ", "), max(room/4, 40))
+		notes = append(notes, "Outside the project's own files: "+list)
+	}
 	room -= sizeOf(notes)
-	if len(d.Files)*len("M a\n") <= room {
+	if len(files)*len("M a\n") <= room {
 		var lines []string
-		for _, file := range d.Files {
+		for _, file := range files {
 			lines = append(lines, d.fileLine(file))
 		}
-		if sizeOf(lines) <= room {
+		if sizeOf(lines) <= room/2 {
 			return append(lines, notes...)
 		}
 	}
 	var shared []string
 	var rest []File
-	for _, file := range d.Files {
+	for _, file := range files {
 		if len(file.AlsoBy) > 0 && sizeOf(shared) < room/2 {
 			shared = append(shared, d.fileLine(file))
 		} else {
@@ -63,6 +84,17 @@ func (d *Digest) changeLines(room int) []string {
 		}
 	}
 	return slices.Concat(shared, d.folderLines(rest, room-sizeOf(shared)), d.diskSummary(), notes)
+}
+
+// isAside is true of a file that is no part of the work: a temporary one, one among installed
+// packages, or one in a hidden folder elsewhere, where CLIs keep their plans.
+func (d *Digest) isAside(file File) bool {
+	folder := filepath.ToSlash(filepath.Dir(file.Path)) + "/"
+	isElsewhere := d.Relative(file.Path) == file.Path
+	isHidden := strings.Contains(folder, "/.") && !strings.Contains(folder, "worktrees/")
+	isInstalled := strings.Contains(folder, "/node_modules/")
+	isTemporary := changes.IsScratch(file.Path, d.header.Cwd)
+	return len(file.AlsoBy) == 0 && (isTemporary || isInstalled || isElsewhere && isHidden)
 }
 
 func (d *Digest) changeNotes() []string {
@@ -77,7 +109,8 @@ func (d *Digest) changeNotes() []string {
 	}
 	if len(d.UnlistedEdits) > 0 {
 		last := d.UnlistedEdits[0]
-		notes = append(notes, fmt.Sprintf("Other files may have changed, as by t%d %s", last.Turn, termtext.Clip(last.Text, 60)))
+		notes = append(notes, fmt.Sprintf("Other files may have changed, as by t%d %s", last.Turn,
+			termtext.Clip(last.Text, 60)))
 	}
 	if d.OutcomesUnknown && len(d.Files) > 0 {
 		notes = append(notes, "These were attempted: the transcript does not record whether calls worked.")
@@ -153,27 +186,38 @@ func (f *folder) String() string {
 	}
 }
 
-// folderLines names as many files of each folder as fit, the last changed first.
-// If not even the folders fit, it folds them into their parents.
+// folderLines names as many files as fit, the last changed first. It folds folders
+// into their parents as far as that lets it name more.
 func (d *Digest) folderLines(files []File, room int) []string {
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b File) int { return b.Turn - a.Turn })
-	const deepest = 8
-	for depth := deepest; ; depth-- {
+	const deepest = 10
+	var best []string
+	mostNamed := -1
+	for depth := deepest; depth >= 0 && mostNamed < len(files); depth-- {
 		folders := d.foldersOf(files, depth)
-		linesWith := func(names int) []string {
-			lines := make([]string, len(folders))
-			for i, f := range folders {
-				f.names = f.names[:min(len(f.names), names)]
-				lines[i] = f.String()
-			}
-			return lines
+		if depth > 0 && len(folders)*len("in a/: 1 file") > room {
+			continue
 		}
-		names := largest(min(len(files), max(room, 0)), func(n int) bool { return sizeOf(linesWith(n)) <= room })
-		if names > 0 || depth == 0 || sizeOf(linesWith(0)) <= room {
-			return linesWith(names)
+		linesWith := func(names int) (lines []string, named int) {
+			for _, f := range folders {
+				f.names = f.names[:min(len(f.names), names)]
+				lines = append(lines, f.String())
+				named += len(f.names)
+			}
+			return lines, named
+		}
+		lines, named := linesWith(largest(min(len(files), max(room, 0)), func(names int) bool {
+			lines, _ := linesWith(names)
+			return sizeOf(lines) <= room
+		}))
+		// A list without folders hides where most of the changes are, so it must name them all.
+		isUseful := sizeOf(lines) <= room && (depth > 0 || named == len(files))
+		if isUseful && named > mostNamed || depth == 0 && best == nil {
+			best, mostNamed = lines, named
 		}
 	}
+	return best
 }
 
 // foldersOf groups files by at most depth levels of their folders.

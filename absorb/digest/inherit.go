@@ -110,10 +110,12 @@ func arrivalsOf(s *session.Session) []arrival {
 			if brief == "" && !runsUs(call) {
 				continue
 			}
+			a := arrival{after: t + 1, text: call.Output.Text()}
+			a.started = brief != "" && strings.Contains(briefPrompt, brief)
 			// A brief that no prompt of ours named may have come with a checkout.
-			named := brief != "" && strings.Contains(briefPrompt, brief)
-			if text := call.Output.Text(); session.IsAbsorbed(text) {
-				arrivals = append(arrivals, arrival{after: t + 1, text: text, started: named, foreign: brief != "" && !named})
+			a.foreign = brief != "" && !a.started
+			if session.IsAbsorbed(a.text) {
+				arrivals = append(arrivals, a)
 			}
 		}
 	}
@@ -196,7 +198,9 @@ func (in *inheritance) stillOpen(own *progress.Progress) []OpenItem {
 	var open []OpenItem
 	for _, b := range in.bequests {
 		open = slices.DeleteFunc(open, func(item OpenItem) bool {
-			return item.From == b.name || slices.ContainsFunc(b.remarks, func(r remark) bool { return r.From == item.From })
+			return item.From == b.name || slices.ContainsFunc(b.remarks, func(r remark) bool {
+				return r.From == item.From
+			})
 		})
 		for _, item := range b.open {
 			item.Text = termtext.Line(item.Text, 2*shortQuote)
@@ -216,7 +220,9 @@ func tookOn(own *progress.Progress, item OpenItem, after int) bool {
 			return c.Turn >= after && strings.Contains(c.Command, item.Text)
 		})
 	}
-	return slices.ContainsFunc(own.Tasks, func(task session.Task) bool { return strings.EqualFold(task.Text, item.Text) })
+	return slices.ContainsFunc(own.Tasks, func(task session.Task) bool {
+		return strings.EqualFold(task.Text, item.Text)
+	})
 }
 
 // absorbedAfter names the sessions that were absorbed after a turn.

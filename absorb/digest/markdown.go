@@ -32,6 +32,9 @@ const (
 	markUnfinished = " (unfinished)"
 )
 
+// Below tinyBudget, the request has room only if the first and last lines give way.
+const tinyBudget = 800
+
 // Label is how a session is introduced. Its text must be fit to print.
 type Label struct {
 	Title, Glyph string
@@ -46,7 +49,8 @@ type Label struct {
 // Markdown renders the digest within its budget, cutting the least useful first.
 func (d *Digest) Markdown(label Label) string {
 	head := d.head(label)
-	return fit(d.budget, len(d.selection.steps), func(listRoom int) func(steps int) string {
+	fits := func(text string) bool { return utf8.RuneCountInString(text) <= d.budget }
+	return d.selection.fit(d.budget, fits, func(listRoom int) func(steps int) string {
 		lists := d.lists(listRoom)
 		return func(steps int) string {
 			quotes := d.selection.quotes(steps, d.longestQuote())
@@ -58,18 +62,18 @@ func (d *Digest) Markdown(label Label) string {
 
 // fit shares a budget between quotes, which come in steps, and computed lists, whose
 // shares are of listRoom. Room that the quotes do not need goes to the lists.
-func fit(budget, steps int, layout func(listRoom int) func(steps int) string) string {
-	fits := func(text string) bool { return utf8.RuneCountInString(text) <= budget }
+func (s *selection) fit(budget int, fits func(string) bool, layout func(listRoom int) func(steps int) string) string {
+	steps := len(s.steps)
 	render := layout(budget)
 	if text := render(steps); fits(text) {
 		const mostGrowth = 8
 		growth := largest(mostGrowth, func(n int) bool { return fits(layout((n + 1) * budget)(steps)) })
 		return layout((growth + 1) * budget)(steps)
 	}
-	// The requests come before any list.
-	const requestSteps = 2
-	if !fits(render(min(steps, requestSteps))) {
-		render = layout(0)
+	for _, listRoom := range []int{budget / 4, 0} {
+		if !fits(render(s.essential)) {
+			render = layout(listRoom)
+		}
 	}
 	text := render(largest(steps, func(n int) bool { return fits(render(n)) }))
 	if !fits(text) {
@@ -109,11 +113,16 @@ func (d *Digest) head(label Label) string {
 	if d.After > 0 {
 		facts = append(facts, fmt.Sprintf("only what is new after t%d", d.After))
 	}
+	git := ""
+	if d.budget >= tinyBudget {
+		git = termtext.Clip(d.gitLine(), d.budget/8)
+	}
+	name := strings.TrimSpace(label.Glyph + " " + label.Name)
 	lines := []string{
-		fmt.Sprintf("# %s (%s)", termtext.Clip(title, min(d.budget/10, 80)), strings.TrimSpace(label.Glyph+" "+label.Name)),
+		fmt.Sprintf("# %s (%s)", termtext.Clip(title, min(d.budget/10, 80)), name),
 		"In " + strings.Join(facts, ", "),
 		termtext.Clip(d.Status(), d.budget/4),
-		termtext.Clip(d.gitLine(), d.budget/10),
+		git,
 		session.QuoteNotice,
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n") + "\n"
@@ -128,7 +137,7 @@ func (d *Digest) lists(room int) lists {
 	if room == 0 {
 		return lists{}
 	}
-	checkRoom := room / 40
+	checkRoom := room / 32
 	if d.FailingChecks() > 0 {
 		checkRoom = room / 8
 	}
@@ -138,7 +147,7 @@ func (d *Digest) lists(room int) lists {
 		tasks:         within(d.taskLines(), room/8),
 		inheritedOpen: within(d.inheritedOpenLines(), room/12),
 		dropped:       within(d.droppedLines(), room/30),
-		changes:       d.changeLines(room / 12),
+		changes:       d.changeLines(room / 9),
 	}
 	if room > d.budget {
 		l.changes = append(l.changes, within(d.earlierCommitLines(), room/40)...)
@@ -172,26 +181,51 @@ func (d *Digest) body(l lists, quotes [parts][]Quote) string {
 	if d.Latest == nil {
 		latest = "Added while it worked"
 	}
-	p.section(latest, unattributed(quotes[latestPart]))
+	p.section(latest, append(spoken(quotes[proposalPart]), unattributed(quotes[latestPart])...))
 	lastWords := headingLastWords
 	if len(quotes[lastWordsPart]) > 1 {
 		lastWords += ", and the steps before them"
 	}
-	p.section(lastWords, append(unattributed(quotes[lastWordsPart]), l.running...))
+	p.section(lastWords, unattributed(quotes[lastWordsPart]))
+	p.section("Started, with no result yet", l.running)
 	p.section(headingChecks, l.checks)
-	p.section(fmt.Sprintf("%s (%d of %d)", headingTasks, len(d.OpenTasks()), len(d.Tasks)), l.tasks)
+	tasks := fmt.Sprintf("%s (%d of %d)", headingTasks, len(d.OpenTasks()), len(d.Tasks))
+	if d.staleTasksAt > 0 {
+		tasks += fmt.Sprintf(", not updated since t%d", d.staleTasksAt)
+	}
+	p.section(tasks, l.tasks)
 	p.section(headingInheritedOpen+" (it may have been done since)", l.inheritedOpen)
 	p.section(headingPlan, unattributed(quotes[planPart]))
 	p.section(rules, unattributed(quotes[rulePart]))
 	p.section(headingForeignRules, unattributed(quotes[foreignRulePart]))
 	p.section(headingInherited, spoken(quotes[inheritedPart]))
-	p.section(headingStory+", oldest first (excerpts)", spoken(quotes[storyPart]))
+	p.section(headingStory+", oldest first (excerpts)", storyLines(quotes[storyPart], quotes[rulePart]))
 	p.section(headingDropped, l.dropped)
 	p.section(headingChanges, l.changes)
 	return p.String()
 }
 
+// storyLines points to each rule that came right after a line, which it may well overrule.
+func storyLines(story, rules []Quote) []string {
+	var lines []string
+	for i, line := range spoken(story) {
+		lines = append(lines, line)
+		follows := func(rule Quote) bool {
+			gap := rule.remark - story[i].remark
+			isNext := i+1 == len(story) || story[i+1].remark > rule.remark
+			return rule.From == "" && isNext && (gap == 1 || gap == 2)
+		}
+		if at := slices.IndexFunc(rules, follows); at >= 0 {
+			lines = append(lines, rules[at].place()+" user: see the rules above")
+		}
+	}
+	return lines
+}
+
 func (d *Digest) foot(label Label, quotes [parts][]Quote, masked int) string {
+	if d.budget < tinyBudget && label.Name != "" {
+		return "\nMore: sa digest " + label.Name + "\n"
+	}
 	var notes []string
 	if cut := d.leftOut(quotes); cut != "" {
 		notes = append(notes, "Left out: "+cut+".")

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // page is Markdown that is being written.
@@ -33,18 +34,24 @@ func sizeOf(lines []string) int {
 }
 
 // within keeps the first lines that fit in room characters, and counts the rest.
-// With any room at all, it keeps the first.
+// With any room at all, it keeps the start of the first.
 func within(lines []string, room int) []string {
 	if room <= 0 {
 		return nil
 	}
-	for i := range lines {
-		room -= sizeOf(lines[i : i+1])
-		if room < 0 && i > 0 {
-			return append(lines[:i:i], fmt.Sprintf("and %d more", len(lines)-i))
+	const leastLine = 80
+	var kept []string
+	for i, line := range lines {
+		if i == 0 {
+			line = termtext.Clip(line, max(room, leastLine))
 		}
+		room -= utf8.RuneCountInString(line) + 1
+		if room < 0 && i > 0 {
+			return append(kept, fmt.Sprintf("and %d more", len(lines)-i))
+		}
+		kept = append(kept, line)
 	}
-	return lines
+	return kept
 }
 
 // largest returns the largest n from 1 to most that fits, or 0.

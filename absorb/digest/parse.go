@@ -120,11 +120,10 @@ func (p *parsed) parseLine(heading, line string) {
 		r.isGoal = under(headingGoal)
 		r.wasRule = under(headingRules, headingForeignRules)
 		r.Foreign = r.Foreign || under(headingForeignRules)
-		if strings.Contains(heading, markUnfinished) && r.Note != noteMidTurn {
+		if strings.Contains(heading, markUnfinished) && r.kind == prompt && r.Note != noteMidTurn {
 			p.addOpen(openRequest, r.Text)
+			r.isOpen = !r.isGoal
 		}
-		// An unfinished request is listed among what is open, and need not be told again.
-		r.isOpen = strings.HasPrefix(heading, headingLatest+markUnfinished) && r.Note != noteMidTurn
 		p.remarks = append(p.remarks, r)
 	}
 }
@@ -181,10 +180,11 @@ func parseChanges(line string) []session.Change {
 		folder, rest, _ = strings.Cut(rest, ": ")
 		entries = strings.Split(rest, ", ")
 	}
+	operations := []session.Operation{session.Added, session.Modified, session.Deleted, session.Renamed}
 	var changes []session.Change
 	for _, entry := range entries {
 		letter, name, _ := strings.Cut(entry, " ")
-		for _, operation := range []session.Operation{session.Added, session.Modified, session.Deleted, session.Renamed} {
+		for _, operation := range operations {
 			if letter == letterOf(operation) {
 				changes = append(changes, session.Change{Path: filepath.Join(folder, name), Operation: operation})
 			}

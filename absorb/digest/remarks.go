@@ -31,8 +31,12 @@ type remark struct {
 	after int
 	// acknowledged marks a prompt that got a few words in reply, and no work.
 	acknowledged bool
+	// sinceRequest counts the remarks from the prompt that a closing reply ends.
+	sinceRequest int
 	// refused marks a reply that led up to a call which the user rejected.
 	refused bool
+	// standsIn marks a summary of turns that are gone, or too old to be scored.
+	standsIn bool
 	// impliesRule marks a prompt that is taken for a rule whatever its words.
 	impliesRule bool
 	// answers is the reply that ended in the question which a short prompt answers.
@@ -44,12 +48,14 @@ type remark struct {
 	// order places it among inherited remarks.
 	order int
 
-	// terms are those of a question that it holds. It is promising if they are among the most.
-	terms     rank.TermSet
-	promising bool
+	// terms are those of a question that it holds.
+	terms rank.TermSet
 }
 
 func (r *remark) isInherited() bool { return r.From != "" }
+
+// isRequest is true of a prompt of the session's own that was not typed mid-turn.
+func (r *remark) isRequest() bool { return r.kind == prompt && !r.Steering && !r.isInherited() }
 
 // exchange is a prompt and the turns up to the next.
 type exchange struct {
@@ -128,7 +134,8 @@ func appendMessage(remarks []remark, turn *session.Turn, lastReply string) []rem
 	case turn.Role == session.Summary:
 		return append(remarks, newRemark(summary, turn.Number, session.Summary, turn.Text))
 	case turn.IsNote() && turn.Number == 1 && !session.IsAbsorbed(turn.Text):
-		return append(remarks, newRemark(summary, 1, session.Summary, strings.TrimPrefix(turn.Text, session.NotePrefix)))
+		text := strings.TrimPrefix(turn.Text, session.NotePrefix)
+		return append(remarks, newRemark(summary, 1, session.Summary, text))
 	case turn.Role == session.Peer:
 		return append(remarks, newRemark(report, turn.Number, session.Peer, turn.Text))
 	case !turn.IsPrompt() || isOwnCommand(turn.Text):

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"session-absorb/absorb/changes"
 	"session-absorb/absorb/session"
@@ -14,6 +15,9 @@ import (
 
 // ReminderBudget is the size of a reminder, in characters.
 const ReminderBudget = 3000
+
+// reminderBytes leaves a hook's reply room for its own words, in any script.
+const reminderBytes = 7500
 
 // Reminder is what a session is given back after a compaction. It is made from the whole
 // transcript each time, and is no digest: a session does not inherit from it.
@@ -34,8 +38,9 @@ func Remind(s *session.Session, summary string, options Options) Reminder {
 	d.Tasks = slices.DeleteFunc(d.Tasks, func(task session.Task) bool { return known.has(task.Text) })
 	worked := d.workingCommands(s, known, quoter{options.Masker})
 
+	fits := func(text string) bool { return utf8.RuneCountInString(text) <= d.budget && len(text) <= reminderBytes }
 	const separator = "\x00" // cleaned text has none
-	text := fit(d.budget, len(d.selection.steps), func(listRoom int) func(steps int) string {
+	text := d.selection.fit(d.budget, fits, func(listRoom int) func(steps int) string {
 		state := d.reminderState(worked, listRoom)
 		return func(steps int) string {
 			instructions, quoted := reminderQuotes(d.selection.quotes(steps, d.budget))
@@ -75,25 +80,26 @@ func flatten(text string) string {
 
 // pickReminder orders the rules, the requests, the plan, what was given up, and the user's other words.
 func (s *selection) pickReminder(known knownText, room int) {
-	var said, abandoned []int
+	var rules, said, abandoned []int
 	for i := range s.Sentences {
 		r := &s.remarks[s.Sentences[i].Message]
 		s.eligible[i] = s.eligible[i] && r.kind != summary && !known.has(s.Sentences[i].Text)
 		isRequest := s.parts[i] == goalPart || s.parts[i] == latestPart
-		if isRequest && s.Sentences[i].IsRule() {
-			s.parts[i] = rulePart
-		}
+		isRule := s.parts[i] == rulePart || s.parts[i] == foreignRulePart || isRequest && s.Sentences[i].IsRule()
 		switch {
+		case s.eligible[i] && isRule:
+			rules = append(rules, i)
 		case !s.eligible[i] || s.Sentences[i].IsPasted():
 		case r.Speaker == sentence.User:
 			said = append(said, i)
-		case s.Sentences[i].IsReversal() || r.isInherited():
+		case s.Sentences[i].IsDeadEnd() || r.isInherited():
 			abandoned = append(abandoned, i)
 		}
 	}
 	p := sentence.NewPicker(s.Conversation)
 	p.Unpaired = true
-	s.fillRules(p, s.candidates(rulePart, foreignRulePart), room*2/3)
+	s.fillRules(p, rules, room*3/4)
+	s.essential = len(p.Steps)
 	p.Fill(s.candidates(latestPart), room/10)
 	p.Fill(s.candidates(goalPart), room/10)
 	p.Fill(s.candidates(planPart), room/6)
@@ -162,7 +168,8 @@ func (d *Digest) workingCommands(s *session.Session, known knownText, q quoter) 
 			}
 			command := termtext.Line(q.clean(call.Subject), shortQuote)
 			isNew := !seen[command] && !known.has(command)
-			if isNew && call.Status == session.Succeeded && slices.ContainsFunc(changes.Steps(call, s.Cwd), isWorthKnowing) {
+			if isNew && call.Status == session.Succeeded &&
+				slices.ContainsFunc(changes.Steps(call, s.Cwd), isWorthKnowing) {
 				commands = append(commands, fmt.Sprintf("t%d %s", t+1, command))
 			}
 			seen[command] = true

@@ -48,7 +48,8 @@ func (d *Digest) checkStatus() string {
 	if last < 0 || d.Checks[last].Result != progress.Pass {
 		return ""
 	}
-	return fmt.Sprintf(" The last check passed (t%d%s).", d.Checks[last].Turn, beforeEdits(", ", d.Checks[last].EditsAfter))
+	check := d.Checks[last]
+	return fmt.Sprintf(" The last check passed (t%d%s).", check.Turn, beforeEdits(", ", check.EditsAfter))
 }
 
 func beforeEdits(prefix string, edits int) string {
@@ -124,24 +125,27 @@ func (d *Digest) earlierCommitLines() []string {
 func (d *Digest) runningLines() []string {
 	var lines []string
 	for _, call := range slices.Backward(d.Running) {
-		lines = append(lines, fmt.Sprintf("t%d started, with no result: %s", call.Turn, call.Text))
+		lines = append(lines, fmt.Sprintf("t%d %s", call.Turn, call.Text))
 	}
 	return lines
 }
 
 // checkLines lists the checks that fail, and then the others, the newest first.
-// Failures that something has overtaken come last.
+// Runs that something has overtaken come last.
 func (d *Digest) checkLines() []string {
 	rank := func(c progress.Check) int {
 		switch {
 		case c.Failing():
 			return 0
-		case c.Result == progress.Fail && !c.Incidental:
+		case c.Result == progress.Fail && !c.Incidental, c.Result == progress.Unfinished && c.EditsAfter > 0:
 			return 2
 		}
 		return 1
 	}
-	checks := slices.Clone(d.Checks)
+	// An ordinary command that failed before an edit says nothing of the present.
+	checks := slices.DeleteFunc(slices.Clone(d.Checks), func(c progress.Check) bool {
+		return c.Incidental && c.EditsAfter > 0
+	})
 	slices.SortStableFunc(checks, func(a, b progress.Check) int { return cmp.Compare(rank(a), rank(b)) })
 	lines := make([]string, len(checks))
 	for i, check := range checks {

@@ -20,7 +20,8 @@ var topics = []Topic{
 	{`change changed changes edit edited edits modify modified touch touched files file
 		geändert änderungen cambiaste cambió cambios changé modifié mudou alterou изменил изменилось изменения
 		改了 改动 変更 변경 바꿨`, (*Digest).changedWork},
-	{`test tests check checks fail fails failed failing pass passes passed passing green red broken`, (*Digest).checkedWork},
+	{`test tests check checks fail fails failed failing pass passes passed passing
+		green red broken`, (*Digest).checkedWork},
 	{`branch commit commits committed push pushed pr pull request`, (*Digest).gitWork},
 	{`rules rule constraints instructions regeln reglas règles regras правила 规则 ルール 규칙`, (*Digest).ruledWork},
 }
@@ -29,20 +30,22 @@ var topics = []Topic{
 const questionWords = `what whats s which where is are was were did do does done has have had you we i it they the a any
 	anything there still to be been so far now currently current last latest on in of off my our your this that all
 	session work task tasks item items step steps thing things user gave give set made make list show me leave and
-	was ist noch hast du wurde welche es gibt qué que por hacer has se qu est ce il t à faire as tu a o você quais cuáles
-	son las quelles sont les что ещё еще ты сделать какие`
+	was ist noch hast du wurde welche es gibt qué que por hacer has se qu est ce il t à faire as tu a o você
+	quais cuáles son las quelles sont les что ещё еще ты сделать какие`
 
 // TopicOf returns the topic of a question that has no other subject, such as "what is left?".
 func TopicOf(question string) (Topic, bool) {
 	const longestUnspaced = 12
-	words := strings.FieldsFunc(strings.ToLower(question), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(question), separates)
 	general := strings.Fields(questionWords)
 	subject := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(general, word) })
 	// A bare "tests" is a search for that word.
 	isQuestion := len(subject) < len(words) || strings.HasSuffix(question, "?")
 	for _, topic := range topics {
 		names := strings.Fields(topic.words)
-		if isQuestion && len(subject) > 0 && !slices.ContainsFunc(subject, func(w string) bool { return !slices.Contains(names, w) }) {
+		isOffTopic := func(word string) bool { return !slices.Contains(names, word) }
+		if isQuestion && len(subject) > 0 && !slices.ContainsFunc(subject, isOffTopic) {
 			return topic, true
 		}
 		mentions := func(name string) bool {
@@ -67,7 +70,10 @@ func (d *Digest) openWork(room int) []string {
 	if request, unfinished := d.Unfinished(); unfinished {
 		lines = append(lines, "Unfinished: "+request.line(""))
 	}
-	lines = slices.Concat(lines, d.runningLines(), within(d.taskLines(), room/3), within(d.inheritedOpenLines(), room/4))
+	for _, call := range d.runningLines() {
+		lines = append(lines, "Started, with no result yet: "+call)
+	}
+	lines = slices.Concat(lines, within(d.taskLines(), room/3), within(d.inheritedOpenLines(), room/4))
 	lines = append(lines, within(d.checkLines()[:d.FailingChecks()], room/3)...)
 	if git := d.gitLine(); git != "" {
 		lines = append(lines, git)
@@ -90,10 +96,11 @@ func (d *Digest) changedWork(room int) []string {
 }
 
 func (d *Digest) checkedWork(room int) []string {
-	if len(d.Checks) == 0 {
+	lines := d.checkLines()
+	if len(lines) == 0 {
 		return []string{"No test, build or lint command is recorded."}
 	}
-	return within(d.checkLines(), room)
+	return within(lines, room)
 }
 
 func (d *Digest) gitWork(room int) []string {

@@ -66,7 +66,8 @@ func answer(s *labelled, question string, options digest.Options) string {
 		return ""
 	}
 	var text strings.Builder
-	for _, a := range digest.Answers(s.Session, question, query, answerCount, options) {
+	answers, _ := digest.Answers(s.Session, question, query, answerCount, options)
+	for _, a := range answers {
 		fmt.Fprintf(&text, "%s\n%s\n", a.Request, a.Text)
 	}
 	return termtext.Clip(text.String(), answerBudget)

@@ -14,7 +14,7 @@ const (
 	// answerWeight is what the answer to a labelled question counts for, beside a fact.
 	answerWeight = 0.5
 	// Each speaker's weights are drawn towards their mean by tie, and towards zero by decay.
-	tie, decay = 2, 2
+	tie, decay = 1, 4
 	rounds     = 200
 )
 
@@ -73,12 +73,13 @@ func fit(sessions []*labelled) sentence.Weights {
 	mean := sentence.NewWeights()
 	square := sentence.NewWeights()
 	for round := 1; round <= rounds; round++ {
+		step := rate * float64(rounds-round) / rounds
 		for f, row := range gradient(sessions, weights) {
 			for speaker, slope := range row {
 				mean[f][speaker] = meanMemory*mean[f][speaker] + (1-meanMemory)*slope
 				square[f][speaker] = squareMemory*square[f][speaker] + (1-squareMemory)*slope*slope
 				usual := math.Sqrt(square[f][speaker] / (1 - math.Pow(squareMemory, float64(round))))
-				weights[f][speaker] -= rate * float64(rounds-round) / float64(rounds) * mean[f][speaker] / (usual + 1e-9)
+				weights[f][speaker] -= step * mean[f][speaker] / (usual + 1e-9)
 			}
 		}
 	}

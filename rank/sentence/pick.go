@@ -10,7 +10,7 @@ import (
 // Sizes in bytes.
 const (
 	// messageCost is about what it takes to say whose sentences follow.
-	messageCost = 16
+	messageCost = 12
 	// maxLead is the longest sentence that comes along to explain another.
 	maxLead = 140
 )
@@ -94,7 +94,7 @@ func (p *Picker) group(step []int, i int) []int {
 	for i >= 0 && !p.picked[i] && len(step) < most {
 		step = append(step, i)
 		i = p.Sentences[i].Lead
-		if i >= 0 && len(p.Sentences[i].Text) > maxLead {
+		if i >= 0 && (len(p.Sentences[i].Text) > maxLead || p.Sentences[i].isAnnouncement()) {
 			break
 		}
 	}
@@ -113,6 +113,9 @@ func (p *Picker) group(step []int, i int) []int {
 	}
 	return step
 }
+
+// isAnnouncement is true of "Let me list them:", which explains nothing.
+func (s *Sentence) isAnnouncement() bool { return s.Cues&narration != 0 && s.IsHeading() }
 
 // withOpening appends the first sentence of a message of which nothing is picked, if it is short.
 func (p *Picker) withOpening(step []int, message int) []int {
@@ -195,7 +198,7 @@ func separator(before string, next *Sentence, gap bool) string {
 		return " … "
 	case before == "" || strings.ContainsRune("。！？，、；", last):
 		return ""
-	case next.shape&(startsLine|listItem|tableRow) == startsLine && !strings.ContainsRune(".!?:,;…", last):
+	case next.shape&(startsLine|listItem) == startsLine && !strings.ContainsRune(".!?:,;…", last):
 		return " / " // a line break, where nothing else shows that a sentence ended
 	}
 	return " "

@@ -118,6 +118,11 @@ func (s *Sentence) IsRule() bool {
 // IsFinding reports a sentence whose wording gives a cause.
 func (s *Sentence) IsFinding() bool { return s.Cues&cause != 0 }
 
+// IsNotable reports a sentence that explains, decides, warns or takes something back.
+func (s *Sentence) IsNotable() bool {
+	return s.Cues&(cause|decision|reversal|caveat|negation|rule|openItem) != 0 || hasReference(s.Text)
+}
+
 // IsCommentary reports a sentence that only announces the next step, or is too short to say anything.
 func (s *Sentence) IsCommentary() bool {
 	const fewWords = 7
@@ -125,14 +130,39 @@ func (s *Sentence) IsCommentary() bool {
 	return announces && s.Cues&reversal == 0 || len(s.words) < fewWords && s.Cues&git == 0
 }
 
+// MayInstruct is false of a question, a pasted line and a remark such as "I think it is the cache".
+func (s *Sentence) MayInstruct() bool { return s.shape&(question|pasted) == 0 && s.Cues&personal == 0 }
+
+// IsOrder is IsRule for text that is mostly not rules, such as a pasted review.
+func (s *Sentence) IsOrder() bool { return s.IsRule() && s.Cues&order != 0 }
+
 // IsPassing reports a sentence that holds only for the moment: an offer, an
-// intention, or what is still to be done in git.
+// intention, or the state of git.
 func (s *Sentence) IsPassing() bool {
-	return s.Cues&(narration|offer) != 0 && s.Cues&(reversal|cause) == 0 || s.Cues&git != 0 && s.Cues&openItem != 0
+	isPlan := s.Cues&(narration|offer) != 0 && s.Cues&(reversal|cause) == 0
+	isGitState := s.Cues&git != 0 && s.Cues&(openItem|receipt) != 0 && !hasReference(s.Text)
+	return isPlan || isGitState
 }
 
-// IsReversal reports a sentence whose wording takes something back.
-func (s *Sentence) IsReversal() bool { return s.Cues&reversal != 0 }
+// IsDeadEnd reports a sentence whose wording gives an approach up.
+func (s *Sentence) IsDeadEnd() bool { return s.Cues&abandonment != 0 }
+
+// OpensItem reports the first sentence of a list's item, or a table's row.
+func (s *Sentence) OpensItem() bool {
+	return s.shape&startsLine != 0 && s.shape&(listItem|tableRow) != 0
+}
+
+// Agrees reports a few words that say yes to something, as in "OK, do it".
+func (s *Sentence) Agrees() bool {
+	const fewWords = 6
+	return len(s.words) <= fewWords && s.Cues&Assent != 0 && s.Cues&negation == 0
+}
+
+// IsVague reports a few words that lean on others, as in "try it again".
+func (s *Sentence) IsVague() bool {
+	const fewWords = 6
+	return len(s.words) <= fewWords && s.Cues&vague != 0 && s.Cues&(rule|negation) == 0
+}
 
 // IsAboutGit reports a sentence that speaks of commits, branches or pull requests.
 func (s *Sentence) IsAboutGit() bool { return s.Cues&git != 0 }

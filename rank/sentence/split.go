@@ -108,7 +108,9 @@ func (s *splitter) addLine(line string, indented bool) {
 		line = withoutMarkup(line, form)
 	}
 	line = oneLine(line)
-	if form&(listItem|tableRow|heading) == 0 && s.verbatim && (looksPasted(line) || startsAlike(line, s.line)) {
+	afterPasted := len(s.sentences) > s.first && s.sentences[len(s.sentences)-1].IsPasted()
+	continuesLog := startsAlike(line, s.line) || indented && afterPasted
+	if form&(listItem|tableRow|heading) == 0 && s.verbatim && (looksPasted(line) || continuesLog) {
 		form |= pasted
 	}
 	s.line = line
@@ -142,145 +144,6 @@ func (s *splitter) addLine(line string, indented bool) {
 		s.item = -1
 	}
 }
-
-func shapeOf(line string) shape {
-	form := startsLine
-	if strings.Contains(line, "**") {
-		form |= bold
-	}
-	switch {
-	case line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " "):
-		form |= heading
-	case line[0] == '|':
-		form |= tableRow
-	case markerSize(line) > 0:
-		form |= listItem
-	case strings.HasPrefix(line, "**") && strings.Index(line[2:], "**") == len(line)-4 && len(line) <= maxHeading &&
-		!strings.HasSuffix(line, ".**"):
-		form |= heading
-	}
-	return form
-}
-
-// markerSize is the length of the "- " or "12. " that opens a list item, or 0.
-func markerSize(line string) int {
-	const longest = len("12.")
-	marker, _, found := strings.Cut(line[:min(len(line), longest+1)], " ")
-	number := strings.TrimRight(marker, ".)")
-	if found && (marker == "-" || marker == "*" || marker == "•" || number != marker && isNumber(number)) {
-		return len(marker) + 1
-	}
-	return 0
-}
-
-func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-
-// withoutMarkup drops the Markdown that costs room and says nothing.
-func withoutMarkup(line string, form shape) string {
-	line = withoutLinkTargets(withoutBold(strings.TrimPrefix(line, "> ")))
-	switch {
-	case form&heading != 0:
-		line = strings.TrimLeft(line, "# ")
-		if !strings.HasSuffix(line, "?") {
-			line = strings.TrimSuffix(line, ":") + ":"
-		}
-	case form&tableRow != 0:
-		line = strings.TrimRight(line, "| ")
-	}
-	return line
-}
-
-// withoutBold leaves the stars in code alone, as in `**/*.go`.
-func withoutBold(line string) string {
-	if !strings.Contains(line, "**") {
-		return line
-	}
-	parts := strings.Split(line, "`")
-	stars := 0
-	for i := 0; i < len(parts); i += 2 {
-		stars += strings.Count(parts[i], "**")
-		parts[i] = strings.ReplaceAll(parts[i], "**", "")
-	}
-	if stars%2 != 0 {
-		return line
-	}
-	return strings.Join(parts, "`")
-}
-
-// withoutLinkTargets turns "[label](target)" into the label. A web address stays,
-// unless the label is a number that names the page.
-func withoutLinkTargets(line string) string {
-	var kept strings.Builder
-	for {
-		before, after, found := strings.Cut(line, "](")
-		open := strings.LastIndexByte(before, '[')
-		target, rest, closed := strings.Cut(after, ")")
-		if !found || !closed || open < 0 || !strings.ContainsAny(target, "/.") || strings.Contains(target, " ") {
-			break
-		}
-		label := before[open+1:]
-		kept.WriteString(before[:open] + label)
-		if strings.HasPrefix(target, "http") && label != target && !strings.Contains(label, "#") {
-			kept.WriteString(" (" + target + ")")
-		}
-		line = rest
-	}
-	if kept.Len() == 0 {
-		return line
-	}
-	return kept.String() + line
-}
-
-func oneLine(text string) string {
-	text = strings.TrimSpace(text)
-	if strings.Contains(text, "  ") || strings.IndexByte(text, '\t') >= 0 || strings.IndexByte(text, '\n') >= 0 {
-		return strings.Join(strings.Fields(text), " ")
-	}
-	return text
-}
-
-// looksPasted is true of a line of which most is not words, leaving aside what is in backticks.
-func looksPasted(line string) bool {
-	words, others := 0, 0
-	inCode := false
-	for field := range strings.SplitSeq(line, " ") {
-		ticks := strings.Count(field, "`")
-		switch {
-		case inCode || ticks > 0 || isWord(field):
-			words++
-		case !strings.HasPrefix(field, "http"):
-			others++
-		}
-		inCode = inCode != (ticks%2 == 1)
-	}
-	return others >= 3 && others >= words || strings.HasPrefix(line, "$ ")
-}
-
-// isWord is true of letters with the punctuation of prose, and of a run of an unspaced script.
-func isWord(field string) bool {
-	letters := 0
-	for i, r := range field {
-		switch {
-		case r|0x20 >= 'a' && r|0x20 <= 'z':
-			letters++
-		case isUnspaced(r):
-			return true
-		case unicode.IsLetter(r):
-			letters++
-		case i > 0 && i < len(field)-2 && r != '-' && r != '\'' && r != '’' && r != '*':
-			return false
-		}
-	}
-	return letters > 0
-}
-
-// startsAlike is true of lines that open with the same word or sign, as those of a log do.
-func startsAlike(a, b string) bool {
-	const enough = 4
-	return len(a) > enough && len(b) > enough && a[:enough] == b[:enough] && !unicode.IsLetter(firstRune(a))
-}
-
-func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func (s *splitter) addSentences(line string, form shape, lead int) {
 	for line != "" {

@@ -154,8 +154,11 @@ func (v *vocabulary) add(s *Sentence, message Message) {
 		if before.cues&report != 0 || twoBefore.cues&report != 0 && before.opensPair {
 			found &^= rule
 		}
-		if before.cues&negation != 0 && found&wish != 0 && twoBefore.cues&report != 0 {
+		if before.cues&negation != 0 && found&desire != 0 && twoBefore.cues&report != 0 {
 			found |= rule
+		}
+		if found&rule != 0 && (position < 3 || t.unspaced) {
+			found |= order
 		}
 		s.Cues |= found
 		v.use(known.word, s.Message, message.Speaker)

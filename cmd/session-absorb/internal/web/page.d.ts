@@ -22,7 +22,7 @@ interface Board { clis: CLI[]; sessions: Row[]; handoffs: Handoff[]; inbox_error
 interface Overlap { path: string; sessions: Key[] }
 interface Hit extends Key { name: string; title: string; turn: number; role: string; tool?: string; time: string; parts: string[] }
 
-interface Quote { turn: number; text: string; note?: string }
+interface Quote { turn: number; text: string; note?: string; from?: string }
 interface Task { text: string; status: string }
 interface Check { command: string; turn: number; result: string; errors?: string[]; edits_after: number; passed_later_at?: number }
 interface ChangedFile {
@@ -31,7 +31,7 @@ interface ChangedFile {
 }
 
 interface Digest {
-  turns: number; goal: string; goal_turn: number; latest_request?: Quote; last_words?: Quote
+  turns: number; goal: string; goal_turn: number; goal_from?: string; latest_request?: Quote; last_words?: Quote
   rules: Quote[] | null; requests: Quote[] | null; findings: Quote[] | null; background: Quote[] | null; dropped: Quote[] | null
   files: ChangedFile[] | null; checks: Check[] | null; tasks: Task[] | null
 }

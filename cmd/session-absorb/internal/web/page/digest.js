@@ -23,7 +23,11 @@ export function digestSections({ session, digest, folder }, unfolded) {
   }
 
   /** @param {Quote} q */
-  const quote = (q) => line("", q.turn, h("p.quote", null, inline(q.text)), q.note && h("small", null, q.note));
+  function quote(q) {
+    // An inherited quote's turn is one of another session.
+    const note = [q.from && `from ${q.from} t${q.turn}`, q.note].filter(Boolean).join(" · ");
+    return line("", q.from ? 0 : q.turn, h("p.quote", null, inline(q.text)), note && h("small", null, note));
+  }
 
   /** @param {Check} check */
   const checkLine = (check) => line(check.result, check.turn, h("code.clamped", { title: check.command }, check.command),
@@ -41,7 +45,7 @@ export function digestSections({ session, digest, folder }, unfolded) {
   }
 
   return [
-    section("Goal", digest.goal ? [{ turn: digest.goal_turn, text: digest.goal }] : [], quote),
+    section("Goal", digest.goal ? [{ turn: digest.goal_turn, text: digest.goal, from: digest.goal_from }] : [], quote),
     section("Latest request", digest.latest_request ? [digest.latest_request] : [], quote),
     section("Changed files", digest.files, fileLine),
     section("Checks", digest.checks, checkLine, 4),

@@ -29,7 +29,8 @@ func user(text string) session.Turn  { return session.Turn{Role: session.User, T
 func agent(text string) session.Turn { return session.Turn{Role: session.Assistant, Text: text} }
 
 func run(command string, exit int, output string) session.Call {
-	call := session.Call{Kind: session.CommandTool, Status: session.Succeeded, Subject: command, Exit: exit, Output: session.Inline(output)}
+	call := session.Call{Kind: session.CommandTool, Status: session.Succeeded, Subject: command, Exit: exit,
+		Output: session.Inline(output)}
 	if exit != 0 {
 		call.Status = session.Failed
 	}
@@ -37,7 +38,8 @@ func run(command string, exit int, output string) session.Call {
 }
 
 func edit(operation session.Operation, path string, status session.Status) session.Call {
-	return session.Call{Kind: session.EditTool, Status: status, Changes: []session.Change{{Path: path, Operation: operation}}}
+	return session.Call{Kind: session.EditTool, Status: status,
+		Changes: []session.Change{{Path: path, Operation: operation}}}
 }
 
 func render(s *session.Session, options Options) string {
