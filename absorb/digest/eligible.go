@@ -43,6 +43,10 @@ func (s *selection) markEligible() {
 			}
 		}
 	}
+	s.limit(0, len(s.Sentences), inheritedPrompts, func(said *sentence.Sentence) bool {
+		r := &s.remarks[said.Message]
+		return r.isInherited() && r.kind == prompt && !r.wasRule && !r.wasGoal && !said.IsRule()
+	})
 }
 
 // promptSays is false of old logs, and of an old "remove it", which means nothing by now.

@@ -165,7 +165,7 @@ func (in *inheritance) merge(own []remark) []remark {
 			if r.From == in.self && !b.own {
 				continue
 			}
-			r.isGoal = r.isGoal && i == giver
+			r.isGoal = r.wasGoal && i == giver
 			r.after = b.after
 			r.order = b.since
 			merged = append(merged, r)
@@ -184,7 +184,7 @@ func (in *inheritance) goalGiver(own []remark, first int) int {
 	for i, b := range in.bequests {
 		hasOwn := first >= 0 && commandName(own[first].Text) != "absorb"
 		takesOver := b.own || !hasOwn || b.started && own[first].after > b.after
-		if takesOver && slices.ContainsFunc(b.remarks, func(r remark) bool { return r.isGoal }) {
+		if takesOver && slices.ContainsFunc(b.remarks, func(r remark) bool { return r.wasGoal }) {
 			in.title = b.title
 			return i
 		}

@@ -117,12 +117,12 @@ func (p *parsed) parseLine(heading, line string) {
 		if !isQuote {
 			return
 		}
-		r.isGoal = under(headingGoal)
+		r.wasGoal = under(headingGoal)
 		r.wasRule = under(headingRules, headingForeignRules)
 		r.Foreign = r.Foreign || under(headingForeignRules)
 		if strings.Contains(heading, markUnfinished) && r.kind == prompt && r.Note != noteMidTurn {
 			p.addOpen(openRequest, r.Text)
-			r.isOpen = !r.isGoal
+			r.isOpen = !r.wasGoal
 		}
 		p.remarks = append(p.remarks, r)
 	}

@@ -43,8 +43,8 @@ type remark struct {
 	answers string
 	isGoal  bool
 
-	// wasRule and isOpen mark what another digest listed as a rule, and as its unfinished request.
-	wasRule, isOpen bool
+	// These mark what another digest listed as its goal, as a rule, and as its unfinished request.
+	wasGoal, wasRule, isOpen bool
 	// order places it among inherited remarks.
 	order int
 

@@ -35,6 +35,8 @@ const (
 	pastedLines = 3
 	// oldListItems is how many items of its lists an earlier reply may contribute.
 	oldListItems = 8
+	// inheritedPrompts is how many sentences of other sessions' ordinary requests are kept.
+	inheritedPrompts = 8
 	// After recentRequests a log or an offer is out of date, and after manyRequests a chore.
 	recentRequests, manyRequests = 2, 6
 )

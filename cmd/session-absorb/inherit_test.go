@@ -1,11 +1,15 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"session-absorb/handoff"
 )
 
 func TestARuleSurvivesTwoHooksAndItsOrigin(t *testing.T) {
@@ -28,5 +32,43 @@ func TestARuleSurvivesTwoHooksAndItsOrigin(t *testing.T) {
 	h.holds(context, `t3 "`+rule, `t2 agent: "`+finding, "## Goal\nt3 \"Add a discount field.")
 	if strings.Count(context, rule) != 1 || strings.Contains(context, "\nt3 \""+rule) {
 		t.Errorf("the rule is repeated, or does not say where it came from:\n%s", context)
+	}
+}
+
+func TestASessionStartedOnAHandoffCarriesItOn(t *testing.T) {
+	const rule = "Никогда не меняй схему."
+	h := newHookHome(t)
+	talk := []string{"Сделай экспорт счетов.", "Экспорт готов, но без налогов.", rule, "Понял."}
+	for i := range 150 {
+		talk = append(talk, fmt.Sprintf("Переименуй столбец %d в таблице.", i),
+			fmt.Sprintf("Столбец %d переименован.", i))
+	}
+	h.converse(1, talk...)
+	var brief handoff.Brief
+	saved := h.sa("", "handoff", "--session", hookSession(1), "--pending", "Add the taxes", "--json")
+	if err := json.Unmarshal([]byte(saved), &brief); err != nil {
+		t.Fatal(err)
+	}
+	text, err := os.ReadFile(brief.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.converse(2, brief.Prompt())
+	message := func(id, parent, role string, block map[string]any) {
+		h.record(2, map[string]any{
+			"type": role, "uuid": id, "parentUuid": parent, "cwd": h.env.Dir, "timestamp": time.Now(),
+			"message": map[string]any{"role": role, "content": []any{block}},
+		})
+	}
+	input := map[string]string{"file_path": brief.Path}
+	message("call", "2-0", "assistant", map[string]any{"type": "tool_use", "id": "r", "name": "Read", "input": input})
+	message("result", "call", "user",
+		map[string]any{"type": "tool_result", "tool_use_id": "r", "content": string(text)})
+
+	context := h.types(3, "/absorb "+hookSession(2))
+	h.holds(context, "(unfinished)\nSHOP01 t1 \"Сделай экспорт счетов.", `SHOP01 t3 "`+rule, "SHOP01 pending: Add the taxes")
+	tooMany := strings.Count(context, "Переименуй") > 8
+	if tooMany || strings.Contains(context, "Read the brief") || strings.Contains(context, "cut to fit") {
+		t.Errorf("got:\n%s", context)
 	}
 }
