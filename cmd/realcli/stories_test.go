@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"time"
 
 	"session-absorb/cmd/realcli/mock"
 )
@@ -140,6 +141,11 @@ func (term *terminal) interruptCall() {
 		_, err := os.Stat(w.inProject("started"))
 		return err == nil
 	})
-	term.press(term.cli.interrupt...)
+	// Not press, which would wait out the spinner: OpenCode forgets a first Escape after five seconds.
+	term.settle()
+	for _, key := range term.cli.interrupt {
+		w.tmux("send-keys", "-t", term.pane, key)
+		time.Sleep(500 * time.Millisecond)
+	}
 	term.waitIdle()
 }
