@@ -3,6 +3,7 @@ package provider
 import (
 	"errors"
 	"iter"
+	"slices"
 )
 
 // A Store finds and opens a CLI's sessions. Files and SQLite are the usual ones.
@@ -25,7 +26,10 @@ func (stores Stores) Find(b *Base, id string) ([]Ref, error) {
 	owners := map[string]int{}
 	for i, store := range stores {
 		found, err := store.Find(b, id)
-		errs = append(errs, err)
+		// Stores that share a database fail alike.
+		if err != nil && !slices.ContainsFunc(errs, func(seen error) bool { return seen.Error() == err.Error() }) {
+			errs = append(errs, err)
+		}
 		for _, ref := range found {
 			if owner, taken := owners[ref.ID]; taken && owner != i {
 				continue

@@ -111,6 +111,8 @@ func TestALockedOrDamagedDatabaseSparesTheOldFiles(t *testing.T) {
 	p := New(host.At(providertest.Home(t, "testdata/legacy-home")))
 	write(t, p.Home, mainDatabase, strings.Repeat("not a database", 100))
 	wantScan(t, p, 1, "damaged")
+	_, err := p.Scan()
+	providertest.Equal(t, "times that it is said", strings.Count(err.Error(), "is damaged"), 1)
 }
 
 func TestOtherDatabases(t *testing.T) {
