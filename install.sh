@@ -110,7 +110,12 @@ main() {
 	else
 		fail "there is nothing to install from. Run this in a checkout, or set SESSION_ABSORB_REPO or SESSION_ABSORB_ARCHIVE"
 	fi
-	"$work/$program" install "$@"
+	# At a terminal, install has a question to ask.
+	if [ -t 1 ] && (: </dev/tty) 2>/dev/null; then
+		"$work/$program" install "$@" </dev/tty
+	else
+		"$work/$program" install "$@"
+	fi
 }
 
 # Piped into a shell, the script is its input: a download that was cut short runs

@@ -120,10 +120,10 @@ func (l *Library) digest(ctx context.Context, e Entry, s *session.Session, optio
 	return d
 }
 
-// Reminder returns what the session of e should be given back after a compaction.
-// summary is the compaction's, if the CLI passed it to the hook.
-func (l *Library) Reminder(e Entry, s *session.Session, summary string) digest.Reminder {
-	return digest.Remind(s, summary, l.digestOptions(e, digest.Options{}))
+// Reminder returns what the session of e should be given back after a compaction, in
+// budget characters. summary is the compaction's, or "" for one that has just happened.
+func (l *Library) Reminder(e Entry, s *session.Session, summary string, budget int) digest.Reminder {
+	return digest.Remind(s, summary, l.digestOptions(e, digest.Options{Budget: budget}))
 }
 
 func (l *Library) digestOptions(e Entry, options digest.Options) digest.Options {

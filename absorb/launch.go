@@ -20,6 +20,12 @@ func (l *Library) ResumePlan(e Entry) (launch.Plan, error) {
 	return l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name()}, "resume a session", resume)
 }
 
+// ContinuePlan is ResumePlan with a first prompt. It fails if the CLI cannot take one.
+func (l *Library) ContinuePlan(e Entry, prompt string) (launch.Plan, error) {
+	resume := func(cli provider.Launcher) []string { return cli.Continue(e.Header, prompt) }
+	return l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name()}, "resume on a prompt", resume)
+}
+
 // CanFork reports whether a session's CLI has a fork of its own.
 func (l *Library) CanFork(e Entry) bool {
 	p, _ := l.providers.Named(e.Source)

@@ -9,23 +9,20 @@ import (
 )
 
 // AddWords adds to the request what the user typed without flags: a note of what is
-// pending, the CLI that it is for, or that CLI and then the note.
+// pending, the CLI that it is for, or that CLI with a colon and then the note. Only those
+// exact forms open a CLI, so "codex broke the build" is a note.
 func (r *Request) AddWords(lib *absorb.Library, text string) {
 	note := strings.TrimSpace(text)
-	name, rest := cutWord(note)
-	addressed := strings.EqualFold(name, "to") || strings.EqualFold(name, "for")
-	if addressed {
-		name, rest = cutWord(rest)
+	name, rest, _ := strings.Cut(note, ":")
+	if first, others := cutWord(name); strings.EqualFold(first, "to") || strings.EqualFold(first, "for") {
+		name = others
 	}
-	bareName := strings.TrimRight(name, ":,.")
-	addressed = addressed || bareName != name || rest == ""
-
-	cli, err := lib.CLINamed(bareName)
-	// In a session of Claude Code, "claude forgot the tests" is only a note.
-	if err == nil && r.Target.CLI == "" && (addressed || cli.Source != r.Session.Source) {
+	isAddress := rest == "" || unicode.IsSpace(rune(rest[0])) // unlike "codex:latest fails"
+	cli, err := lib.CLINamed(strings.TrimRight(name, ". "))
+	if err == nil && isAddress && r.Target.CLI == "" {
 		r.Target.CLI = cli.Source
 		r.launchIsOptional = true
-		note = rest
+		note = strings.TrimSpace(rest)
 	}
 	if note != "" {
 		r.Notes.Pending = append([]string{note}, r.Notes.Pending...)

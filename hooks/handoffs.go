@@ -1,7 +1,9 @@
 package hooks
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"session-absorb/absorb/session"
@@ -17,9 +19,45 @@ const (
 )
 
 func (h *hook) waitingHandoffs() (notice, error) {
-	waiting, err := handoff.Announced(h.lib, maxCounted+1)
-	if len(waiting) == 0 {
+	if _, err := h.catchUpOnHandoffs(); err != nil {
 		return notice{}, err
+	}
+	waiting, err := handoff.Announced(h.lib, maxCounted+1)
+	return h.announce(waiting, "handoff"), err
+}
+
+// newHandoffs tells an open session of those that were saved since it last heard.
+func (h *hook) newHandoffs() (notice, error) {
+	known, err := h.catchUpOnHandoffs()
+	if err != nil || known == *h.state.LastHandoff {
+		return notice{}, err
+	}
+	waiting, err := handoff.Announced(h.lib, maxCounted+1)
+	waiting = slices.DeleteFunc(waiting, func(item handoff.Item) bool {
+		return item.Own || item.ID <= known || item.ID > *h.state.LastHandoff
+	})
+	return h.announce(waiting, "new handoff"), err
+}
+
+// catchUpOnHandoffs notes that the session knows of every handoff so far, and returns
+// the newest that it knew of before. One whose start was missed begins here.
+func (h *hook) catchUpOnHandoffs() (known int64, err error) {
+	data, err := h.lib.Catalog.Store()
+	if err != nil {
+		return 0, err
+	}
+	last, err := data.LastHandoffID()
+	if err != nil {
+		return 0, err
+	}
+	known = *cmp.Or(h.state.LastHandoff, &last)
+	h.state.LastHandoff = &last
+	return known, nil
+}
+
+func (h *hook) announce(waiting []handoff.Item, noun string) notice {
+	if len(waiting) == 0 {
+		return notice{}
 	}
 	var lines []string
 	for _, item := range waiting[:min(maxNamed, len(waiting))] {
@@ -28,9 +66,9 @@ func (h *hook) waitingHandoffs() (notice, error) {
 			lines = append(lines, "  Pending: "+termtext.Line(strings.Join(item.Pending, "; "), 120))
 		}
 	}
-	count := termtext.Count(len(waiting), "handoff")
+	count := termtext.Count(len(waiting), noun)
 	if len(waiting) > maxCounted {
-		count = fmt.Sprintf("More than %d handoffs", maxCounted)
+		count = fmt.Sprintf("More than %d %ss", maxCounted, noun)
 	} else if len(waiting) > maxNamed {
 		lines = append(lines, fmt.Sprintf("and %d more", len(waiting)-maxNamed))
 	}
@@ -39,7 +77,7 @@ func (h *hook) waitingHandoffs() (notice, error) {
 		user: fmt.Sprintf("%s waiting. Type %s to read.\n%s", count, h.spell("inbox"), list),
 		model: fmt.Sprintf("%s waiting. The user can type %s; `sa inbox ID` prints a brief. "+
 			"Start on one only if the user asks.\n%s", count, h.spell("inbox"), chat.Enclose(list)),
-	}, nil
+	}
 }
 
 func (h *hook) describe(item handoff.Item) string {

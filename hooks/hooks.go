@@ -2,11 +2,15 @@
 //
 // At the start a session is given its alias and told of waiting handoffs. On a
 // prompt, a chat command is run from the user's raw words, so they never pass
-// through a shell, and the alias is put in front of the session's title.
+// through a shell, and the alias is put in front of the session's title. Unasked, a session
+// is given back what a compaction dropped, and told of another that stopped at a limit or
+// changed the same file. Package activity holds what the hooks note for that, since a hook
+// has no time to list the store or to read another session.
 //
 // Each event has a file with its handler, and a case in hook.handle. What a handler may
-// have to say is a list of noticeSources. A further event also needs a provider.Event,
-// and a line in the HookSettings of each CLI that has it.
+// have to say is a list of noticeSources, each of a kind that quiet.go can turn off. A
+// further event also needs a provider.Event, and a line in the HookSettings of each
+// CLI that has it.
 //
 // A hook never breaks a session: Run has no error to return, and logs any fault.
 package hooks
@@ -24,6 +28,7 @@ import (
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/session"
+	"session-absorb/hooks/activity"
 	"session-absorb/hooks/chat"
 )
 
@@ -42,11 +47,15 @@ var errTimeout = errors.New("gave up")
 // hook is one call from a CLI.
 type hook struct {
 	provider.HookCall
-	event provider.Event
-	key   session.Key
-	cli   provider.Provider
-	codec provider.HookCodec
-	lib   *absorb.Library
+	event     provider.Event
+	key       session.Key
+	cli       provider.Provider
+	codec     provider.HookCodec
+	lib       *absorb.Library
+	providers provider.Registry
+	log       activity.Log
+	// state is the session's, as the hooks last left it.
+	state activity.Session
 }
 
 // Run answers a CLI's payload with at most MaxReply bytes, or none.
@@ -55,7 +64,7 @@ func Run(
 ) []byte {
 	reply, err := recovering(func() ([]byte, error) {
 		h, err := parse(env, event, source, payload)
-		if err != nil || h.Throwaway || h.Subagent {
+		if err != nil || h.Throwaway || h.Subagent && event != provider.Edit {
 			return nil, err
 		}
 		reply, err := h.handle(ctx, run)
@@ -72,11 +81,15 @@ func Run(
 
 // handle returns what can be said even with an error.
 func (h *hook) handle(ctx context.Context, run chat.Runner) (provider.HookReply, error) {
+	h.log = activity.In(h.lib.Env)
+	h.state = h.log.Session(h.key)
 	switch h.event {
 	case provider.SessionStart:
 		return withTimeout(startTimeout, h.sessionStart)
 	case provider.Prompt:
 		return h.prompt(ctx, run)
+	case provider.Edit:
+		return withTimeout(promptTimeout, h.edit)
 	}
 	return provider.HookReply{}, errors.New("no such event")
 }
@@ -114,7 +127,8 @@ func withTimeout(limit time.Duration, work func() (provider.HookReply, error)) (
 }
 
 func parse(env host.Env, event provider.Event, source session.Source, payload io.Reader) (*hook, error) {
-	for _, cli := range all.Providers(env) {
+	providers := all.Providers(env)
+	for _, cli := range providers {
 		codec, ok := cli.(provider.HookCodec)
 		if !ok || cli.CLI().Source != source {
 			continue
@@ -133,7 +147,7 @@ func parse(env host.Env, event provider.Event, source session.Source, payload io
 		key := session.Key{Source: source, ID: call.SessionID}
 		warn := func(message string) { Log(env, errors.New(message)) }
 		lib := absorb.Open(env, absorb.Options{Caller: key, Warn: warn})
-		return &hook{HookCall: call, event: event, key: key, cli: cli, codec: codec, lib: lib}, nil
+		return &hook{HookCall: call, event: event, key: key, cli: cli, codec: codec, lib: lib, providers: providers}, nil
 	}
 	return nil, errors.New("--source names no CLI that has hooks")
 }

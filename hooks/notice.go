@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -18,20 +19,34 @@ type notice struct {
 // A noticeSource returns the zero notice when it has nothing to say.
 type noticeSource func() (notice, error)
 
-// gather joins the notices of sources. One that fails does not stop the rest.
-func gather(sources ...noticeSource) (provider.HookReply, error) {
-	var reply provider.HookReply
+// join joins the notices of sources. One that fails does not stop the rest.
+func join(sources ...noticeSource) (notice, error) {
+	var all notice
 	var failures error
 	for _, source := range sources {
 		n, err := source()
-		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + n.user)
-		reply.Context = strings.TrimSpace(reply.Context + "\n" + n.model)
+		all.user = strings.TrimSpace(all.user + "\n" + n.user)
+		all.model = strings.TrimSpace(all.model + "\n" + n.model)
 		// A store that cannot be opened fails every source with the same error.
-		if err != nil && !errors.Is(failures, err) {
+		if err != nil && (failures == nil || !strings.Contains(failures.Error(), err.Error())) {
 			failures = errors.Join(failures, err)
 		}
 	}
-	return reply, failures
+	return all, failures
+}
+
+// gather makes a reply of the notices of sources.
+func gather(sources ...noticeSource) (provider.HookReply, error) {
+	n, err := join(sources...)
+	return provider.HookReply{Notice: n.user, Context: n.model}, err
+}
+
+// forModel drops the part of a notice that the user has already seen.
+func forModel(source noticeSource) noticeSource {
+	return func() (notice, error) {
+		n, err := source()
+		return notice{model: n.model}, err
+	}
 }
 
 // firstNotice reports whether a topic is new to a session, and records that it no longer is.
@@ -53,4 +68,10 @@ func (h *hook) emptiedStore() (notice, error) {
 		return notice{}, err
 	}
 	return notice{user: data.Warning}, nil
+}
+
+// nameOf names another session and its CLI, for a sentence.
+func (h *hook) nameOf(key session.Key) (name, description string) {
+	name = h.lib.Line(cmp.Or(h.lib.Catalog.Alias(key), key.ID), 80)
+	return name, h.lib.CLI(key.Source).Name + " session " + name
 }

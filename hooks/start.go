@@ -1,18 +1,42 @@
 package hooks
 
 import (
+	"errors"
 	"fmt"
 
 	"session-absorb/absorb/provider"
 )
 
 func (h *hook) sessionStart() (provider.HookReply, error) {
-	reply, err := gather(h.emptiedStore, h.alias, h.switchedAway, h.waitingHandoffs, h.expiredHandoffsHere)
+	if h.Compacted {
+		return gather(h.emptiedStore, forModel(h.greeting), h.unlessQuiet(compactions, h.afterCompaction))
+	}
+	reply, err := gather(h.emptiedStore, h.greeting, h.news, h.unlessQuiet(handoffs, h.expiredHandoffsHere))
 	if err != nil {
 		return reply, err
 	}
 	reply.Title = h.forkTitle()
-	return reply, h.recordTab()
+	h.log.Prune()
+	h.state.StartedAt = h.lib.Env.Now()
+	h.state.OwesGreeting = h.StartIsMute
+	return reply, errors.Join(h.log.Save(h.state), h.recordTab())
+}
+
+// greeting is what a session needs to know for as long as it runs.
+func (h *hook) greeting() (notice, error) { return join(h.alias, h.switchedAway) }
+
+// news is what other sessions have left for a new one.
+func (h *hook) news() (notice, error) {
+	return join(h.unlessQuiet(limits, h.limitedSession), h.unlessQuiet(handoffs, h.waitingHandoffs))
+}
+
+// owedGreeting tells the model what the start could tell only the user.
+func (h *hook) owedGreeting() (notice, error) {
+	if !h.state.OwesGreeting {
+		return notice{}, nil
+	}
+	h.state.OwesGreeting = false
+	return join(forModel(h.greeting), forModel(h.news))
 }
 
 // alias gives the session its alias, and announces it.

@@ -43,7 +43,7 @@ func Diagnose(lib *absorb.Library, options Options) ([]Check, error) {
 		return nil, err
 	}
 	d.checkProgram()
-	d.check("PATH", `"sa" runs it`, d.pathProblems()...)
+	d.checkPath()
 	d.checkStore()
 	for _, p := range clis {
 		d.cli = p.CLI().Name
@@ -91,6 +91,14 @@ func (d *doctor) checkProgram() {
 	default:
 		d.check(name, program)
 	}
+}
+
+func (d *doctor) checkPath() {
+	problems := d.pathProblems()
+	if len(problems) == 0 {
+		problems = d.loginShellProblems()
+	}
+	d.check("PATH", `"sa" runs it`, problems...)
 }
 
 func (d *doctor) checkStore() {

@@ -45,6 +45,7 @@ func (d *doctor) checkTranscripts(p provider.Provider) {
 		well += fmt.Sprintf("; %d with no messages, such as: %s", len(empty), d.lib.Line(empty[0], maxDetail))
 	}
 	d.check("transcripts", well, problems...)
+	d.checkHistory(p, refs)
 }
 
 // readSample takes a transcript with no turns for merely empty if it names its

@@ -12,7 +12,8 @@ import (
 )
 
 type hookGroup struct {
-	Hooks []hookEntry `json:"hooks"`
+	Matcher string      `json:"matcher,omitempty"`
+	Hooks   []hookEntry `json:"hooks"`
 }
 
 type hookEntry struct {
@@ -68,10 +69,12 @@ func dropHooks(doc *settings.JSON, hooks []placedHook) {
 
 // mergeHook leaves one hook of ours for an event. It moves no other hook and
 // rewrites ours only if it must, since a CLI may tie its trust to both.
-func mergeHook(doc *settings.JSON, event string, want hookEntry) error {
-	found := findHooks(doc, event, func(command string) bool { return isOurHook(command) || isLegacyHook(command) })
+func mergeHook(doc *settings.JSON, hook provider.Hook, command string) error {
+	want := hookEntry{Label: hook.Label, Type: "command", Command: command, Timeout: hook.Timeout}
+	group := hookGroup{Matcher: hook.Matcher, Hooks: []hookEntry{want}}
+	found := findHooks(doc, hook.Name, func(command string) bool { return isOurHook(command) || isLegacyHook(command) })
 	if len(found) == 0 {
-		return doc.Append("/hooks/"+event, hookGroup{[]hookEntry{want}})
+		return doc.Append("/hooks/"+hook.Name, group)
 	}
 	dropHooks(doc, found[1:])
 	switch first := found[0]; {
@@ -80,7 +83,7 @@ func mergeHook(doc *settings.JSON, event string, want hookEntry) error {
 	case isOurHook(first.command):
 		return doc.Set(first.pointer+"/command", want.Command)
 	case doc.Len(first.group+"/hooks") == 1: // its matcher goes with it
-		return doc.Set(first.group, hookGroup{[]hookEntry{want}})
+		return doc.Set(first.group, group)
 	default:
 		return doc.Set(first.pointer, want)
 	}
@@ -97,9 +100,7 @@ func (j *job) installHooks(source session.Source, cli provider.Hookable) {
 			if legacy || len(findHooks(doc, hook.Name, isOurHook)) > 0 {
 				change.Action = Updated
 			}
-			command := j.hookCommand(source, hook.Event)
-			entry := hookEntry{Label: hook.Label, Type: "command", Command: command, Timeout: hook.Timeout}
-			if err := mergeHook(doc, hook.Name, entry); err != nil {
+			if err := mergeHook(doc, hook, j.hookCommand(source, hook.Event)); err != nil {
 				return err
 			}
 		}

@@ -26,9 +26,9 @@ func Install(lib *absorb.Library, options Options) (Report, error) {
 	}
 	j.importLegacyData()
 	j.report.ToDo = j.pathProblems()
-	everyOne := len(j.Sources) > 0 || !slices.ContainsFunc(clis, j.present)
+	wanted := j.wanted(clis)
 	for _, cli := range clis {
-		if everyOne || j.present(cli) {
+		if slices.Contains(wanted, cli) {
 			j.install(cli)
 		} else {
 			j.report.Skipped = append(j.report.Skipped, cli.CLI().Name)
@@ -55,6 +55,9 @@ func (j *job) install(cli provider.Installable) {
 	}
 	if j.MCP {
 		j.addEntry(j.mcpEntry(cli))
+	}
+	if forgetful, ok := cli.(provider.Forgetful); ok && j.KeepHistory {
+		j.keepHistory(forgetful.Retention())
 	}
 	if auditor, ok := cli.(provider.HookAuditor); ok {
 		j.report.ToDo = append(j.report.ToDo, auditor.AuditHooks(isOurHook)...)

@@ -20,6 +20,8 @@ type Options struct {
 	Force bool
 	// MCP registers the server, and Plugin adds a plugin where a CLI has no hooks.
 	MCP, Plugin bool
+	// KeepHistory stops the CLIs from deleting old sessions.
+	KeepHistory bool
 	// Purge deletes the aliases and handoffs too.
 	Purge bool
 }
@@ -83,6 +85,14 @@ func (j *job) installable() ([]provider.Installable, error) {
 func (j *job) present(cli provider.Installable) bool {
 	_, err := j.env.LookPath(cli.CLI().Program)
 	return err == nil || exists(cli.ConfigDir())
+}
+
+// wanted returns those of clis to set up: the named or present ones, or all if none is present.
+func (j *job) wanted(clis []provider.Installable) []provider.Installable {
+	if len(j.Sources) > 0 || !slices.ContainsFunc(clis, j.present) {
+		return clis
+	}
+	return slices.DeleteFunc(slices.Clone(clis), func(cli provider.Installable) bool { return !j.present(cli) })
 }
 
 func (j *job) problem(fix, cause string, args ...any) provider.Problem {

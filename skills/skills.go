@@ -35,7 +35,7 @@ func (j *job) chatSkills() []provider.Skill {
 		Description: "The long name of the absorb command. Use only when the user types it.",
 	}, {
 		Name: "handoff",
-		Hint: "[CLI] [a note] [--done TEXT] [--pending TEXT] [--blocked TEXT] | undo",
+		Hint: "[CLI:] [a note] [--done TEXT] [--pending TEXT] [--blocked TEXT] | undo",
 		Description: "Save this session's state as a brief for a later session or another CLI. " +
 			"Use when the user asks for a handoff.",
 	}, {

@@ -55,6 +55,9 @@ func (j *job) uninstall(cli provider.Installable) {
 	if hookable, ok := cli.(provider.Hookable); ok {
 		j.removeHooks(hookable)
 	}
+	if forgetful, ok := cli.(provider.Forgetful); ok {
+		j.leaveHistory(forgetful.Retention())
+	}
 }
 
 func (j *job) removeFile(what string, file provider.File) {

@@ -149,6 +149,14 @@ func (b *Base) Start(prompt string) []string { return b.command([]string{}, sess
 // Resume implements Launcher.
 func (b *Base) Resume(h session.Header) []string { return b.command(b.cli.Resume, h, "") }
 
+// Continue implements Launcher. It is Resume with a prompt.
+func (b *Base) Continue(h session.Header, prompt string) []string {
+	if b.cli.Resume == nil || b.cli.ResumePrompt == nil {
+		return nil
+	}
+	return b.fill(slices.Concat(b.cli.Resume, b.cli.ResumePrompt), h, prompt)
+}
+
 // Fork implements Launcher.
 func (b *Base) Fork(h session.Header, prompt string) []string {
 	return b.command(b.cli.Fork, h, prompt)
@@ -161,10 +169,14 @@ func (b *Base) command(args []string, h session.Header, prompt string) []string 
 	if prompt != "" {
 		args = slices.Concat(args, b.cli.FirstPrompt)
 	}
-	fill := strings.NewReplacer(ID, h.ID, Path, h.Path, PromptText, prompt)
+	return b.fill(args, h, prompt)
+}
+
+func (b *Base) fill(args []string, h session.Header, prompt string) []string {
+	placeholders := strings.NewReplacer(ID, h.ID, Path, h.Path, PromptText, prompt)
 	argv := []string{b.cli.Program}
 	for _, arg := range args {
-		argv = append(argv, fill.Replace(arg))
+		argv = append(argv, placeholders.Replace(arg))
 	}
 	return argv
 }

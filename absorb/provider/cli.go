@@ -35,6 +35,8 @@ type CLI struct {
 	Resume, Fork []string
 	// FirstPrompt is added to the arguments of a new session or a fork, with PromptText in it.
 	FirstPrompt []string
+	// ResumePrompt is added to Resume in the same way. It is nil unless the CLI sends the history first.
+	ResumePrompt []string
 
 	// IDVar holds the session's id in the commands that the CLI runs. InsideVar is set
 	// there even if the id is not.

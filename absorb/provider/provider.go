@@ -80,6 +80,7 @@ type Annotator interface {
 type Launcher interface {
 	Start(prompt string) []string
 	Resume(h session.Header) []string
+	Continue(h session.Header, prompt string) []string
 	Fork(h session.Header, prompt string) []string
 }
 

@@ -1,5 +1,7 @@
 package provider
 
+import "time"
+
 // Installable is a CLI to which skills and an MCP server can be added. Its
 // methods describe files; package skills does the writing.
 type Installable interface {
@@ -60,6 +62,22 @@ type Entry struct {
 type Pluggable interface {
 	// Plugin calls program, an absolute path, when a session starts.
 	Plugin(program string) File
+}
+
+// Forgetful is a CLI that deletes old sessions.
+type Forgetful interface {
+	Retention() Retention
+}
+
+// Retention is how long a CLI keeps sessions, and the setting that decides it.
+type Retention struct {
+	// MaxAge is 0 if sessions are kept for good.
+	MaxAge time.Duration
+	// IsChosen is set if the settings say anything about it.
+	IsChosen bool
+	// Path is a JSON file, in which the value Keep at Pointer has sessions kept for good.
+	Path, Pointer string
+	Keep          any
 }
 
 // Problem is a fault in a setup, in sentences.

@@ -9,6 +9,8 @@ type Event string
 const (
 	SessionStart Event = "session-start"
 	Prompt       Event = "prompt"
+	// Edit follows a tool's change to files. By then there is nothing to block or approve.
+	Edit Event = "edit"
 )
 
 // Timeout is how long the CLI should wait. A prompt may ask a live question.
@@ -32,6 +34,7 @@ type Hook struct {
 	Name    string
 	Timeout int    // in the CLI's unit
 	Label   string // shown in place of the command line, where the CLI takes one
+	Matcher string // the tools that it runs for
 }
 
 // HookAuditor knows why a CLI would skip hooks that are in its settings.
@@ -47,12 +50,32 @@ type HookCodec interface {
 	EncodeReply(Event, HookReply) []byte
 }
 
+// SilentCompactor is a CLI that runs no hook after a compaction.
+type SilentCompactor interface {
+	// CompactionMarks are texts of which a compaction adds at least one to the transcript.
+	CompactionMarks() []string
+}
+
+// UsageRecorder is a CLI whose transcripts say how much of its limits is used.
+type UsageRecorder interface {
+	// Usage reads the last record of that from the end of a transcript.
+	Usage(transcript string) []Usage
+}
+
+// Usage is how much of one limit is used.
+type Usage struct {
+	Percent  int
+	Window   time.Duration // the time that the limit covers
+	ResetsAt time.Time
+}
+
 // HookCall is what a CLI tells a hook.
 type HookCall struct {
-	SessionID string
-	Cwd       string
-	Throwaway bool // the session will not be saved
-	Subagent  bool // the prompt is a model's, under its parent's SessionID
+	SessionID  string
+	Cwd        string
+	Transcript string // its path, if the CLI says
+	Throwaway  bool   // the session will not be saved
+	Subagent   bool   // the prompt or edit is a subagent's, under its parent's SessionID
 
 	// Tab tells apart the running copies of the CLI. It is empty if that cannot be done.
 	Tab string
@@ -60,6 +83,14 @@ type HookCall struct {
 	Cleared bool
 	// Forked is set when it starts as a fork.
 	Forked bool
+	// Resumed is set when it is opened again, and Compacted when it starts over from a summary.
+	Resumed, Compacted bool
+	// StartIsMute is set if a reply to the start reaches only the user. The model is then
+	// told with the first prompt.
+	StartIsMute bool
+
+	// Edited are the files that an edit changed. They may be relative to Cwd.
+	Edited []string
 
 	Prompt string // as typed
 	// WakeUp is set if the CLI wrote the prompt itself, to carry on after a usage limit.

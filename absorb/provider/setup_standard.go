@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"session-absorb/absorb/generated"
+	"session-absorb/absorb/session"
 )
 
 // This file holds the formats that several CLIs have in common.
@@ -30,6 +31,28 @@ func MarkdownSkill(body string, fields ...[2]string) string {
 	return text.String()
 }
 
+// Some CLIs show a hook, or store, only what a command expands to. These never change, so
+// that ours are known after an upgrade or an uninstall too.
+const (
+	commandHeading = ", a command of session-absorb\n\n"
+	commandWords   = "\nThe user's words:"
+)
+
+// CommandTemplate is a skill as text that CommandAsTyped knows. The user's words go after it.
+func CommandTemplate(skill Skill) string {
+	return "# /" + skill.Name + commandHeading + skill.Body + commandWords
+}
+
+// CommandAsTyped returns what the user typed, if prompt is an expanded CommandTemplate.
+func CommandAsTyped(prompt string) (string, bool) {
+	heading, body, found := strings.Cut(prompt, commandHeading)
+	_, words, ends := strings.Cut(body, commandWords)
+	if !found || !ends || !strings.HasPrefix(heading, "# /") || strings.Contains(heading, "\n") {
+		return "", false
+	}
+	return strings.TrimSpace(heading[len("# "):] + " " + strings.TrimSpace(words)), true
+}
+
 // SharedSkill is where a skill lies that several CLIs load.
 func SharedSkill(home, name string) string {
 	return filepath.Join(home, ".agents", "skills", name, SkillFileName)
@@ -44,19 +67,45 @@ func ParseStandardHook(payload []byte) (HookCall, error) {
 	}
 	transcript := fields.Get("transcript_path")
 	call := HookCall{
-		SessionID: fields.Get("session_id").Str,
-		Cwd:       fields.Get("cwd").Str,
-		Throwaway: transcript.Exists() && transcript.Type == gjson.Null,
-		Subagent:  fields.Get("agent_id").Type == gjson.String,
-		Cleared:   fields.Get("source").Str == "clear",
-		Forked:    fields.Get("source").Str == "fork",
-		Prompt:    fields.Get("prompt").Str,
-		Title:     fields.Get("session_title").Str,
+		Transcript: transcript.Str,
+		Resumed:    fields.Get("source").Str == "resume",
+		Compacted:  fields.Get("source").Str == "compact",
+		SessionID:  fields.Get("session_id").Str,
+		Cwd:        fields.Get("cwd").Str,
+		Throwaway:  transcript.Exists() && transcript.Type == gjson.Null,
+		Subagent:   fields.Get("agent_id").Type == gjson.String,
+		Cleared:    fields.Get("source").Str == "clear",
+		Forked:     fields.Get("source").Str == "fork",
+		Prompt:     fields.Get("prompt").Str,
+		Title:      fields.Get("session_title").Str,
 	}
 	if call.SessionID == "" {
 		return HookCall{}, errors.New("the hook's input has no session_id")
 	}
 	return call, nil
+}
+
+// EditedFiles returns the files that the tool call in a standard payload changed.
+func EditedFiles(payload []byte, tools Tools) []string {
+	fields := gjson.GetManyBytes(payload, "tool_name", "tool_input", "tool_response.error")
+	if failure := fields[2]; failure.Type != gjson.Null {
+		return nil
+	}
+	call := session.Call{Name: fields[0].Str}
+	tools.Describe(&call, ParseValue(fields[1].Raw))
+	return ChangedPaths(call.Changes)
+}
+
+// ChangedPaths lists the files of changes, with the old names of those that were renamed.
+func ChangedPaths(changes []session.Change) []string {
+	var paths []string
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+		if change.From != "" {
+			paths = append(paths, change.From)
+		}
+	}
+	return paths
 }
 
 // Empty fields of a reply are left out, since Codex refuses keys that it does not know.
@@ -104,9 +153,26 @@ func StandardHooks() []Hook {
 	return hooks
 }
 
-// StandardHookName is an event's name in StandardHooks.
+// StandardEditHook runs after those of tools that edit files.
+func StandardEditHook(tools Tools) Hook {
+	var names []string
+	for _, tool := range tools {
+		if tool.Kind == session.EditTool {
+			names = append(names, strings.Fields(tool.Name)...)
+		}
+	}
+	timeout := int(Edit.Timeout().Seconds())
+	return Hook{Event: Edit, Name: "PostToolUse", Timeout: timeout, Matcher: strings.Join(names, "|")}
+}
+
+// StandardHookName is an event's name in StandardHooks or StandardEditHook.
 func StandardHookName(event Event) string {
-	for _, hook := range StandardHooks() {
+	return HookName(append(StandardHooks(), StandardEditHook(nil)), event)
+}
+
+// HookName is an event's name among a CLI's hooks, or "".
+func HookName(hooks []Hook, event Event) string {
+	for _, hook := range hooks {
 		if hook.Event == event {
 			return hook.Name
 		}

@@ -12,6 +12,12 @@ import (
 // isAnnounced is the condition of the partial indexes that the queries use.
 const isAnnounced = "ack_at IS NULL AND withdrawn_at IS NULL AND superseded_by IS NULL"
 
+// LastHandoffID returns the id of the newest handoff, or 0.
+func (s *Store) LastHandoffID() (int64, error) {
+	id, _, err := first(query(s, scanValue[int64], "SELECT coalesce(max(id), 0) FROM handoffs"))
+	return id, err
+}
+
 // TargetFolders returns the folders that start with prefix, and are the target of a
 // handoff that may be announced.
 func (s *Store) TargetFolders(prefix string) ([]string, error) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"time"
 
 	"session-absorb/absorb/session"
 )
@@ -34,4 +35,12 @@ func (s *Store) SetMark(caller string, key session.Key, mark Mark) error {
 	_, err := s.exec("REPLACE INTO marks (caller, source, id, turn_id, progress, turn_at) VALUES (?, ?, ?, ?, ?, ?)",
 		caller, key.Source, key.ID, mark.TurnID, mark.Progress, mark.Time)
 	return err
+}
+
+// IsAbsorbedUpTo reports whether another session has absorbed one as far as a turn at that time or later.
+func (s *Store) IsAbsorbedUpTo(key session.Key, at time.Time) (bool, error) {
+	const statement = `SELECT 1 FROM marks WHERE source = ?1 AND id = ?2 AND turn_at >= ?3
+		AND caller != ?1 || ':' || ?2 AND caller NOT LIKE 'terminal:%' LIMIT 1`
+	_, found, err := first(query(s, scanValue[int], statement, key.Source, key.ID, at.UnixMilli()))
+	return found, err
 }

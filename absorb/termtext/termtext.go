@@ -124,6 +124,18 @@ func Age(then, now time.Time) string {
 	}
 }
 
+// Resets says when a limit ends, as in "resets 15:04" or "reset 5 min ago".
+func Resets(at, now time.Time) string {
+	if !at.After(now) {
+		return "reset " + Age(at, now)
+	}
+	layout := "15:04"
+	if at.Sub(now) > 20*time.Hour {
+		layout = "Mon 2 Jan 15:04"
+	}
+	return "resets " + at.In(now.Location()).Format(layout)
+}
+
 // Count returns a number with its noun, which takes "s" in the plural.
 func Count(n int, noun string) string {
 	if n == 1 {

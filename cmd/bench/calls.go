@@ -62,13 +62,21 @@ func (h *home) transfer(from probe) call {
 
 // hookInput is what Claude Code and Codex both send to a hook.
 type hookInput struct {
-	SessionID  string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Cwd        string `json:"cwd"`
-	Event      string `json:"hook_event_name"`
-	Source     string `json:"source,omitempty"`
-	Title      string `json:"session_title,omitempty"`
-	Prompt     string `json:"prompt,omitempty"`
+	SessionID  string    `json:"session_id"`
+	Transcript string    `json:"transcript_path"`
+	Cwd        string    `json:"cwd"`
+	Event      string    `json:"hook_event_name"`
+	Source     string    `json:"source,omitempty"`
+	Title      string    `json:"session_title,omitempty"`
+	Prompt     string    `json:"prompt,omitempty"`
+	Tool       string    `json:"tool_name,omitempty"`
+	ToolInput  toolInput `json:"tool_input,omitzero"`
+}
+
+// toolInput has the field of Claude Code's Edit, and that of Codex's apply_patch.
+type toolInput struct {
+	File  string `json:"file_path"`
+	Patch string `json:"command"`
 }
 
 // hook runs an event's hook in a session. adjust fills in what is particular to the event.
@@ -100,6 +108,55 @@ func (b *bench) idlePromptHook(name string, limit budget, in probe) job {
 		title = gjson.GetBytes(output, "hookSpecificOutput.sessionTitle").Str
 		return err
 	})
+}
+
+// editHook changes another file each time.
+func (h *home) editHook(in probe) call {
+	return h.hook(provider.Edit, in, func(input *hookInput) {
+		file := filepath.Join(h.workspace, uuid.NewString())
+		input.Event = "PostToolUse"
+		input.Cwd = h.workspace
+		input.Tool = "Edit"
+		if in.Source == "codex" {
+			input.Tool = "apply_patch"
+		}
+		input.ToolInput = toolInput{File: file, Patch: "*** Begin Patch\n*** Update File: " + file + "\n*** End Patch"}
+	})
+}
+
+// compactionHook starts a session over after a summary.
+func (h *home) compactionHook(in probe) call {
+	return h.hook(provider.SessionStart, in, func(input *hookInput) {
+		input.Event = "SessionStart"
+		input.Source = "compact"
+	}).prints("was compacted")
+}
+
+// busySiblings has the largest session of each main CLI take a prompt and edit files in the
+// workspace, where a handoff waits.
+func (b *bench) busySiblings(ctx context.Context) error {
+	const editsEach = 50
+	if err := b.pendingHandoffs(b.main, 1)(ctx); err != nil {
+		return err
+	}
+	for _, p := range b.probes {
+		if !isMainSource(p.Source) || p.Probe != b.probes[len(b.probes)-1].Probe {
+			continue
+		}
+		calls := []call{b.main.hook(provider.Prompt, p, func(input *hookInput) {
+			input.Cwd = b.main.workspace
+			input.Prompt = "now rename the helpers"
+		})}
+		for range editsEach {
+			calls = append(calls, b.main.editHook(p))
+		}
+		for _, c := range calls {
+			if _, _, err := b.meter(ctx, c); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // startHook starts a new session each time, which needs an alias and has not seen the inbox.

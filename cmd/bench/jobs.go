@@ -33,7 +33,11 @@ func (b *bench) jobs() []job {
 		row("Session-start hook", empty(10), b.main.startHook(small)).after(b.pendingHandoffs(b.main, 1)),
 		row(fmt.Sprintf("Session-start hook, %d pending handoffs", b.handoffs), empty(10), b.crowded.startHook(small)).
 			after(b.pendingHandoffs(b.crowded, b.handoffs)),
+		row("Session-start hook, beside the largest sessions", empty(10), b.main.startHook(small)).
+			after(b.busySiblings),
 		b.idlePromptHook("Prompt hook with nothing to say", empty(8), small),
+		row("Edit hook with nothing to say, beside the largest sessions", empty(8), b.main.editHook(small)).
+			after(b.busySiblings),
 		row("`list`", rg(0.22), list),
 		row("`here`", rg(0.22), here),
 		row("`status`, eight sessions", rg(0.5), sa("status", "--all", "--json").prints(`"requests"`)),
@@ -64,12 +68,16 @@ func (b *bench) sessionJobs(p probe) []job {
 	}
 	words := strings.Fields(p.LastPrompt)
 	question := "what about " + strings.Join(words[:min(len(words), 8)], " ")
-	return []job{
+	jobs := []job{
 		named("`digest`", sa("digest", p.ID).prints(session.QuoteNotice)),
 		named("`ask`", sa("ask", p.ID, "--json", "--question", question).prints(p.ID)),
 		named("`handoff`", p.home.handoff(p, p.home.env.Home)),
 		named("`transfer`", p.home.transfer(p)),
 	}
+	if isMainSource(p.Source) {
+		jobs = append(jobs, named("Hook after a compaction", p.home.compactionHook(p)))
+	}
+	return jobs
 }
 
 func (b *bench) sessionBudget(p probe) budget {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -25,6 +26,10 @@ func (a *app) doctorCommand() *cli.Command {
 			checks, err := skills.Diagnose(lib, setupOptions(c))
 			if err != nil {
 				return err
+			}
+			if err := hooks.CheckQuiet(a.env); err != nil {
+				quiet := skills.Check{Name: "notices", Detail: lib.Clean(err.Error()), Fix: "Correct that variable"}
+				checks = slices.Insert(checks, 0, quiet)
 			}
 			faults := 0
 			for _, check := range checks {

@@ -18,10 +18,10 @@ import (
 func (a *app) handoffCommand() *cli.Command {
 	return &cli.Command{
 		Name: "handoff", Usage: "leave this session's work in the inbox for another to pick up",
-		ArgsUsage: "[CLI] [NOTE] | undo",
+		ArgsUsage: "[CLI:] [NOTE] | undo",
 		Description: example(
 			`sa handoff --done "API routes" --pending "frontend wiring" --blocked "Stripe key"`,
-			"sa handoff codex finish the retry test",
+			"sa handoff codex: finish the retry test",
 			"sa handoff undo"),
 		Flags: subjectFlags(append(briefFlags(),
 			repeatedFlag("done", "a `NOTE` of what is done; may be repeated"),

@@ -20,7 +20,7 @@ const hookName = "hook"
 func (a *app) hookCommand() *cli.Command {
 	return &cli.Command{
 		Name: hookName, Usage: "for the CLIs to call: answer the hook payload on standard input",
-		ArgsUsage:   "session-start|prompt",
+		ArgsUsage:   "session-start|prompt|edit",
 		Description: example(`echo '{"session_id":"ID","cwd":"/src/shop"}' | sa hook session-start --source claude`),
 		Flags:       []cli.Flag{textFlag("source", "the `CLI` that calls")},
 		Action: func(c *cli.Context) error {

@@ -12,8 +12,8 @@ import (
 
 func (a *app) switchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "switch", Usage: "hand this session's work to another CLI for good, and open it there", ArgsUsage: "CLI",
-		Description: example("!sa switch codex"),
+		Name: "switch", Usage: "hand this session's work to another CLI for good, and open it there", ArgsUsage: "[CLI]",
+		Description: example("!sa switch", "!sa switch codex"),
 		Flags:       subjectFlags(transferFlags(textFlag("to", "the target `CLI`, in place of the argument"))...),
 		Action: func(c *cli.Context) error {
 			target := c.String("to")
@@ -22,23 +22,39 @@ func (a *app) switchCommand() *cli.Command {
 				target = c.Args().First()
 				extra = c.Args().Tail()
 			}
-			options, err := a.transferOptions(c, target)
-			if err = cmp.Or(err, noMore(c, extra)); err != nil {
+			if err := noMore(c, extra); err != nil {
 				return err
 			}
-			e, err := a.sessionOrSelf(c)
-			if err != nil {
-				return err
-			}
-			done, err := a.lib.Transfer(c.Context, e, options.TransferOptions)
-			if err != nil {
-				return err
-			}
-			a.recordSwitch(e, done)
-			options.Resume = true
-			return a.reportTransfer(c.Context, done, e.Path, options)
+			return a.switchTo(c, target)
 		},
 	}
+}
+
+// switchTo chooses a target if none is named.
+func (a *app) switchTo(c *cli.Context, target string) error {
+	e, err := a.sessionOrSelf(c)
+	if err != nil {
+		return err
+	}
+	if target == "" {
+		chosen, err := handoff.ChooseTarget(a.lib, e)
+		if err != nil {
+			return err
+		}
+		target = string(chosen)
+	}
+	options, err := a.transferOptions(c, target)
+	if err != nil {
+		return err
+	}
+	done, err := a.lib.Transfer(c.Context, e, options.TransferOptions)
+	if err != nil {
+		return err
+	}
+	a.recordSwitch(e, done)
+	handoff.CarryOn(a.lib, e, &done)
+	options.Resume = true
+	return a.reportTransfer(c.Context, done, e.Path, options)
 }
 
 // recordSwitch says where the work went. After "!", the session's model reads that too.

@@ -22,7 +22,7 @@ func (a *app) uninstallCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return a.emitReport(report, "Uninstalled. Restart any session that is still open.")
+			return a.emitReport(report, func() string { return "Uninstalled. Restart any session that is still open." })
 		},
 	}
 }

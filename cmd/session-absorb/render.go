@@ -80,13 +80,5 @@ func (a *app) resetTime(e absorb.Entry) string {
 	if e.Stop != session.RateLimited || e.ResetsAt.IsZero() {
 		return ""
 	}
-	now := a.env.Now()
-	if !e.ResetsAt.After(now) {
-		return "reset " + termtext.Age(e.ResetsAt, now)
-	}
-	layout := "15:04"
-	if e.ResetsAt.Sub(now) > 20*time.Hour {
-		layout = "Mon 2 Jan 15:04"
-	}
-	return "resets " + e.ResetsAt.In(now.Location()).Format(layout)
+	return termtext.Resets(e.ResetsAt, a.env.Now())
 }

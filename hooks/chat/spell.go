@@ -47,8 +47,8 @@ const helpText = `/absorb                        choose a session and an action
 /absorb where did I fix X?     search all sessions; with a file's name, say who changed it
 /absorb status [WHEN]          where each piece of work in this project stands
 /absorb list                   a numbered menu of sessions
-/absorb switch CLI             hand this session's work to another CLI for good
-/handoff [CLI] [NOTE]          leave this session's work in the inbox; "/handoff undo" withdraws it
+/absorb switch [CLI]           hand this session's work to another CLI for good
+/handoff [CLI:] [NOTE]         leave this session's work in the inbox; "/handoff undo" withdraws it
 /inbox [ID]                    read the handoffs that wait here
 /ack [ID... | all] [NOTE]      record that they landed; by default, the one just read
 Add --help to a command for its flags.`

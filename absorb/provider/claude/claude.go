@@ -35,9 +35,10 @@ var CLI = provider.CLI{
 	}},
 	Tools: tools,
 
-	Resume:      []string{"--resume", provider.ID},
-	Fork:        []string{"--resume", provider.ID, "--fork-session"},
-	FirstPrompt: []string{"--", provider.PromptText},
+	Resume:       []string{"--resume", provider.ID},
+	Fork:         []string{"--resume", provider.ID, "--fork-session"},
+	FirstPrompt:  []string{"--", provider.PromptText},
+	ResumePrompt: []string{"--", provider.PromptText},
 
 	IDVar:     "CLAUDE_CODE_SESSION_ID",
 	InsideVar: "CLAUDECODE",

@@ -3,6 +3,7 @@ package claude
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"session-absorb/absorb/provider"
 )
@@ -13,6 +14,7 @@ var _ interface {
 	provider.HookAuditor
 	provider.HookCodec
 	provider.Chooser
+	provider.Forgetful
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
@@ -45,7 +47,26 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 
 // HookSettings implements provider.Hookable.
 func (p *Provider) HookSettings() (string, []provider.Hook) {
-	return filepath.Join(p.Home, "settings.json"), provider.StandardHooks()
+	return filepath.Join(p.Home, "settings.json"), append(provider.StandardHooks(), provider.StandardEditHook(tools))
+}
+
+// Retention implements provider.Forgetful. Claude Code has no value for "never".
+func (p *Provider) Retention() provider.Retention {
+	const defaultDays, century = 30, 36500
+	path, _ := p.HookSettings()
+	var settings struct {
+		Days *float64 `json:"cleanupPeriodDays"`
+	}
+	_ = provider.ReadSettings(path, &settings) // a file that cannot be parsed is reported apart
+	days := float64(defaultDays)
+	if settings.Days != nil {
+		days = *settings.Days
+	}
+	retention := provider.Retention{IsChosen: settings.Days != nil, Path: path, Pointer: "/cleanupPeriodDays", Keep: century}
+	if days < century {
+		retention.MaxAge = time.Duration(days) * 24 * time.Hour
+	}
+	return retention
 }
 
 // AuditHooks implements provider.HookAuditor.
@@ -69,6 +90,7 @@ func (p *Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call.TakesTitle = true
 	call.Tab = p.Env.Get("CLAUDE_PID")
 	call.WakeUp = isWakeUp(call.Prompt)
+	call.Edited = provider.EditedFiles(payload, tools)
 	return call, err
 }
 

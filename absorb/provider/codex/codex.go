@@ -66,8 +66,9 @@ var cli = provider.CLI{
 	Resume: []string{"resume", provider.ID},
 	Fork:   []string{"fork", provider.ID},
 	// Without "--", a prompt could be taken for a flag or a subcommand.
-	FirstPrompt: []string{"--", provider.PromptText},
-	IDVar:       threadVar,
+	FirstPrompt:  []string{"--", provider.PromptText},
+	ResumePrompt: []string{"--", provider.PromptText},
+	IDVar:        threadVar,
 	SessionVars: []string{
 		threadVar, "CODEX_SESSION_ID", "CODEX_VERSION", "CODEX_CI", "CODEX_TOOL_CALL_ID",
 		"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED",

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
@@ -20,14 +21,15 @@ const (
 
 // loader reads one session, with the threads that it refers to.
 type loader struct {
-	root      *provider.Reader
-	family    *family
+	root *provider.Reader
+	// family lists the store if no scan has, which most headers do not need.
+	family    func() *family
 	subagents int
 }
 
 // Fill implements provider.Store.
 func (s *store) Fill(r *provider.Reader) error {
-	l := &loader{root: r, family: s.currentFamily(r)}
+	l := &loader{root: r, family: sync.OnceValue(func() *family { return s.currentFamily(r) })}
 	return l.fill(r)
 }
 
@@ -86,10 +88,10 @@ func (l *loader) openBase(chain []*part, id string) (*part, error) {
 		return nil, fmt.Errorf("rollout %q is its own ancestor", id)
 	case len(chain) == maxChain:
 		return nil, fmt.Errorf("it spans more than %d files", maxChain)
-	case len(l.family.byID[id]) == 0:
+	case len(l.family().byID[id]) == 0:
 		return nil, fmt.Errorf("rollout %q is not in %s", id, l.root.Base.Home)
 	}
-	return openPart(mostCurrent(l.family.byID[id]).path)
+	return openPart(mostCurrent(l.family().byID[id]).path)
 }
 
 func holdsRollout(chain []*part, id string) bool {
@@ -130,7 +132,7 @@ func (l *loader) readAbandoned(c *conversation, p *part, from int64) {
 // readAbandonedFiles notes the files of a thread that a later rewind went back
 // past. Their edits too may still be on disk.
 func (l *loader) readAbandonedFiles(c *conversation, chain []*part) {
-	for _, r := range l.family.byThread[c.ID] {
+	for _, r := range l.family().byThread[c.ID] {
 		if holdsRollout(chain, r.id) {
 			continue
 		}
@@ -169,7 +171,7 @@ func (l *loader) readSubagents(c *conversation) {
 
 func (l *loader) readSubagent(child *provider.Reader) error {
 	l.subagents++
-	child.Path = mostCurrent(l.family.byThread[child.ID]).path
+	child.Path = mostCurrent(l.family().byThread[child.ID]).path
 	switch {
 	case l.subagents == maxSubagents+1:
 		return fmt.Errorf("only the first %d subagents were read", maxSubagents)

@@ -3,6 +3,8 @@ package codex
 import (
 	"path/filepath"
 
+	"github.com/tidwall/gjson"
+
 	"session-absorb/absorb/provider"
 )
 
@@ -11,6 +13,7 @@ var _ interface {
 	provider.Hookable
 	provider.HookAuditor
 	provider.HookCodec
+	provider.UsageRecorder
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
@@ -42,12 +45,17 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 
 // HookSettings implements provider.Hookable.
 func (p *Provider) HookSettings() (string, []provider.Hook) {
-	return filepath.Join(p.Home, "hooks.json"), provider.StandardHooks()
+	return filepath.Join(p.Home, "hooks.json"), append(provider.StandardHooks(), provider.StandardEditHook(cli.Tools))
 }
 
 // ParseHook implements provider.HookCodec.
 func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
-	return provider.ParseStandardHook(payload)
+	call, err := provider.ParseStandardHook(payload)
+	if gjson.GetBytes(payload, "tool_name").Str == patchTool {
+		patch := gjson.GetBytes(payload, "tool_input.command").Str
+		call.Edited = provider.ChangedPaths(provider.PatchChanges(patch))
+	}
+	return call, err
 }
 
 // EncodeReply implements provider.HookCodec.

@@ -104,8 +104,8 @@ func (p *Provider) untrustedHooks(groups map[string][]hookGroup, config hookConf
 					state = config.Hooks.State[realPath+position]
 				}
 				// We know how the hash is made only for a hook in the form that we write.
-				asWritten := group.Matcher == "" && len(hook) == 3 && hook["timeout"] != nil
-				changed := asWritten && state.Hash != trustHash(key, command, hook["timeout"])
+				asWritten := group.Matcher == event.Matcher && len(hook) == 3 && hook["timeout"] != nil
+				changed := asWritten && state.Hash != trustHash(key, group.Matcher, command, hook["timeout"])
 				disabled := state.Enabled != nil && !*state.Enabled
 				if state.Hash == "" || changed || disabled {
 					skipped = append(skipped, event.Name)
@@ -129,12 +129,15 @@ func snakeCase(name string) string {
 }
 
 // trustHash is the SHA-256 of a hook's compact JSON with sorted keys.
-func trustHash(event, command string, timeout json.RawMessage) string {
+func trustHash(event, matcher, command string, timeout json.RawMessage) string {
 	var quoted bytes.Buffer
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(command)
-	const layout = `{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%s,"type":"command"}]}`
-	identity := fmt.Appendf(nil, layout, event, bytes.TrimSpace(quoted.Bytes()), timeout)
+	const layout = `{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%s,"type":"command"}]%s}`
+	if matcher != "" {
+		matcher = fmt.Sprintf(`,"matcher":%q`, matcher)
+	}
+	identity := fmt.Appendf(nil, layout, event, bytes.TrimSpace(quoted.Bytes()), timeout, matcher)
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(identity))
 }

@@ -47,11 +47,9 @@ func (c *conversation) fail(message string, kind value) {
 
 // resetTime is when the last of the limits that are used up ends.
 func resetTime(rateLimits value) (latest time.Time) {
-	limits := provider.ParseValue(string(rateLimits))
-	for _, window := range []provider.Value{limits.Get("primary"), limits.Get("secondary")} {
-		resets := window.Get("resets_at").Time()
-		if window.Get("used_percent").Int() >= 100 && resets.After(latest) {
-			latest = resets
+	for _, usage := range usageIn(provider.ParseValue(string(rateLimits))) {
+		if usage.Percent >= 100 && usage.ResetsAt.After(latest) {
+			latest = usage.ResetsAt
 		}
 	}
 	return latest

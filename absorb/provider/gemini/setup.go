@@ -17,6 +17,8 @@ var _ interface {
 	provider.Hookable
 	provider.HookAuditor
 	provider.HookCodec
+	provider.SilentCompactor
+	provider.Forgetful
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
@@ -28,7 +30,7 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	text, _ := toml.Marshal(struct {
 		Description string `toml:"description"`
 		Prompt      string `toml:"prompt,multiline"`
-	}{skill.Description, skill.Body + "\nThe user's words: {{args}}\n"})
+	}{skill.Description, provider.CommandTemplate(skill) + " {{args}}\n"})
 	return provider.File{
 		Path: filepath.Join(p.Home, "commands", skill.Name+".toml"),
 		Text: "# " + generated.Mark + "\n" + string(text),
@@ -46,12 +48,22 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 	return provider.Entry{Path: path, Table: "mcpServers", Name: server.Name, Value: value}
 }
 
-// HookSettings implements provider.Hookable. No hook sees a command as typed.
+// HookSettings implements provider.Hookable.
 func (p *Provider) HookSettings() (string, []provider.Hook) {
-	timeout := int(provider.SessionStart.Timeout().Milliseconds())
-	hook := provider.Hook{Event: provider.SessionStart, Name: "SessionStart", Timeout: timeout, Label: "session-absorb"}
-	return filepath.Join(p.Home, "settings.json"), []provider.Hook{hook}
+	hooks := []provider.Hook{
+		{Event: provider.SessionStart, Name: "SessionStart"},
+		{Event: provider.Prompt, Name: "BeforeAgent"},
+		{Event: provider.Edit, Name: "AfterTool", Matcher: provider.StandardEditHook(tools).Matcher},
+	}
+	for i := range hooks {
+		hooks[i].Timeout = int(hooks[i].Event.Timeout().Milliseconds())
+		hooks[i].Label = "session-absorb"
+	}
+	return filepath.Join(p.Home, "settings.json"), hooks
 }
+
+// CompactionMarks implements provider.SilentCompactor.
+func (*Provider) CompactionMarks() []string { return []string{snapshotStart, snapshotThanks} }
 
 // AuditHooks implements provider.HookAuditor.
 func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
@@ -63,13 +75,13 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 		}
 	}
 	_ = provider.ReadSettings(path, &settings) // a file that cannot be parsed is reported apart
-	cause := "Gemini CLI skips the hook that announces aliases and handoffs, because " + p.Env.Tilde(path)
+	cause := "Gemini CLI skips our hooks, because " + p.Env.Tilde(path)
 	switch config := settings.HooksConfig; {
 	case config.Enabled != nil && !*config.Enabled:
 		return []provider.Problem{{Cause: cause + " turns hooks off", Fix: "Remove hooksConfig.enabled"}}
 	case slices.Contains(config.Disabled, hooks[0].Label):
 		fix := "Remove " + hooks[0].Label + " from hooksConfig.disabled"
-		return []provider.Problem{{Cause: cause + " disables it", Fix: fix}}
+		return []provider.Problem{{Cause: cause + " disables them", Fix: fix}}
 	}
 	return nil
 }
@@ -78,11 +90,21 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call, err := provider.ParseStandardHook(payload)
 	call.Tab = strconv.Itoa(os.Getppid()) // the hook's shell replaces itself with the command
+	call.StartIsMute = true
+	call.Edited = provider.EditedFiles(payload, tools)
+	if typed, isOurs := provider.CommandAsTyped(call.Prompt); isOurs {
+		call.Prompt = typed
+	}
 	return call, err
 }
 
-// EncodeReply implements provider.HookCodec. Context would be put in front of
-// a headless prompt, which then is neither expanded nor kept on resume.
-func (*Provider) EncodeReply(_ provider.Event, reply provider.HookReply) []byte {
-	return provider.EncodeStandardReply("", provider.HookReply{Notice: reply.Notice})
+// EncodeReply implements provider.HookCodec. Context from the start would be put in front
+// of a headless prompt, which then is neither expanded nor kept on resume.
+func (p *Provider) EncodeReply(event provider.Event, reply provider.HookReply) []byte {
+	if event == provider.SessionStart {
+		reply.Context = ""
+	}
+	_, hooks := p.HookSettings()
+	taken := provider.HookReply{Notice: reply.Notice, Context: reply.Context}
+	return provider.EncodeStandardReply(provider.HookName(hooks, event), taken)
 }

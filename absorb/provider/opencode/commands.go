@@ -9,6 +9,7 @@ import (
 
 	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/internal/repo"
+	"session-absorb/absorb/provider"
 )
 
 // OpenCode stores a custom command or skill expanded, with no mark. What the
@@ -36,7 +37,7 @@ func (p *Provider) commandsOf(cwd string) func(prompt string) string {
 		if len(prompt) < minFixedText {
 			return prompt
 		}
-		if typed, ok := oursAsTyped(prompt); ok {
+		if typed, ok := provider.CommandAsTyped(prompt); ok {
 			return typed
 		}
 		if typed, ok := skillAsTyped(prompt); ok {

@@ -40,7 +40,8 @@ var cli = provider.CLI{
 	Resume: []string{"--session", provider.ID},
 	Fork:   []string{"--session", provider.ID, "--fork"},
 	// Joined to its flag, a prompt that starts with a dash is not an option.
-	FirstPrompt: []string{"--prompt=" + provider.PromptText},
+	FirstPrompt:  []string{"--prompt=" + provider.PromptText},
+	ResumePrompt: []string{"--prompt=" + provider.PromptText},
 
 	IDVar:       "OPENCODE_SESSION_ID",
 	InsideVar:   "OPENCODE",

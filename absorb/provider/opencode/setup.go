@@ -29,8 +29,7 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 	dir := p.ConfigDir()
 	return provider.File{
 		Path: filepath.Join(dir, "commands", skill.Name+".md"),
-		Text: provider.MarkdownSkill("# /"+skill.Name+ourHeading+skill.Body+ourWords+"\n",
-			[2]string{"description", skill.Description}),
+		Text: provider.MarkdownSkill(provider.CommandTemplate(skill)+"\n", [2]string{"description", skill.Description}),
 		ConflictingPaths: []string{
 			filepath.Join(dir, "command", skill.Name+".md"),
 			filepath.Join(dir, "skills", skill.Name, provider.SkillFileName),
@@ -38,22 +37,6 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 			provider.SharedSkill(p.Env.Home, skill.Name),
 		},
 	}
-}
-
-// A command is stored as it was expanded. These never change, so that ours are
-// known in a transcript after an upgrade or an uninstall too.
-const (
-	ourHeading = ", a command of session-absorb\n\n"
-	ourWords   = "\nThe user's words:"
-)
-
-func oursAsTyped(prompt string) (string, bool) {
-	heading, body, found := strings.Cut(prompt, ourHeading)
-	_, words, ends := strings.Cut(body, ourWords)
-	if !found || !ends || !strings.HasPrefix(heading, "# /") || strings.Contains(heading, "\n") {
-		return "", false
-	}
-	return strings.TrimSpace(heading[len("# "):] + " " + strings.TrimSpace(words)), true
 }
 
 // MCPEntry implements provider.Installable.
@@ -73,7 +56,11 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 // Plugin implements provider.Pluggable.
 func (p *Provider) Plugin(program string) provider.File {
 	quoted, _ := json.Marshal(program)
-	source := strings.NewReplacer(`"PROGRAM"`, string(quoted), "\r\n", "\n").Replace(pluginSource)
+	source := strings.NewReplacer(
+		`"PROGRAM"`, string(quoted),
+		"EDIT_TOOLS", provider.StandardEditHook(tools).Matcher,
+		"\r\n", "\n",
+	).Replace(pluginSource)
 	return provider.File{
 		Path: filepath.Join(p.ConfigDir(), "plugins", "session-absorb.js"),
 		Text: "// " + generated.Mark + "\n" + source,
@@ -82,7 +69,9 @@ func (p *Provider) Plugin(program string) provider.File {
 
 // ParseHook implements provider.HookCodec, for the calls of our plugin.
 func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
-	return provider.ParseStandardHook(payload)
+	call, err := provider.ParseStandardHook(payload)
+	call.Edited = provider.EditedFiles(payload, tools)
+	return call, err
 }
 
 // EncodeReply implements provider.HookCodec.

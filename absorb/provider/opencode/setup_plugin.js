@@ -1,12 +1,17 @@
-// Stands in for hooks: it tells commands which session runs them, announces the
-// alias and waiting handoffs, and runs chat commands from their raw words.
+// Stands in for hooks: it tells commands which session runs them, passes on the
+// notices of session-absorb, and runs chat commands from their raw words.
 import { execFile } from "node:child_process"
 
 const program = "PROGRAM"
+const editTools = "EDIT_TOOLS".split("|")
+
+// Our commands expand to a heading, a body and then the user's words.
+const ourCommand = /^# (\/\S+), a command of session-absorb\n[^]*?\nThe user's words:([^]*)$/
 
 // A fault gives an empty reply, so that it never breaks the session.
-const hook = (event, payload, timeout) =>
+const hook = (event, payload) =>
   new Promise((resolve) => {
+    const timeout = event === "prompt" ? 180_000 : 10_000
     const child = execFile(program, ["hook", event, "--source", "opencode"], { timeout }, (_, output) => {
       try {
         const reply = JSON.parse(output)
@@ -18,38 +23,69 @@ const hook = (event, payload, timeout) =>
     child.stdin?.on("error", () => {}).end(JSON.stringify(payload))
   }).catch(() => ({}))
 
+// A session keeps what its model has been told, since system text is not stored.
+// A subagent's has its parent's id, and reports only its edits.
+const openSession = ({ id, parentID, cwd }, show) => {
+  const call = async (event, fields) => {
+    const { notice, context } = await hook(event, { session_id: parentID ?? id, cwd, ...fields })
+    if (notice) show(notice)
+    return context
+  }
+  let told = parentID ? [] : [call("session-start")]
+  let compacted = false
+  return {
+    command: (prompt) => call("prompt", { prompt }),
+    prompt: async (prompt) => {
+      if (parentID) return
+      await told[0]
+      const context = await call("prompt", { prompt })
+      if (context) told.push(context)
+    },
+    edit: (tool, input) => call("edit", { tool_name: tool, tool_input: input }),
+    markCompacted: () => {
+      compacted = !parentID
+    },
+    systemTexts: async () => {
+      if (compacted) told = [call("session-start", { source: "compact" })]
+      compacted = false
+      return (await Promise.all(told)).filter(Boolean)
+    },
+  }
+}
+
 // Version 1 of OpenCode calls this.
 const server = async ({ client, directory }) => {
-  const started = new Map()
-  const start = (id) => {
-    if (!started.has(id)) {
-      const reply = hook("session-start", { session_id: id, cwd: directory }, 10_000)
-      reply.then(({ notice }) => notice && client.tui.showToast({ body: { message: notice, variant: "info" } })).catch(() => {})
-      started.set(id, reply)
-    }
-    return started.get(id)
+  const show = (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {})
+  const sessions = new Map()
+  const session = (id, parentID) => {
+    if (!sessions.has(id)) sessions.set(id, openSession({ id, parentID, cwd: directory }, show))
+    return sessions.get(id)
   }
   return {
-    event: async ({ event }) => {
-      const created = event.type === "session.created" && event.properties.info
-      if (created?.parentID) started.set(created.id, Promise.resolve({})) // a subagent
+    event: async ({ event: { type, properties } }) => {
+      if (type === "session.created" && properties.info.parentID) session(properties.info.id, properties.info.parentID)
+      if (type === "session.compacted") session(properties.sessionID).markCompacted()
     },
     "shell.env": async ({ sessionID }, output) => {
       if (sessionID) output.env.SESSION_ABSORB_OPENCODE_SESSION = sessionID
     },
     "experimental.chat.system.transform": async ({ sessionID }, output) => {
-      const { context } = sessionID ? await start(sessionID) : {}
-      if (context) output.system.push(context)
+      if (sessionID) output.system.push(...(await session(sessionID).systemTexts()))
     },
     "command.execute.before": async ({ command, sessionID, arguments: words }, output) => {
-      const { context } = await hook("prompt", { session_id: sessionID, cwd: directory, prompt: `/${command} ${words}` }, 180_000)
+      const context = await session(sessionID).command(`/${command} ${words}`)
       if (context) output.parts.push({ type: "text", text: context, synthetic: true })
+    },
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const text = parts.find((part) => part.type === "text" && !part.synthetic)?.text
+      if (text && !ourCommand.test(text)) await session(sessionID).prompt(text)
+    },
+    "tool.execute.after": async ({ tool, sessionID, args }, output) => {
+      const context = editTools.includes(tool) && (await session(sessionID).edit(tool, args))
+      if (context) output.output += `\n\n${context}`
     },
   }
 }
-
-// Our commands expand to a heading, a body and then the user's words.
-const ourCommand = /^# (\/\S+), a command of session-absorb\n[^]*?\nThe user's words:([^]*)$/
 
 // Version 2 calls this. So does version 1, with a context that has no session hooks.
 const setup = async (ctx) => {
@@ -57,25 +93,28 @@ const setup = async (ctx) => {
   const sessions = new Map()
   const open = async (id) => {
     const info = await ctx.session.get({ sessionID: id })
-    if (info.parentID) return {} // a subagent
-    const payload = { session_id: id, cwd: info.location.directory }
-    const { context } = await hook("session-start", payload, 10_000)
-    return { payload, context }
+    return openSession({ id, parentID: info.parentID, cwd: info.location.directory }, () => {})
   }
-  const start = (id) => {
-    if (!sessions.has(id)) sessions.set(id, open(id).catch(() => ({})))
+  const session = (id) => {
+    if (!sessions.has(id)) sessions.set(id, open(id).catch(() => undefined))
     return sessions.get(id)
   }
   await ctx.session.hook("context", async ({ sessionID, system }) => {
-    const { context } = await start(sessionID)
-    if (context) system.push({ type: "text", text: context })
+    const texts = (await (await session(sessionID))?.systemTexts()) ?? []
+    system.push(...texts.map((text) => ({ type: "text", text })))
   })
+  await ctx.session.hook("compaction", async ({ sessionID }) => (await session(sessionID))?.markCompacted())
   await ctx.session.hook("prompt", async ({ sessionID, prompt }) => {
+    const current = await session(sessionID)
     const [, command, words] = ourCommand.exec(prompt.text) ?? []
-    const { payload } = command ? await start(sessionID) : {}
-    if (!payload) return
-    const { context } = await hook("prompt", { ...payload, prompt: `${command} ${words.trim()}` }, 180_000)
+    if (!command) return current?.prompt(prompt.text)
+    const context = await current?.command(`${command} ${words.trim()}`)
     if (context) await ctx.session.synthetic({ sessionID, text: context, resume: false }).catch(() => {})
+  })
+  await ctx.tool.hook("execute.after", async ({ tool, sessionID, input, result }) => {
+    if (!editTools.includes(tool) || !Array.isArray(result?.content)) return
+    const context = await (await session(sessionID))?.edit(tool, input)
+    if (context) result.content.push({ type: "text", text: context })
   })
 }
 

@@ -1,0 +1,121 @@
+package hooks
+
+import (
+	"fmt"
+	"time"
+
+	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
+	"session-absorb/handoff"
+	"session-absorb/hooks/activity"
+)
+
+const (
+	// sessionsChecked is how many of a project's last active sessions a start looks at.
+	sessionsChecked = 4
+	// limitNews is how long a limit is worth telling of, counted from when it reset or else struck.
+	limitNews = 12 * time.Hour
+	// retryTime is how long after its last turn a CLI may give up on a request.
+	retryTime = 5 * time.Minute
+	// warnAt is the percentage of a limit at which the user is warned.
+	warnAt = 90
+)
+
+// limitedSession tells a new session of the last in its project to stop at a limit, unless
+// that one's work has been taken up. Codex runs no hook then, so the transcript's end is read.
+func (h *hook) limitedSession() (notice, error) {
+	if h.Resumed || h.Forked {
+		return notice{}, nil
+	}
+	for _, other := range h.log.Others(h.key, h.project(), sessionsChecked) {
+		header, found := h.headerOf(other)
+		if !found || !h.isLimitNews(header) {
+			continue
+		}
+		isTakenUp, err := h.isTakenUp(other.Key, header.UpdatedAt)
+		if err != nil {
+			return notice{}, err
+		}
+		if !isTakenUp {
+			return h.limitNotice(other.Key, header), nil
+		}
+	}
+	return notice{}, nil
+}
+
+// headerOf goes by the path that a hook was told, since locating a file lists folders.
+func (h *hook) headerOf(other activity.Session) (session.Header, bool) {
+	cli, err := h.providers.Named(other.Key.Source)
+	if err != nil {
+		return session.Header{}, false
+	}
+	ref := provider.Ref{Key: other.Key, Path: other.Transcript}
+	if ref.Path == "" {
+		var found bool
+		if ref, found = cli.Locate(other.Key.ID); !found {
+			return session.Header{}, false
+		}
+	}
+	header, err := cli.Header(ref)
+	return header, err == nil // it may have been deleted or archived
+}
+
+func (h *hook) isLimitNews(header session.Header) bool {
+	since := h.lib.Env.Now().Add(-limitNews)
+	isRecent := header.UpdatedAt.After(since) || header.ResetsAt.After(since)
+	return header.Stop == session.RateLimited && !header.StopCopied && isRecent
+}
+
+// isTakenUp reports that a session was switched, or absorbed by another after it stopped.
+func (h *hook) isTakenUp(key session.Key, stoppedAt time.Time) (bool, error) {
+	_, switched, err := handoff.SuccessorOf(h.lib, key)
+	if switched || err != nil {
+		return switched, err
+	}
+	data, err := h.lib.Catalog.Store()
+	if err != nil {
+		return false, err
+	}
+	return data.IsAbsorbedUpTo(key, stoppedAt.Add(-retryTime))
+}
+
+func (h *hook) limitNotice(key session.Key, header session.Header) notice {
+	now := h.lib.Env.Now()
+	name, description := h.nameOf(key)
+	stopped := fmt.Sprintf("%s stopped at a limit %s with work unfinished", description, termtext.Age(header.UpdatedAt, now))
+	if !header.ResetsAt.IsZero() {
+		stopped += "; the limit " + termtext.Resets(header.ResetsAt, now)
+	}
+	command := h.spell(name + " continue")
+	return notice{
+		user:  fmt.Sprintf("%s. To take it up here, type %s", stopped, command),
+		model: fmt.Sprintf("%s. The user can type `%s` to take it up here. Start on it only if they ask.", stopped, command),
+	}
+}
+
+// nearLimit warns once for each period of a limit, in whichever session is prompted first.
+func (h *hook) nearLimit() (notice, error) {
+	recorder, records := h.cli.(provider.UsageRecorder)
+	if !records {
+		return notice{}, nil
+	}
+	now := h.lib.Env.Now()
+	for _, used := range recorder.Usage(h.Transcript) {
+		if used.Percent < warnAt || !used.ResetsAt.After(now) {
+			continue
+		}
+		// The time of a reset differs a little from one reply to the next.
+		topic := fmt.Sprint("usage ", h.key.Source, " ", used.Window, " ", used.ResetsAt.Round(time.Hour).Unix())
+		isNew, err := h.firstNotice(session.Key{}, topic)
+		if err != nil {
+			return notice{}, err
+		}
+		if isNew {
+			warning := fmt.Sprintf("%s has used %d%% of a limit that %s. `!sa switch` moves this work to another CLI.",
+				h.cli.CLI().Name, used.Percent, termtext.Resets(used.ResetsAt, now))
+			return notice{user: warning, model: "The user has been told: " + warning + " Carry on as usual."}, nil
+		}
+	}
+	return notice{}, nil
+}
