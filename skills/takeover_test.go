@@ -108,7 +108,7 @@ func TestTakeoverReplacesHooksAndSkillsAfterBackingThemUp(t *testing.T) {
 	}
 	h.holds(claudeSettings, `hook session-start --source claude","timeout":10}]},`+theirHook)
 	if text := h.read(claudeSettings) + h.read(".codex/hooks.json"); strings.Contains(text, ".sh") ||
-		strings.Contains(text, "matcher") {
+		strings.Count(text, "matcher") != strings.Count(text, "hook edit") {
 		t.Errorf("an old hook is left: %s", text)
 	}
 	for _, name := range []string{absorbSkill, handoffSkill, ".codex/skills/session-absorb/SKILL.md"} {

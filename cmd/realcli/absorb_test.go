@@ -115,18 +115,30 @@ func TestAbsorbBeforeCodexTrustsTheHooks(t *testing.T) {
 }
 
 func TestSlashCommandsWithoutAPromptHook(t *testing.T) {
-	each(t, []*cli{gemini, opencode}, func(w *world, c *cli) {
-		w.install()
-		w.failingSession(claude)
-		term := w.start(c, c.unattended...)
-		term.throughTheModel()
+	w := newWorld(t)
+	w.install()
+	w.failingSession(claude)
+	term := w.start(opencode)
+	term.throughTheModel()
 
-		got := term.command("handoff --no-launch " + awkwardFlags)
-		w.contains("the request", got, "sa chat handoff", awkwardFlags)
-		w.ranNothing()
-		w.contains("the request", term.command("inbox"), "sa chat inbox")
-		w.contains("the request", term.command("ack 1"), "sa chat ack")
-	})
+	got := term.command("handoff --no-launch " + awkwardFlags)
+	w.contains("the request", got, "sa chat handoff", awkwardFlags)
+	w.ranNothing()
+	w.contains("the request", term.command("inbox"), "sa chat inbox")
+	w.contains("the request", term.command("ack 1"), "sa chat ack")
+}
+
+func TestGeminiAnswersCommandsInOneRequest(t *testing.T) {
+	w := newWorld(t)
+	w.install()
+	w.failingSession(claude)
+	term := w.start(gemini)
+	w.holdsDigest("the request", term.command("absorb here"))
+	w.contains("the request", term.command("handoff --no-launch "+awkwardFlags), "Handoff 1 is saved")
+	w.contains("the request", term.command("inbox 1"), awkwardNotes...)
+	w.ranNothing()
+	w.contains("the request", term.command("ack 1"), "acknowledged")
+	w.contains("what it inherited", w.sa("digest", w.sessions(gemini)[0].ID), "do not touch the tax rules")
 }
 
 func TestOpenCodePluginAnswersLikeAHook(t *testing.T) {

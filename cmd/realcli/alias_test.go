@@ -54,15 +54,16 @@ func TestAliasJoinsTheTitle(t *testing.T) {
 	})
 }
 
-// Context from Gemini CLI's start hook would damage the prompt, so only the user is told.
+// Context from Gemini CLI's start hook would damage the prompt, so the model is told with the prompt.
 func TestGeminiHookShowsTheAlias(t *testing.T) {
 	w := newWorld(t)
 	w.install()
 	w.sa("handoff", "--session", w.failingSession(claude), "--no-launch", "--pending", "frontend wiring")
 	term := w.start(gemini)
 	term.waitFor("/inbox")
-	term.say("Tidy the imports")
+	first := term.say("Tidy the imports")[0]
 	self := w.sessions(gemini)[0]
+	w.contains("the first request", first.Text(), self.Alias, "frontend wiring")
 	term.waitFor(self.Alias)
 	term.quit()
 	w.inOrder("a headless resume", w.followUp(gemini, self.ID, "Sort them too").Text(mock.User), "Tidy the imports", "Sort them too")

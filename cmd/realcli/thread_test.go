@@ -23,7 +23,7 @@ func TestABriefSaysThatTheRequestWasAnswered(t *testing.T) {
 		w.install(c)
 		term := w.start(c, c.unattended...)
 		term.say("Tidy the imports")
-		if c == gemini || c == opencode { // where the model runs the command
+		if c == opencode { // where the model runs the command
 			w.model.On("handoff", mock.Do(c.shell("sa chat handoff")))
 		}
 		term.say(c.skill + "handoff ")
@@ -106,13 +106,12 @@ func TestWorkIsFollowedThroughTwoSwitchesAndAWorktree(t *testing.T) {
 	plan.Exhaust(time.Now().Add(time.Hour))
 	first.submit("Now make the test pass")
 	first.waitFor("Usage limit reached")
-	second := w.opened(codex, func() { first.submit("!sa switch codex") })
-
-	w.model.On("Carry on",
+	w.model.On(takeItUp,
 		mock.Do(codex.edit(cart, cartEdit, fixedLine)),
 		mock.Do(codex.shell(cartCheck)),
 		mock.Step{Text: "The total is right now."})
-	second.say("Carry on")
+	second := w.opened(codex, func() { first.submit("!sa switch codex") })
+	second.waitFor("The total is right now.")
 	w.contains("the edited file", w.read(cart), fixedLine)
 	second.opens(claude, "sa switch claude").waitIdle()
 

@@ -113,11 +113,10 @@ func TestSwitchAtARateLimit(t *testing.T) {
 		term.submit(unanswered)
 		term.waitFor("429")
 
-		term = term.opens(to, "sa switch "+to.name)
-		term.waitFor(unanswered)
-		first := term.say("Carry on")[0].Text()
+		term.opens(to, "sa switch").waitFor(unanswered) // to was used last
+		first := w.waitTurn(takeItUp).Text()
 		w.inOrder("the first request", first, cartGoal, cartCheck, cartFailure, cartVerdict, absorbed, unanswered,
-			"Carry on")
+			takeItUp)
 		w.lacks("the first request", first, "The limit is reached.")
 	})
 }

@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -31,7 +32,7 @@ func writeAnthropic(w http.ResponseWriter, r Request) {
 	}
 	events := []object{{"type": "message_start", "message": object{
 		"id": newID("msg"), "type": "message", "role": "assistant", "model": r.Model, "content": []object{},
-		"usage": object{"input_tokens": 100, "output_tokens": 1},
+		"usage": object{"input_tokens": cmp.Or(step.Tokens, 100), "output_tokens": 1},
 	}}}
 	index := 0
 	block := func(start object, deltas ...object) {

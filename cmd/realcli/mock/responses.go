@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"net/http"
 	"strings"
 
@@ -101,7 +102,8 @@ func writeResponses(w http.ResponseWriter, r Request) {
 			item(call)
 		}
 	}
+	tokens := cmp.Or(step.Tokens, 1200)
 	writeEvents(w, append(events, object{"type": "response.completed", "response": object{
-		"id": id, "usage": object{"input_tokens": 1200, "output_tokens": 40, "total_tokens": 1240},
+		"id": id, "usage": object{"input_tokens": tokens, "output_tokens": 40, "total_tokens": tokens + 40},
 	}})...)
 }

@@ -33,6 +33,10 @@ type Step struct {
 	Calls  []Call
 	Status int  // an HTTP error to give in place of a reply, however often the CLI retries
 	Hang   bool // never reply
+	// Tokens is the size that the request is said to have. A large one has the CLI compact.
+	Tokens int
+	// Header is added to the response's.
+	Header map[string]string
 	// From builds the step out of the request that it answers.
 	From func(Request) Step
 }
@@ -132,6 +136,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (m *Model) answer(w http.ResponseWriter, r *http.Request, req Request, write func(http.ResponseWriter, Request)) {
 	req.Reply = m.record(req)
+	for name, value := range req.Reply.Header {
+		w.Header().Set(name, value)
+	}
 	switch step := req.Reply; {
 	case step.Hang:
 		<-r.Context().Done()
