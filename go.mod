@@ -30,7 +30,7 @@ require (
 require (
 	github.com/charmbracelet/x/exp/golden v0.1.0 // indirect
 	golang.org/x/exp v0.0.0-20231006140011-7918f672742d // indirect
-	golang.org/x/image v0.49.0 // indirect
+	golang.org/x/image v0.49.0
 )
 
 require (
