@@ -75,14 +75,20 @@ type FileConflict struct {
 // sessions. One that cannot be read is left out with a warning.
 func (l *Library) Status(options StatusOptions) Status {
 	limit := cmp.Or(options.Limit, defaultThreads)
-	filter := catalog.Filter{Source: options.Source, Cwd: options.Cwd, Limit: limit + 1}
 	if options.hasPeriod() {
 		limit = cmp.Or(options.Limit, defaultThreadsInPeriod)
-		filter = catalog.Filter{Source: options.Source, Cwd: options.Cwd, Since: options.From, Continued: true}
 	}
+	entries := l.Catalog.List(catalog.Filter{
+		Source:    options.Source,
+		Cwd:       options.Cwd,
+		Since:     options.From,
+		Continued: options.hasPeriod(), // they may hold the period's turns
+	})
+	// Old work in one's own work tree must not push out what goes on in the others.
+	slices.SortStableFunc(entries, func(a, b Entry) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	var status Status
 	var sessions []Entry
-	for _, thread := range byThread(l.Catalog.List(filter)) {
+	for _, thread := range byThread(entries) {
 		if options.hasPeriod() && !slices.ContainsFunc(thread, options.startedInTime) {
 			continue
 		}

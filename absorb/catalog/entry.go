@@ -125,7 +125,7 @@ func (s *snapshot) describe(headers []*Cached) []Entry {
 	keys := make([]session.Key, len(headers))
 	for i, h := range headers {
 		entries[i] = Entry{Header: *h.Header, Ref: *h.Ref}
-		entries[i].UpdatedAt = h.lastActive(s.now)
+		entries[i].UpdatedAt = h.lastActive
 		entries[i].Cwd = s.folders().locate(h.Header.Cwd)
 		keys[i] = h.Header.Key
 	}

@@ -29,6 +29,8 @@ type Scan struct {
 type Cached struct {
 	Ref    *provider.Ref
 	Header *session.Header
+
+	lastActive time.Time
 }
 
 // Scan lists the transcripts of one CLI, or of all for "".
@@ -67,7 +69,7 @@ func (c *Catalog) headersOf(scan Scan) []*Cached {
 	if useCache {
 		rows, isCurrent = file.load()
 	}
-	headers, uncached := matchRows(rows, scan.Refs)
+	headers, uncached := matchRows(rows, scan.Refs, c.env.Now())
 	fresh := c.readHeaders(scan.Provider, uncached)
 	isCurrent = isCurrent && len(headers) == len(rows) && len(fresh) == 0
 	headers = append(headers, fresh...)
@@ -79,7 +81,7 @@ func (c *Catalog) headersOf(scan Scan) []*Cached {
 }
 
 // matchRows returns the headers that rows have of refs, and the refs that they lack.
-func matchRows(rows []cacheRow, refs []provider.Ref) (headers []*Cached, uncached []*provider.Ref) {
+func matchRows(rows []cacheRow, refs []provider.Ref, now time.Time) (headers []*Cached, uncached []*provider.Ref) {
 	byRef := make(map[uint64]*session.Header, len(rows))
 	for i := range rows {
 		byRef[rows[i].Ref] = &rows[i].Header
@@ -87,7 +89,7 @@ func matchRows(rows []cacheRow, refs []provider.Ref) (headers []*Cached, uncache
 	for i := range refs {
 		ref := &refs[i]
 		if header := byRef[fingerprint(ref)]; header != nil {
-			headers = append(headers, newCached(ref, header))
+			headers = append(headers, newCached(ref, header, now))
 		} else {
 			uncached = append(uncached, ref)
 		}
@@ -95,10 +97,10 @@ func matchRows(rows []cacheRow, refs []provider.Ref) (headers []*Cached, uncache
 	return headers, uncached
 }
 
-func newCached(ref *provider.Ref, header *session.Header) *Cached {
+func newCached(ref *provider.Ref, header *session.Header, now time.Time) *Cached {
 	header.Key = ref.Key
 	header.Path = cmp.Or(header.Path, ref.Path)
-	return &Cached{Ref: ref, Header: header}
+	return &Cached{Ref: ref, Header: header, lastActive: lastActive(ref, header, now)}
 }
 
 func (c *Catalog) readHeaders(p provider.Provider, refs []*provider.Ref) []*Cached {
@@ -127,7 +129,7 @@ func (c *Catalog) readHeader(p provider.Provider, ref provider.Ref) (*Cached, er
 	h.Branch = c.line(h.Branch, MaxTitle)
 	h.Model = c.line(h.Model, MaxTitle)
 	h.StopDetail = c.line(h.StopDetail, MaxTitle)
-	return newCached(&ref, &h), nil
+	return newCached(&ref, &h, c.env.Now()), nil
 }
 
 // locate reads one session's header without a scan.
@@ -146,9 +148,9 @@ func (c *Catalog) locate(key session.Key) (*Cached, error) {
 
 // lastActive is the time of the last message. If a wrong clock put that in the
 // future, it is the latest time of the session's that can be true.
-func (h *Cached) lastActive(now time.Time) time.Time {
+func lastActive(ref *provider.Ref, h *session.Header, now time.Time) time.Time {
 	latest := now.Add(clockSkew)
-	for _, at := range [...]time.Time{h.Header.UpdatedAt, h.Ref.ModTime, h.Header.CreatedAt} {
+	for _, at := range [...]time.Time{h.UpdatedAt, ref.ModTime, h.CreatedAt} {
 		if !at.After(latest) {
 			return at
 		}

@@ -34,7 +34,7 @@ func (c *Catalog) List(filter Filter) []Entry {
 		return h.Key == caller || isConversation(h) && (filter.Automated || !h.Automated)
 	})
 	if !filter.Since.IsZero() {
-		headers = s.activeSince(headers, filter.Since)
+		headers = activeSince(headers, filter.Since)
 	}
 	if filter.Cwd != "" {
 		headers = s.folders().project(filter.Cwd).sessions(headers)
@@ -54,9 +54,9 @@ func (c *Catalog) List(filter Filter) []Entry {
 func isConversation(h *session.Header) bool { return h.HasPrompt && !h.Subagent }
 
 // activeSince takes headers that are ordered by time.
-func (s *snapshot) activeSince(headers []*Cached, since time.Time) []*Cached {
+func activeSince(headers []*Cached, since time.Time) []*Cached {
 	for i, h := range headers {
-		if h.lastActive(s.now).Before(since) {
+		if h.lastActive.Before(since) {
 			return headers[:i]
 		}
 	}

@@ -32,15 +32,15 @@ func (c *Catalog) newSnapshot(scans []Scan) *snapshot {
 		s.scanned[scan.Provider.CLI().Source] = true
 	}
 	s.headers = slices.DeleteFunc(c.Headers(scans), func(h *Cached) bool { return h.Ref.Superseded })
-	slices.SortFunc(s.headers, s.newestFirst)
+	slices.SortFunc(s.headers, newestFirst)
 	s.byKey = sync.OnceValue(s.indexByKey)
 	s.links = sync.OnceValue(s.loadLinks)
 	s.folders = sync.OnceValue(c.loadFolders)
 	return s
 }
 
-func (s *snapshot) newestFirst(a, b *Cached) int {
-	if order := b.lastActive(s.now).Compare(a.lastActive(s.now)); order != 0 {
+func newestFirst(a, b *Cached) int {
+	if order := b.lastActive.Compare(a.lastActive); order != 0 {
 		return order
 	}
 	return cmp.Or(

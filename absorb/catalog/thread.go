@@ -97,15 +97,15 @@ func (s *snapshot) latestSuccessor(key session.Key, h *Cached, visited map[sessi
 // hasDiverged reports that a session went on by itself after next took its work over.
 // It then holds work that next lacks, and the two are threads of their own.
 func (s *snapshot) hasDiverged(h *Cached, link store.Link, next *Cached) bool {
-	lastActive := h.lastActive(s.now)
+	lastActive := h.lastActive
 	moved := link.Time
 	if moved.IsZero() {
-		moved = next.lastActive(s.now)
+		moved = next.lastActive
 	}
 	if lastActive.After(moved.Add(handoverTime)) {
 		return true
 	}
-	isInDoubt := lastActive.After(moved) && lastActive.After(next.lastActive(s.now))
+	isInDoubt := lastActive.After(moved) && lastActive.After(next.lastActive)
 	return isInDoubt && s.hasWorkSince(h, moved)
 }
 

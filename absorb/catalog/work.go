@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/termtext"
 )
 
 // surelyWorkSize is a transcript's size that no amount of absorbing alone reaches.
@@ -45,12 +46,10 @@ func isWork(turn session.Turn) bool {
 
 // isChatCommand reports a prompt that calls one of our skills, also under a plugin's name.
 func isChatCommand(prompt string) bool {
-	for word := range strings.FieldsSeq(prompt) {
-		if word[0] != '/' && word[0] != '$' {
-			return false
-		}
-		skill := word[strings.LastIndexAny(word, "/$:")+1:]
-		return slices.Contains([]string{"absorb", "handoff", "inbox", "ack"}, strings.ToLower(skill))
+	word, _, _ := strings.Cut(termtext.Line(prompt, 100), " ")
+	if !strings.HasPrefix(word, "/") && !strings.HasPrefix(word, "$") {
+		return false
 	}
-	return false
+	skill := strings.ToLower(word[strings.LastIndexAny(word, "/$:")+1:])
+	return slices.Contains([]string{"absorb", "handoff", "inbox", "ack"}, skill)
 }
