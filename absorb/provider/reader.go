@@ -136,10 +136,14 @@ func (r *Reader) Document(path string) Value {
 	document := file.Document(MaxDocument)
 	if !gjson.ValidBytes(document.Data) {
 		r.root.torn = true
-		r.root.Warnf("%s is damaged, or is being written: some of it may be missing", path)
+		r.warnTorn(path)
 	}
 	text := strings.TrimLeft(string(document.Data), " \t\r\n")
 	return Value{text, file, document.Offset + int64(len(document.Data)-len(text))}
+}
+
+func (r *Reader) warnTorn(path string) {
+	r.root.Warnf("%s is damaged, or is being written: some of it may be missing", path)
 }
 
 // Rows yields the rows of a query on the session's database. It selects two columns: a

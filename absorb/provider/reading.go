@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"strconv"
 	"strings"
 
 	"session-absorb/absorb/internal/jsonl"
@@ -29,6 +30,14 @@ func StopFor(message string) session.Stop {
 		}
 	}
 	return session.Errored
+}
+
+// NumberAfter returns the number that follows a label in text, such as an exit code.
+func NumberAfter(text, label string) (number int, found bool) {
+	_, rest, found := strings.Cut(text, label)
+	digits := len(rest) - len(strings.TrimLeft(rest, "-0123456789"))
+	number, err := strconv.Atoi(rest[:digits])
+	return number, found && err == nil
 }
 
 // ShellCall returns a successful call for a command that the user ran with "!".

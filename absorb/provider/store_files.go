@@ -93,7 +93,9 @@ func (f Files) ref(w *walker, path, id, wanted string) (Ref, bool) {
 	ref.Cover(info)
 	for _, sidecar := range f.Sidecars {
 		for _, file := range w.sidecar(sidecarPath(path, sidecar, id)) {
-			ref.Cover(file.info)
+			if file.path != path { // a sidecar may be the transcript's own folder
+				ref.Cover(file.info)
+			}
 		}
 	}
 	return ref, true
@@ -104,7 +106,9 @@ func (f Files) FilesOf(ref Ref) []string {
 	paths := []string{ref.Path}
 	for _, sidecar := range f.Sidecars {
 		for _, file := range filesAt(sidecarPath(ref.Path, sidecar, ref.ID), maxDepth) {
-			paths = append(paths, file.path)
+			if file.path != ref.Path {
+				paths = append(paths, file.path)
+			}
 		}
 	}
 	return paths

@@ -191,6 +191,14 @@ func (b *Builder) SetTitle(title string) {
 	}
 }
 
+// AddText adds a block of text to a turn that is being put together.
+func (t *Turn) AddText(block string) {
+	if t.Text != "" && block != "" {
+		t.Text += "\n\n"
+	}
+	t.Text += block
+}
+
 // Warnf names something that could not be read.
 func (b *Builder) Warnf(format string, args ...any) {
 	b.Warnings = append(b.Warnings, fmt.Sprintf(format, args...))

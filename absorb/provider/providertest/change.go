@@ -3,6 +3,7 @@ package providertest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,7 +32,7 @@ func (suite Suite) checkResaved(t *testing.T) {
 				if ext := filepath.Ext(name); ext != ".json" && ext != ".jsonl" {
 					return nil
 				}
-				return os.WriteFile(filepath.Join(home, name), resave(data), 0o600)
+				return rewrite(filepath.Join(home, name), resave(data))
 			})
 			if err != nil {
 				t.Fatal(err)
@@ -39,6 +40,15 @@ func (suite Suite) checkResaved(t *testing.T) {
 			Equal(t, "sessions", suite.dumpAll(t, home), want)
 		})
 	}
+}
+
+// rewrite keeps a file's time, which is the session's where the format has none.
+func rewrite(path string, data []byte) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(path, data, 0o600), os.Chtimes(path, info.ModTime(), info.ModTime()))
 }
 
 func spaced(data []byte) []byte {

@@ -26,7 +26,7 @@ func Home(t testing.TB, samples ...string) string {
 }
 
 // CopyHome copies a sample home into home, and turns SQL dumps into databases:
-// state_5.sql becomes state_5.sqlite, and any other NAME.sql becomes NAME.db.
+// state_5.sql becomes state_5.sqlite, NAME.EXT.sql becomes NAME.EXT, and any other NAME.sql becomes NAME.db.
 func CopyHome(home, sample string) error {
 	return eachFile(sample, func(name string, data []byte) error {
 		path := filepath.Join(home, name)
@@ -37,6 +37,8 @@ func CopyHome(home, sample string) error {
 		switch {
 		case !isDump:
 			return os.WriteFile(path, data, 0o600)
+		case filepath.Ext(base) != "":
+			return restore(base, string(data))
 		case strings.HasPrefix(filepath.Base(base), "state_"):
 			return restore(base+".sqlite", string(data))
 		default:

@@ -1,0 +1,48 @@
+package provider
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"session-absorb/absorb/host"
+)
+
+func elementsOf(t *testing.T, document string) (texts, warnings []string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "document.json")
+	if err := os.WriteFile(path, []byte(document), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r := New(&CLI{}, host.At("home")).NewReader(Ref{Path: path})
+	defer r.Close()
+	for element := range r.Elements(path, "list") {
+		texts = append(texts, element.Get("text").Payload().Text())
+	}
+	return texts, r.Warnings
+}
+
+func TestElementsOfAnySizeAndInACutFile(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var want, elements []string
+	for i := range 40 {
+		text := fmt.Sprint(i, strings.Repeat(`é"]}`, random.IntN(1<<random.IntN(18))))
+		want = append(want, text)
+		elements = append(elements, fmt.Sprintf(`{"text": %q}`, text))
+	}
+	start := `{"before": {"list": [1]}, "long": "` + strings.Repeat("x", pieceSize) + `", "list" : [`
+	document := start + strings.Join(elements, ",\n  ") + "\n]}"
+	if got, warnings := elementsOf(t, document); !slices.Equal(got, want) || warnings != nil {
+		t.Errorf("read %d of %d elements, with %q", len(got), len(want), warnings)
+	}
+	for range 10 {
+		got, warnings := elementsOf(t, document[:random.IntN(len(document)-2)])
+		if !slices.Equal(got, want[:len(got)]) || len(warnings) != 1 {
+			t.Errorf("a cut file gives %d elements, with %q", len(got), warnings)
+		}
+	}
+}
