@@ -40,6 +40,8 @@ type Blamed struct {
 	ByUser bool `json:"by_user,omitempty"`
 	// Rewound marks an edit on a branch that was abandoned. It may still be on disk.
 	Rewound bool `json:"rewound,omitempty"`
+	// Attempted marks an edit of which the transcript does not record whether it worked.
+	Attempted bool `json:"attempted,omitempty"`
 
 	source editSource
 }

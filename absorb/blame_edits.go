@@ -36,6 +36,7 @@ func editsIn(s *session.Session, ref provider.Ref, name string) []Blamed {
 	var edits []Blamed
 	add := func(b Blamed, call *session.Call) {
 		b.source.call = call.ID
+		b.Attempted = !changes.IsCertain(call)
 		if origin := call.Details().Origin; origin != (session.Key{}) {
 			b.source.madeBy = origin
 			b.source.copyRank = 2

@@ -23,6 +23,8 @@ type Edit struct {
 	Diff string `json:"diff"`
 	// Command is the shell command that made the changes, if no edit tool did.
 	Command string `json:"command,omitempty"`
+	// Attempted marks an edit of which the transcript does not record whether it worked.
+	Attempted bool `json:"attempted,omitempty"`
 }
 
 // Diff returns the edits that landed in a session, in order. With paths, it returns only
@@ -63,6 +65,7 @@ func (l *Library) Diff(e Entry, paths []string) ([]Edit, error) {
 
 func (l *Library) editOf(call *session.Call, turn int, landed []session.Change) Edit {
 	edit := Edit{Turn: turn, Changes: l.presentChanges(landed), Diff: termtext.Ends(l.DiffOf(call), maxDiff)}
+	edit.Attempted = !changes.IsCertain(call)
 	if edit.Diff == "" && call.Kind == session.CommandTool {
 		edit.Command = termtext.Ends(l.Clean(call.Subject), maxDiff)
 	}

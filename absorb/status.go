@@ -52,6 +52,8 @@ type ThreadStatus struct {
 	// Files are those that it changed; for a period, in that period.
 	Files  []string       `json:"files"`
 	Shared []FileConflict `json:"shared_files"`
+	// OutcomesUnknown is set if Files may hold edits that were only attempted.
+	OutcomesUnknown bool `json:"outcomes_unknown,omitempty"`
 
 	edits Edits
 }
@@ -156,6 +158,7 @@ func (l *Library) threadStatus(thread []Entry, options StatusOptions) (ThreadSta
 		Shared:        []FileConflict{},
 		edits:         l.editsIn(live, s),
 	}
+	t.OutcomesUnknown = state.OutcomesUnknown
 	for _, check := range state.Checks {
 		if check.Failing() {
 			t.FailingChecks = append(t.FailingChecks, check)

@@ -12,10 +12,11 @@ import (
 )
 
 // Of returns the changes that landed: by an edit tool, a subagent, or a shell
-// command that names its files. cwd is the session's folder.
+// command that names its files. cwd is the session's folder. An edit whose format
+// records no results counts too: IsCertain tells the two apart.
 func Of(call *session.Call, cwd string) []session.Change {
 	var landed []session.Change
-	if call.Status == session.Succeeded {
+	if call.Status == session.Succeeded || call.Status == session.Unknown {
 		landed = slices.Clip(call.Changes)
 	}
 	for _, turn := range call.Details().Subagent {
@@ -30,6 +31,9 @@ func Of(call *session.Call, cwd string) []session.Change {
 	}
 	return landed
 }
+
+// IsCertain reports whether a call's changes are known to have landed, and were not only attempted.
+func IsCertain(call *session.Call) bool { return call.Status != session.Unknown }
 
 // Step is one command of a script, with what it did to files.
 type Step struct {

@@ -142,6 +142,9 @@ func (r *restorer) applyMark(call *Call, mark CallMark) {
 		Input:   Inline("{}"),
 		Detail:  &Detail{Origin: call.Detail.Origin},
 	}
+	if call.Status == Unknown {
+		edit.Status = Unknown
+	}
 	call.Detail.Subagent = []Turn{{Number: 1, ID: edit.ID, Role: Assistant, Calls: []Call{edit}}}
 }
 

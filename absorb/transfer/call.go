@@ -77,6 +77,8 @@ func (f *fitter) output(call *session.Call, mark session.CallMark) string {
 	switch {
 	case strings.TrimSpace(output) != "":
 		return output
+	case call.Status == session.Unknown:
+		return "(the source records no result, so this may have failed)"
 	case endedStatus(call.Status) == session.Aborted:
 		return "(interrupted before there was a result)"
 	}

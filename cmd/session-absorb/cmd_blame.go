@@ -69,6 +69,9 @@ func (a *app) blameParagraph(b absorb.Blamed, asked string) string {
 	return text + "  " + a.style().Faint("sa show "+b.Name()+" --turn "+turns) + "\n"
 }
 
+// attemptedNote qualifies an edit in a format that holds no results.
+const attemptedNote = "if the call worked (no result is recorded)"
+
 // changeSummary says what a request did to the file, naming any other path than the one asked about.
 func (a *app) changeSummary(b absorb.Blamed, asked string) string {
 	summary := string(b.Operation)
@@ -84,6 +87,8 @@ func (a *app) changeSummary(b absorb.Blamed, asked string) string {
 	switch {
 	case b.ByUser:
 		summary += ", by the user's own command"
+	case b.Attempted:
+		summary += ", " + attemptedNote
 	case b.Rewound:
 		summary += ", in turns that were rewound"
 	}

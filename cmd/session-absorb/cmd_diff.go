@@ -57,6 +57,9 @@ func (a *app) editSection(edit absorb.Edit, cwd string) string {
 		}
 		changes = append(changes, string(change.Operation)+" "+path)
 	}
+	if edit.Attempted {
+		changes = append(changes, attemptedNote)
+	}
 	section := fmt.Sprintf("## t%d %s\n", edit.Turn, strings.Join(changes, ", "))
 	if edit.Command != "" {
 		section += "By this command:\n" + termtext.Quote(edit.Command) + "\n"

@@ -124,7 +124,11 @@ func (a *app) statusParagraph(t absorb.ThreadStatus, options absorb.StatusOption
 		lines = append(lines, a.style().Bold("FAIL")+" "+someOf(commands))
 	}
 	if len(t.Files) > 0 {
-		lines = append(lines, "changed "+someOf(a.shortPaths(t.Files, e.Cwd)))
+		verb := "changed "
+		if t.OutcomesUnknown {
+			verb = "changed or tried to change "
+		}
+		lines = append(lines, verb+someOf(a.shortPaths(t.Files, e.Cwd)))
 	}
 	if len(t.Shared) > 0 {
 		lines = append(lines, a.sharedLine(t))
