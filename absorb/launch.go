@@ -1,6 +1,7 @@
 package absorb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,14 @@ import (
 // ResumePlan says how to carry a session on in its own CLI and folder.
 func (l *Library) ResumePlan(e Entry) (launch.Plan, error) {
 	resume := func(cli provider.Launcher) []string { return cli.Resume(e.Header) }
-	return l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name()}, "resume a session", resume)
+	plan := launch.Plan{Dir: cmp.Or(e.Cwd, l.Env.Dir), Title: e.Name()}
+	refusal := fmt.Sprintf(`has no command that reopens this session. Open it from its own history, `+
+		`or carry the work on with "sa launch %s --to CLI"`, e.Name())
+	plan, err := l.plan(e.Source, plan, refusal, resume)
+	if err == nil && e.Cwd == "" {
+		l.Warnf("%s does not record its folder, so it is opened in this one", e.Name())
+	}
+	return plan, err
 }
 
 // ContinuePlan is ResumePlan with a first prompt. It fails if the CLI cannot take one.
@@ -41,7 +49,8 @@ func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
 		}
 		return cli.Fork(e.Header, "")
 	}
-	plan, err := l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name() + " fork"}, "fork a session", fork)
+	refusal := "has no command that forks a session. " + l.briefAdvice(e.Source, e.Name())
+	plan, err := l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name() + " fork"}, refusal, fork)
 	if err == nil && !strings.Contains(strings.Join(plan.Argv, " "), prompt) {
 		l.Warnf("%s cannot open a fork with a question on this system. Type it in the new session",
 			l.CLI(e.Source).Name)
@@ -52,14 +61,24 @@ func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
 // StartPlan says how to open a new session of a CLI in dir.
 func (l *Library) StartPlan(source session.Source, dir, prompt string) (launch.Plan, error) {
 	start := func(cli provider.Launcher) []string { return cli.Start(prompt) }
-	return l.plan(source, launch.Plan{Dir: dir, Title: string(source)}, "start on a prompt", start)
+	refusal := "cannot be started on a prompt. " + l.briefAdvice(source, "SESSION")
+	return l.plan(source, launch.Plan{Dir: dir, Title: string(source)}, refusal, start)
 }
 
-// plan completes a plan that has its folder and title. what names the task, for an error.
+// briefAdvice says how a CLI that takes no history or fork can be given a session's context.
+func (l *Library) briefAdvice(source session.Source, name string) string {
+	if cli := l.CLI(source); cli.FirstPrompt != nil {
+		return fmt.Sprintf(`Start it on a brief with "sa launch %s --to %s"`, name, cli.Source)
+	}
+	return fmt.Sprintf(`Open it yourself, and have it read the file that "sa brief %s" writes`, name)
+}
+
+// plan completes a plan that has its folder and title. refusal follows the CLI's name in
+// the error, if it has no such command.
 func (l *Library) plan(
-	source session.Source, plan launch.Plan, what string, argv func(provider.Launcher) []string,
+	source session.Source, plan launch.Plan, refusal string, argv func(provider.Launcher) []string,
 ) (launch.Plan, error) {
-	p, err := l.installed(source)
+	p, err := l.providers.Named(source)
 	if err != nil {
 		return launch.Plan{}, err
 	}
@@ -67,7 +86,10 @@ func (l *Library) plan(
 		plan.Argv = argv(launcher)
 	}
 	if plan.Argv == nil {
-		return launch.Plan{}, fmt.Errorf("%s cannot be made to %s from here. Open it yourself", p.CLI().Name, what)
+		return launch.Plan{}, errors.New(p.CLI().Name + " " + refusal)
+	}
+	if _, err := l.installed(source); err != nil {
+		return launch.Plan{}, err
 	}
 	if err := host.RequireFolder(plan.Dir); err != nil {
 		return launch.Plan{}, fmt.Errorf(`%w, so the session cannot be opened there. `+

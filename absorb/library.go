@@ -116,7 +116,12 @@ func (l *Library) Clean(text string) string { return l.Masker.Text(termtext.Clea
 func (l *Library) Line(text string, limit int) string { return termtext.Line(l.Clean(text), limit) }
 
 // Folder returns a path as it is shown.
-func (l *Library) Folder(path string) string { return l.Line(l.Env.Tilde(path), maxFolder) }
+func (l *Library) Folder(path string) string {
+	if path == "" {
+		return "an unknown folder"
+	}
+	return l.Line(l.Env.Tilde(path), maxFolder)
+}
 
 // Warnf reports a fault that does not stop the work.
 func (l *Library) Warnf(format string, args ...any) {

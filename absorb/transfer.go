@@ -156,15 +156,17 @@ func (l *Library) importer(to session.Source) (provider.Importer, error) {
 	if to == Markdown {
 		return &markdownPage{}, nil
 	}
-	p, err := l.installed(to)
+	p, err := l.providers.Named(to)
 	if err != nil {
 		return nil, err
 	}
 	importer, ok := l.detachedProvider(p.CLI().Source).(provider.Importer)
 	if !ok {
-		return nil, fmt.Errorf("%s cannot be given a history. Use --to markdown", p.CLI().Name)
+		return nil, fmt.Errorf(`%s cannot be given a history. %s. "sa transfer SESSION --to markdown" `+
+			`writes all of it as a file`, p.CLI().Name, l.briefAdvice(to, "SESSION"))
 	}
-	return importer, nil
+	_, err = l.installed(to)
+	return importer, err
 }
 
 // digestOfStart digests a session as it stood after its first turns.
