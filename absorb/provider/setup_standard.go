@@ -65,6 +65,9 @@ func ParseStandardHook(payload []byte) (HookCall, error) {
 	if !fields.IsObject() || !gjson.ValidBytes(payload) {
 		return HookCall{}, errors.New("the hook's input is not a JSON object")
 	}
+	if fields.Get("cursor_version").Exists() { // Cursor runs Claude Code's hooks, with ids of its own
+		return HookCall{Throwaway: true}, nil
+	}
 	transcript := fields.Get("transcript_path")
 	call := HookCall{
 		Transcript: transcript.Str,
