@@ -9,7 +9,7 @@ import (
 )
 
 // Install copies the running program to ~/.local/bin and sets up the CLIs that
-// are on this machine, or all of them if none is yet. A step that fails is in
+// are on this machine, or those that Sources name. A step that fails is in
 // the Report, and does not stop the rest.
 func Install(lib *absorb.Library, options Options) (Report, error) {
 	j := newJob(lib, options)
@@ -27,6 +27,10 @@ func Install(lib *absorb.Library, options Options) (Report, error) {
 	j.importLegacyData()
 	j.report.ToDo = j.pathProblems()
 	wanted := j.wanted(clis)
+	if len(wanted) == 0 {
+		const fix = `Run "sa install" again once you have one, or name it, as in "sa install claude"`
+		j.report.ToDo = append(j.report.ToDo, j.problem(fix, "No agent that takes chat commands was found"))
+	}
 	for _, cli := range clis {
 		if slices.Contains(wanted, cli) {
 			j.install(cli)

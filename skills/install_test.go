@@ -151,10 +151,13 @@ func TestOnlyCLIsThatAreThereAreSetUp(t *testing.T) {
 func TestConfigFoldersFollowTheVariables(t *testing.T) {
 	h := newHome(t)
 	h.env.Vars = append(h.env.Vars, "CLAUDE_CONFIG_DIR=~/c/", "CODEX_HOME=~/x", "GEMINI_CLI_HOME=~/g",
-		"XDG_CONFIG_HOME=~/o")
+		"XDG_CONFIG_HOME=~/o", "CLINE_DIR=~/l")
+	for _, folder := range []string{"c", "x", "g/.gemini", "o/opencode", "l"} {
+		h.must(os.MkdirAll(h.path(folder), 0o700))
+	}
 	h.install(everything)
 	for _, name := range []string{"c/settings.json", "c/.claude.json", "x/skills/ack/SKILL.md",
-		"g/.gemini/commands/ack.toml", "o/opencode/opencode.json"} {
+		"g/.gemini/commands/ack.toml", "o/opencode/opencode.json", "l/data/settings/cline_mcp_settings.json"} {
 		h.holds(name, "session-absorb")
 	}
 }
@@ -260,7 +263,11 @@ func TestHookCommandsSurviveTheShell(t *testing.T) {
 func TestSkillsRunNothingAndAllowNothing(t *testing.T) {
 	h := newHome(t)
 	for _, p := range all.Providers(h.env) {
-		files := newJob(h.open(), Options{}).skillFiles(p.(provider.Installable))
+		cli, takesSkills := p.(provider.Installable)
+		if !takesSkills {
+			continue
+		}
+		files := newJob(h.open(), Options{}).skillFiles(cli)
 		for i, name := range chat.Skills() {
 			file := files[i]
 			if !strings.Contains(file.Path, name) ||

@@ -87,9 +87,9 @@ func (j *job) present(cli provider.Installable) bool {
 	return err == nil || exists(cli.ConfigDir())
 }
 
-// wanted returns those of clis to set up: the named or present ones, or all if none is present.
+// wanted returns those of clis to set up: the named ones, or else those that are present.
 func (j *job) wanted(clis []provider.Installable) []provider.Installable {
-	if len(j.Sources) > 0 || !slices.ContainsFunc(clis, j.present) {
+	if len(j.Sources) > 0 {
 		return clis
 	}
 	return slices.DeleteFunc(slices.Clone(clis), func(cli provider.Installable) bool { return !j.present(cli) })

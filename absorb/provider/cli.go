@@ -13,6 +13,8 @@ type CLI struct {
 	Source  session.Source
 	Name    string // "Claude Code"
 	Program string // "claude"
+	// TestedWith is the release that the real-CLI suite runs, or "" if it runs none.
+	TestedWith string
 	// Revision is raised when the reader's results change, which empties what is cached of them.
 	Revision int
 	// Emoji, Glyph and Color (of the 256 ANSI colours) are its cues in lists.

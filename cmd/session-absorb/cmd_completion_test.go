@@ -38,7 +38,7 @@ func TestCandidates(t *testing.T) {
 		"digest CART7 --budget 9 S":     "SHOP02 self",
 		"handoff --target-session C":    "CART7",
 		"handoff --target-c":            "--target-cli --target-cwd",
-		"list --source=c":               "claude codex",
+		"list --source=cl":              "claude cline",
 		"list --source = g":             "gemini",
 		"--sou":                         "--source",
 		"sync claude o":                 "opencode",

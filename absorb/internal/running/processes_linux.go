@@ -40,7 +40,8 @@ func processes(program string, wanted func(dir string) bool) (found []process, k
 		}
 		commandLine, _ := os.ReadFile("/proc/" + id + "/cmdline")
 		args := strings.Split(string(commandLine), "\x00")
-		isServer := len(args) > 1 && args[1] == "serve" // it outlives the terminals that it serves
+		// A server outlives the terminals that it serves.
+		isServer := len(args) > 1 && (args[1] == "serve" || strings.HasSuffix(args[1], "-daemon"))
 		if !isRunOf(program, args) || isServer {
 			continue
 		}

@@ -4,9 +4,13 @@ package all
 import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/provider/antigravity"
 	"session-absorb/absorb/provider/claude"
+	"session-absorb/absorb/provider/cline"
 	"session-absorb/absorb/provider/codex"
+	"session-absorb/absorb/provider/cursor"
 	"session-absorb/absorb/provider/gemini"
+	"session-absorb/absorb/provider/kiro"
 	"session-absorb/absorb/provider/opencode"
 )
 
@@ -17,5 +21,9 @@ func Providers(env host.Env) []provider.Provider {
 		codex.New(env),
 		gemini.New(env),
 		opencode.New(env),
+		cline.New(env),
+		cursor.New(env),
+		antigravity.New(env),
+		kiro.New(env),
 	)
 }

@@ -26,6 +26,7 @@ const (
 var CLI = provider.CLI{
 	Source: Source, Name: "Claude Code", Program: program, Revision: 3,
 	Emoji: "🟠", Glyph: "◆C", Color: 214, SkillPrefix: "/",
+	TestedWith: "2.1.358",
 
 	Home: provider.Dir{Var: configVar, Default: ".claude"},
 	Store: transcriptStore{provider.Files{

@@ -47,8 +47,9 @@ const (
 var cli = provider.CLI{
 	Source: Source, Name: "Codex", Program: program, Revision: 1,
 	Emoji: "🟢", Glyph: "◇X", Color: 51, SkillPrefix: "$",
-	Home:      provider.Dir{Var: homeVar, Default: ".codex"},
-	StoreVars: []string{stateVar},
+	TestedWith: "0.177.4",
+	Home:       provider.Dir{Var: homeVar, Default: ".codex"},
+	StoreVars:  []string{stateVar},
 	Tools: provider.Tools{
 		{
 			Name: "exec_command shell shell_command local_shell container.exec", Kind: session.CommandTool,

@@ -22,6 +22,7 @@ const program = "gemini"
 var cli = provider.CLI{
 	Source: Source, Name: "Gemini CLI", Program: program, Revision: 1,
 	Emoji: "🔵", Glyph: "✦G", Color: 69, SkillPrefix: "/",
+	TestedWith: "0.72.0",
 
 	Home:           provider.Dir{Var: "GEMINI_CLI_HOME", Below: ".gemini"},
 	Tools:          tools,

@@ -21,8 +21,15 @@ var _ interface {
 	provider.Forgetful
 } = (*Provider)(nil)
 
-// ConfigDir implements provider.Installable.
-func (p *Provider) ConfigDir() string { return p.Home }
+// ConfigDir implements provider.Installable. Antigravity keeps its files in Home too, which
+// then does not show that Gemini CLI has been run.
+func (p *Provider) ConfigDir() string {
+	shared := provider.Exists(filepath.Join(p.Home, "antigravity-cli"))
+	if sessions := filepath.Join(p.Home, "tmp"); shared && !provider.Exists(sessions) {
+		return sessions
+	}
+	return p.Home
+}
 
 // SkillFile implements provider.Installable, with a custom command that is only
 // text: a shell block would need approval each time, and fail in a headless run.

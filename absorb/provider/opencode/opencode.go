@@ -31,6 +31,7 @@ const program = "opencode"
 var cli = provider.CLI{
 	Source: Source, Name: "OpenCode", Program: program, Revision: 1,
 	Emoji: "🟣", Glyph: "▣O", Color: 141, SkillPrefix: "/",
+	TestedWith: "1.19.5 and 2.2.5",
 
 	Home:           provider.Dir{Var: "XDG_DATA_HOME", Default: ".local/share", Below: program},
 	StoreVars:      []string{"OPENCODE_DB", "OPENCODE_CONFIG_DIR"},
