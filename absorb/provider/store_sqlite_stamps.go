@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -12,28 +11,17 @@ import (
 	"session-absorb/absorb/host"
 )
 
-// An UPDATE need leave no trace but the text itself, so only a hash of a session's rows
-// shows it. After a write to the database every session is hashed again, with one
-// exception. While the CLI is at work in a large database, its own changes explain the
-// write. Then only the sessions that it changed are hashed, until it pauses or
-// maxUnverified has passed.
-const (
-	largeDatabase = 32 << 20
-	maxUnverified = 5 * time.Minute
-)
-
-// contentMemo is what hashing a database's sessions found.
+// contentMemo is what hashing a database's sessions found. An UPDATE need leave no trace but
+// the text itself, so after any write to the database every session is hashed again.
 type contentMemo struct {
-	// Database is the file's stamp when all its sessions were last hashed, at Verified.
+	// Database is the file's stamp before its sessions were hashed.
 	Database uint64
-	Verified time.Time
 	Sessions map[string]sessionContent
 }
 
 type sessionContent struct {
-	Listed uint64 // the session's stamp from List
-	Hash   uint64
-	Size   int64
+	Hash uint64
+	Size int64
 }
 
 // StampContent implements RowStore.
@@ -47,24 +35,17 @@ func (s SQLite) StampContent(b *Base, refs []Ref) error {
 
 func (s SQLite) stampDatabase(b *Base, path string, refs []Ref) error {
 	memo := b.Memo(path + s.List + s.Content)
+	stamp := databaseStamp(path)
 	var known contentMemo
-	if !memo.Load(&known) {
+	if stamp == unsettled || !memo.Load(&known) || known.Database != stamp {
 		known = contentMemo{}
 	}
-	next := contentMemo{known.Database, known.Verified, make(map[string]sessionContent, len(refs))}
-	stamp := databaseStamp(path)
-	unchanged := stamp == known.Database && stamp != unsettled
-	verifyAll := !unchanged && !known.explainsWrite(refs, b.Env.Now())
-	if verifyAll {
-		next.Database = stamp
-		next.Verified = b.Env.Now()
-	}
-
+	next := contentMemo{Database: stamp, Sessions: make(map[string]sessionContent, len(refs))}
 	hashed := 0
 	for i := range refs {
 		ref := &refs[i]
-		content := known.Sessions[ref.ID]
-		if verifyAll || content.Listed != ref.Stamp {
+		content, isKnown := known.Sessions[ref.ID]
+		if !isKnown {
 			var err error
 			if content, err = s.hash(b, *ref); err != nil {
 				return err
@@ -75,20 +56,10 @@ func (s SQLite) stampDatabase(b *Base, path string, refs []Ref) error {
 		ref.Size = content.Size
 		ref.Stamp = MixStamps(ref.Stamp, content.Hash)
 	}
-	if hashed > 0 {
+	if hashed > 0 && stamp != unsettled {
 		memo.Save(next)
 	}
 	return nil
-}
-
-// explainsWrite reports a large database in which the CLI has been at work.
-func (m contentMemo) explainsWrite(refs []Ref, now time.Time) bool {
-	var size int64
-	for _, content := range m.Sessions {
-		size += content.Size
-	}
-	moved := slices.ContainsFunc(refs, func(ref Ref) bool { return m.Sessions[ref.ID].Listed != ref.Stamp })
-	return moved && size > largeDatabase && now.Sub(m.Verified).Abs() < maxUnverified
 }
 
 func (s SQLite) hash(b *Base, ref Ref) (sessionContent, error) {
@@ -96,7 +67,7 @@ func (s SQLite) hash(b *Base, ref Ref) (sessionContent, error) {
 	if err != nil {
 		return sessionContent{}, err
 	}
-	content := sessionContent{Listed: ref.Stamp}
+	var content sessionContent
 	var row sql.RawBytes
 	err = db.Each(s.Content, []any{ref.ID}, []any{&row}, func() {
 		content.Hash = MixStamps(content.Hash, xxhash.Sum64(row))

@@ -99,13 +99,9 @@ func TestAnUpdateInPlaceChangesOnlyItsSession(t *testing.T) {
 	)
 }
 
-func TestALargeDatabaseIsHashedAgainOnceItsCLIPauses(t *testing.T) {
+func TestAnUpdateInALargeDatabaseIsNoticedWhileItsCLIWrites(t *testing.T) {
 	k := newKeyValues(t, 33<<20)
-	before := providertest.ScanContent(k.t, k.provider())
-	providertest.Equal(t, "while the CLI writes", k.changedBy(scrubA+extendB), "b")
-	if after := providertest.ScanContent(k.t, k.provider()); after[0] == before[0] {
-		t.Error("the update was not noticed by the next scan")
-	}
+	providertest.Equal(t, "changed sessions", k.changedBy(scrubA+extendB), "ab")
 }
 
 func TestAnUnchangedDatabaseIsNotQueried(t *testing.T) {
