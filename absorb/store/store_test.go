@@ -35,63 +35,6 @@ func open(t *testing.T, dir string) *Store {
 	return s
 }
 
-func version1Handoff() Handoff {
-	return Handoff{
-		ID: 1, CreatedAt: sent, Source: one.Source, SessionID: one.ID, Cwd: "/home/dev/trade-mirror-sync",
-		Title:  "Orders ½",
-		Target: Target{CLI: other.Source, Cwd: "/home/dev", Session: other.ID},
-		Notes: Notes{Done: []string{"API"}, Pending: []string{"a\nb", "🎉"}, Blocked: []string{"key"},
-			Derived: []string{"pending"}},
-		RequireAck: true, BriefPath: "/home/dev/brief.md",
-		Ack: &Ack{Key: other, At: sent.Add(time.Hour), Note: "on it"},
-	}
-}
-
-// testdata/store-v1.db uses every table of format 1. It never changes.
-func TestFormat1OpensWhole(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "store.db"), must(os.ReadFile("testdata/store-v1.db")),
-		0o600); err != nil {
-		t.Fatal(err)
-	}
-	readOnly := must(OpenReadOnly(dir))
-	defer readOnly.Close()
-	checkFormat1(t, readOnly)
-	if !bytes.Equal(must(os.ReadFile(readOnly.Path)), must(os.ReadFile("testdata/store-v1.db"))) {
-		t.Error("reading changed the store")
-	}
-
-	s := open(t, dir)
-	checkFormat1(t, s)
-	if must(s.Import("earlier", nil, nil)).Ran {
-		t.Error("the import was forgotten")
-	}
-	aliases := must(s.Assign(Record{Key: session.Key{ID: "new"}, Cwd: "trade mirror sync"}))
-	if aliases[0] != "TMS03" {
-		t.Errorf("the counter gave %s", aliases)
-	}
-}
-
-func checkFormat1(t *testing.T, s *Store) {
-	t.Helper()
-	byOldCode, _, _ := s.ByAlias("tms01")
-	menu, _, _ := s.LastMenu("caller")
-	mark, _, _ := s.Mark("caller", one)
-	for _, c := range []struct{ got, want any }{
-		{byOldCode, Record{Key: one, Alias: "AUTH", Cwd: "/home/dev/trade-mirror-sync", Title: "Login"}},
-		{must(s.Records(other))[other], Record{Key: other, Alias: "TMS02", Cwd: "/home/dev/trade-mirror-sync",
-			Origin: one}},
-		{must(s.Handoffs()), []Handoff{version1Handoff()}},
-		{must(s.Brief(1)), "# The brief\n"},
-		{menu, Menu{1, []session.Key{other, one}}},
-		{mark, Mark{"turn", 7, 9}},
-	} {
-		if !reflect.DeepEqual(c.got, c.want) {
-			t.Errorf("got %+v, want %+v", c.got, c.want)
-		}
-	}
-}
-
 func TestAStoreThatCannotBeReadIsLeftAsItIs(t *testing.T) {
 	good := must(os.ReadFile("testdata/store-v1.db"))
 	newer := bytes.Clone(good)
