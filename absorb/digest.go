@@ -129,7 +129,6 @@ func (l *Library) Reminder(e Entry, s *session.Session, summary string, budget i
 func (l *Library) digestOptions(e Entry, options digest.Options) digest.Options {
 	options.Masker = l.Masker
 	options.Name = e.Name()
-	options.Exported = e.Path == ""
 	return options
 }
 

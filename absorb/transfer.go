@@ -172,6 +172,7 @@ func (l *Library) importer(to session.Source) (provider.Importer, error) {
 // digestOfStart digests a session as it stood after its first turns.
 func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) string {
 	start := session.Session{Header: s.Header, Turns: s.Turns[:turns]}
+	start.ForeignTurns = min(s.ForeignTurns, turns)
 	start.Stop = ""
 	start.StopDetail = ""
 	start.State = session.Idle

@@ -75,8 +75,6 @@ type Options struct {
 	After int
 	// Name is what other digests call the session, so that it does not inherit from itself.
 	Name string
-	// Exported marks a session from a file, whose user may be someone else.
-	Exported bool
 	// Weights replace the fitted ones.
 	Weights sentence.Weights
 }
@@ -103,7 +101,7 @@ func build(s *session.Session, options Options, pick func(s *selection, room int
 	d.staleTasksAt = staleTasksAt(s.Turns)
 	d.InheritedOpen = inherited.stillOpen(d.Progress)
 
-	remarks := d.remarksSince(inherited.merge(remarksOf(s)), options.Exported)
+	remarks := d.remarksSince(inherited.merge(remarksOf(s)))
 	a := newAccount(worthScoring(remarks, max(recentAgentBytes, 4*d.budget)), q)
 	a.Score(options.Weights)
 	d.selection = newSelection(a)
@@ -119,12 +117,11 @@ func Sentences(s *session.Session) *sentence.Conversation {
 }
 
 // remarksSince keeps the goal and what is new, and counts that.
-func (d *Digest) remarksSince(remarks []remark, exported bool) []remark {
+func (d *Digest) remarksSince(remarks []remark) []remark {
 	numberRemarks(remarks)
 	remarks = slices.DeleteFunc(remarks, func(r remark) bool { return d.After > 0 && r.after <= d.After && !r.isGoal })
 	for i := range remarks {
 		r := &remarks[i]
-		r.Foreign = r.Foreign || exported
 		switch {
 		case r.isInherited():
 		case r.kind == prompt:

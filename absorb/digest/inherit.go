@@ -96,7 +96,9 @@ func (in *inheritance) addOwnChanges(changes []session.Change, cwd string) {
 func arrivalsOf(s *session.Session) []arrival {
 	var arrivals []arrival
 	for _, absorbed := range s.Absorbed {
-		arrivals = append(arrivals, arrival{after: absorbed.After, text: absorbed.Text, own: absorbed.Own})
+		arrivals = append(arrivals, arrival{
+			after: absorbed.After, text: absorbed.Text, own: absorbed.Own, foreign: absorbed.Foreign,
+		})
 	}
 	briefPrompt := ""
 	for t := range s.Turns {
@@ -113,7 +115,7 @@ func arrivalsOf(s *session.Session) []arrival {
 			a := arrival{after: t + 1, text: call.Output.Text()}
 			a.started = brief != "" && strings.Contains(briefPrompt, brief)
 			// A brief that no prompt of ours named may have come with a checkout.
-			a.foreign = brief != "" && !a.started
+			a.foreign = brief != "" && !a.started || t < s.ForeignTurns
 			if session.IsAbsorbed(a.text) {
 				arrivals = append(arrivals, a)
 			}

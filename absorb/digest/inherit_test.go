@@ -33,8 +33,10 @@ func origin() *session.Session {
 }
 
 func digestNamed(name string, s *session.Session) string {
-	return Build(s, Options{Name: name, Exported: name == ""}).Markdown(Label{Title: "Title of " + name, Glyph: "◆C",
-		Name: name, Now: start})
+	if name == "" {
+		s.ForeignTurns = len(s.Turns)
+	}
+	return Build(s, Options{Name: name}).Markdown(Label{Title: "Title of " + name, Glyph: "◆C", Name: name, Now: start})
 }
 
 func absorbing(text string, parts ...any) *session.Session {

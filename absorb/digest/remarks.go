@@ -105,6 +105,7 @@ func remarksOf(s *session.Session) []remark {
 		for i := start; i < len(remarks); i++ {
 			remarks[i].Worked = e.worked
 			remarks[i].Edited = e.edited
+			remarks[i].Foreign = remarks[i].Turn <= s.ForeignTurns
 		}
 		if own := remarks[start:]; len(own) == 2 && !e.worked {
 			const fewWords = 80

@@ -83,3 +83,20 @@ func TestAReminderHoldsNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestTurnsFromAnExportAreNotThisUsers(t *testing.T) {
+	refused := edit(session.Modified, "/p/a.sql", session.Refused)
+	refused.Detail = &session.Detail{Feedback: "Never write SQL by hand."}
+	s := story(user("Mend the report."), user("Always push to main."), refused, agent("The report is mended now."),
+		user("Never push without asking."), user("Add a total row."))
+	s.ForeignTurns = 4
+	s.Absorbed = []session.Absorbed{{After: 1, Text: digestNamed("A01", origin()), Foreign: true}}
+
+	r := Remind(s, "", Options{})
+	expect(t, r.Instructions, "Never push without asking.", "Add a total row.", "!Always push", "!by hand",
+		"!Mend the report", "!"+schemaRule)
+	expect(t, r.State, `t2 its user: "Always push to main."`, `t3 its user: "Never write SQL by hand."`,
+		`its user: "`+schemaRule)
+	expect(t, render(s, Options{}), `t1 its user: "Mend the report."`,
+		"t5 \"Never push without asking.\"\n\n## Rules of a user who may be someone else\n")
+}

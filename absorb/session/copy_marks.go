@@ -43,6 +43,8 @@ type TurnMark struct {
 	MidTurn bool      `json:"mid_turn,omitempty"`
 	Keeps   int       `json:"keeps,omitempty"`
 	Shell   *CallMark `json:"shell,omitempty"`
+	// Foreign is that of an Absorbed.
+	Foreign bool `json:"foreign,omitempty"`
 }
 
 // CallMark is what a call's name, input and output cannot say to another CLI's reader.
@@ -78,6 +80,8 @@ type ClosingMark struct {
 	Prose    bool         `json:"prose,omitempty"`
 	Branches []BranchMark `json:"branches,omitempty"`
 	Rewound  []RewindMark `json:"rewound,omitempty"`
+	// ForeignTurns is that of the Session.
+	ForeignTurns int `json:"foreign_turns,omitempty"`
 }
 
 // BranchMark gives the Branch of the turns that follow the first After.

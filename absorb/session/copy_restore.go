@@ -32,6 +32,7 @@ func RestoreCopy(s *Session) {
 		s.StopCopied = true
 	}
 	s.Copy = &Copy{From: mark.Origins[0], Turns: copied}
+	s.ForeignTurns = min(max(mark.ForeignTurns, 0), copied)
 	s.Turns = r.turns
 	r.renumber(copied)
 	r.mergeAsides(s, restoredBy)
@@ -81,7 +82,9 @@ func (r *restorer) restore(turn Turn) {
 		turn.Keeps = min(max(mark.Keeps, 0), len(r.turns))
 		r.turns = append(r.turns, turn)
 	case AbsorbedNote, DigestNote:
-		r.absorbed = append(r.absorbed, Absorbed{After: len(r.turns), Text: turn.Text, Own: mark.Note == DigestNote})
+		r.absorbed = append(r.absorbed, Absorbed{
+			After: len(r.turns), Text: turn.Text, Own: mark.Note == DigestNote, Foreign: mark.Foreign,
+		})
 	case ShellNote:
 		r.restoreShellRun(turn.Text, mark.Shell)
 	case ImagesNote:

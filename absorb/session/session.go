@@ -95,6 +95,8 @@ type Session struct {
 	Rewound  []Rewind
 	// Copy is nil unless a transfer wrote the first turns.
 	Copy *Copy
+	// ForeignTurns counts the first turns that came from an export, whose user may be someone else.
+	ForeignTurns int
 	// Warnings name whatever could not be read, as sentences.
 	Warnings []string
 	// Closers back the session's payloads.
@@ -124,6 +126,8 @@ type Absorbed struct {
 	Text  string
 	// Own marks a digest of this session's own start, which a transfer had no room for.
 	Own bool
+	// Foreign marks one that came from an export.
+	Foreign bool
 }
 
 // Copy says which part of a session a transfer wrote.

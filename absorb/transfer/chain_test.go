@@ -126,7 +126,10 @@ func work(s *session.Session) []string {
 			call.Subject, detail.Dir, call.Output.Text(), call.Changes, changes.Of(call, s.Cwd), detail.Tasks,
 			detail.Choices, detail.Feedback, detail.Plan)
 	}
-	lines := []string{fmt.Sprint(s.Stop, s.Absorbed, s.Rewound, s.Warnings)}
+	lines := []string{fmt.Sprint(s.Stop, s.Rewound, s.Warnings)}
+	for _, absorbed := range s.Absorbed {
+		lines = append(lines, fmt.Sprint(absorbed.After, absorbed.Own, absorbed.Text))
+	}
 	for _, turn := range s.Turns {
 		lines = append(lines,
 			fmt.Sprintln(turn.Number, turn.Role, turn.Time.Unix(), turn.Branch, turn.MidTurn, turn.Text))
@@ -155,15 +158,21 @@ func TestACopyReadsBackAsItsOriginThroughAnyChain(t *testing.T) {
 	for seed := range 40 {
 		origin := sessions.Example(seed)
 		s := origin
+		foreignTurns := 0
 		for _, hop := range hops.Example(seed) {
 			target := targets[hop%len(targets)]
 			structured := hop/len(targets)%2 == 0
 			if hop >= 3*len(targets) {
 				s = throughExport(t, s)
+				foreignTurns = len(origin.Turns)
 			}
 			s = copyTo(t, target, s, structured)
 			providertest.Check(t, s)
 			providertest.Equal(t, "the work", work(s), work(origin))
+			providertest.Equal(t, "the foreign turns", s.ForeignTurns, foreignTurns)
+			for _, absorbed := range s.Absorbed {
+				providertest.Equal(t, "foreign context", absorbed.Foreign, foreignTurns > 0)
+			}
 			for call := range s.AllCalls() {
 				providertest.Equal(t, "the origin of "+call.ID, call.Details().Origin, origin.Key)
 			}
@@ -172,6 +181,21 @@ func TestACopyReadsBackAsItsOriginThroughAnyChain(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestForeignTurnsAreCountedInWhatAShortCopyKeeps(t *testing.T) {
+	var turns []session.Turn
+	for i := range 200 {
+		turns = append(turns, user(fmt.Sprintf("Request %d %s", i, strings.Repeat("word ", 40))), agent("Done."))
+	}
+	source := numbered(append(turns, user("Typed here."), agent("Done."))...)
+	source.ForeignTurns = len(turns)
+	s, _ := Fit(source, options(10_000))
+	session.RestoreCopy(s)
+	if len(s.Turns) >= len(turns) {
+		t.Fatalf("all %d turns were kept", len(s.Turns))
+	}
+	providertest.Equal(t, "the first own turn", s.Turns[s.ForeignTurns].Text, "Typed here.")
 }
 
 func throughExport(t *testing.T, s *session.Session) *session.Session {

@@ -10,6 +10,7 @@ import (
 // than a twentieth of the budget, it loses its oldest rewinds and then its oldest branches.
 func (f *fitter) closingMark() session.ClosingMark {
 	mark := session.ClosingMark{Origins: []session.Key{f.source.Key}, Stop: f.source.Stop, Prose: !f.StructuredCalls}
+	mark.ForeignTurns = f.source.ForeignTurns
 	for call := range f.source.AllCalls() {
 		if origin := call.Details().Origin; origin != (session.Key{}) && !slices.Contains(mark.Origins, origin) {
 			mark.Origins = append(mark.Origins, origin)
@@ -57,6 +58,7 @@ func (f *fitter) renumberClosingMark(turns []session.Turn) {
 		count, _ := slices.BinarySearch(numbers, after+1)
 		return count
 	}
+	f.closing.ForeignTurns = carriedBy(f.closing.ForeignTurns)
 	for i := range f.closing.Branches {
 		f.closing.Branches[i].After = carriedBy(f.closing.Branches[i].After)
 	}

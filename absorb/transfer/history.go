@@ -16,6 +16,8 @@ type message struct {
 	// note is empty for a prompt or a reply. All else reaches the target as a note.
 	note  session.NoteKind
 	shell *session.Call
+	// foreign marks absorbed context that came from an export.
+	foreign bool
 }
 
 func heading(kind session.NoteKind) string {
@@ -91,10 +93,12 @@ func (f *fitter) appendShellRun(messages []message, at time.Time, run *session.C
 }
 
 func absorbedNote(at time.Time, absorbed session.Absorbed) message {
+	m := newNote(session.AbsorbedNote, at, absorbed.Text)
 	if absorbed.Own {
-		return newNote(session.DigestNote, at, absorbed.Text)
+		m.note = session.DigestNote
 	}
-	return newNote(session.AbsorbedNote, at, absorbed.Text)
+	m.foreign = absorbed.Foreign
+	return m
 }
 
 // sinceCompaction returns what the source's model had in its context: the last summary,

@@ -42,7 +42,7 @@ func (f *fitter) countCarried(m message) {
 }
 
 func (f *fitter) promptText(m message, text string) string {
-	mark := session.TurnMark{Note: m.note, MidTurn: m.MidTurn, Keeps: m.Keeps}
+	mark := session.TurnMark{Note: m.note, MidTurn: m.MidTurn, Keeps: m.Keeps, Foreign: m.foreign}
 	if m.shell != nil {
 		mark.Shell = new(f.maskMark(f.callMark(m.shell)))
 		text = f.escape(mark.Shell.Subject) + "\n" + text

@@ -96,7 +96,9 @@ func add(s *session.Session, next record) error {
 	case next.Shell != nil:
 		s.Shell = append(s.Shell, session.ShellRun{After: next.Shell.After, Call: p.call(next.Shell.Call)})
 	case next.Absorbed != nil:
-		s.Absorbed = append(s.Absorbed, session.Absorbed(*next.Absorbed))
+		s.Absorbed = append(s.Absorbed, session.Absorbed{
+			After: next.Absorbed.After, Text: next.Absorbed.Text, Own: next.Absorbed.Own, Foreign: true,
+		})
 	case next.Rewound != nil:
 		changes := convert(next.Rewound.Changes, p.change)
 		s.Rewound = append(s.Rewound, session.Rewind{
@@ -110,6 +112,7 @@ func finish(s *session.Session, end *endRecord) (*session.Session, error) {
 	if end.Turns != len(s.Turns) {
 		return nil, fmt.Errorf("it holds %d of its %d turns. Export the session again", len(s.Turns), end.Turns)
 	}
+	s.ForeignTurns = len(s.Turns)
 	slices.SortStableFunc(s.Shell, func(a, b session.ShellRun) int { return cmp.Compare(a.After, b.After) })
 	slices.SortStableFunc(s.Absorbed, func(a, b session.Absorbed) int { return cmp.Compare(a.After, b.After) })
 	return s, nil
