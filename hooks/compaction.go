@@ -20,13 +20,15 @@ const maxReminder = MaxReply - 3000
 
 // afterCompaction gives back what the summary that was just made may have dropped.
 func (h *hook) afterCompaction() (notice, error) {
-	return h.withOwnSession(func(e absorb.Entry, s *session.Session) notice { return h.reminder(e, s, "") })
+	return h.withOwnSession(func(e absorb.Entry, s *session.Session) notice {
+		return h.reminder(e, s, "", maxReminder)
+	})
 }
 
 // afterSilentCompaction does that with the next prompt, where no hook follows a compaction.
-func (h *hook) afterSilentCompaction() (notice, error) {
+func (h *hook) afterSilentCompaction(room int) (notice, error) {
 	compactor, isSilent := h.cli.(provider.SilentCompactor)
-	if !isSilent || !h.hasNewMark(compactor.CompactionMarks()) {
+	if !isSilent || h.isQuiet(compactions) || !h.hasNewMark(compactor.CompactionMarks()) {
 		return notice{}, nil
 	}
 	return h.withOwnSession(func(e absorb.Entry, s *session.Session) notice {
@@ -40,7 +42,7 @@ func (h *hook) afterSilentCompaction() (notice, error) {
 			return notice{}
 		}
 		h.state.Summary = summary.ID
-		return h.reminder(e, s, summary.Text)
+		return h.reminder(e, s, summary.Text, room)
 	})
 }
 
@@ -79,14 +81,15 @@ func (h *hook) withOwnSession(say func(absorb.Entry, *session.Session) notice) (
 	return n, s.Close()
 }
 
-func (h *hook) reminder(e absorb.Entry, s *session.Session, summary string) notice {
+// reminder fits in room bytes of a reply.
+func (h *hook) reminder(e absorb.Entry, s *session.Session, summary string, room int) notice {
 	// In some scripts a character takes three or four bytes.
 	for budget := digest.ReminderBudget; budget > digest.ReminderBudget/4; budget = budget * 2 / 3 {
 		reminder := h.lib.Reminder(e, s, summary, budget)
 		if reminder == (digest.Reminder{}) {
 			break
 		}
-		if text := reminderText(reminder); len(strconv.Quote(text)) <= maxReminder {
+		if text := reminderText(reminder); len(strconv.Quote(text)) <= room {
 			return notice{user: "Gave back to the model what the summary may have dropped.", model: text}
 		}
 	}

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
+	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 	"session-absorb/hooks/activity"
 	"session-absorb/hooks/chat"
@@ -33,19 +33,20 @@ func (h *hook) edit() (provider.HookReply, error) {
 		others = h.log.EditsOfOthers(h.key, recentlyActive)
 	}
 	var lines []string
-	var failure error
 	for _, file := range h.editedFiles() {
 		previous, _ := own.Last(file)
-		edit := activity.Edit{By: h.key, Tab: h.Tab, Time: h.lib.Env.Now(), Request: h.state.Request, Told: previous.Told}
-		if !edit.Told {
-			if theirs, found := h.lastForeignEdit(others, file); found {
-				lines = append(lines, h.describeEdit(file, theirs))
-				edit.Told = true
-			}
+		theirs, collides := h.lastForeignEdit(others, file, previous)
+		edit := activity.Edit{
+			By: h.key, Tab: h.Tab, Time: h.lib.Env.Now(), Request: h.state.Request, Told: previous.Told || collides,
 		}
-		failure = cmp.Or(failure, h.log.AddEdit(file, edit))
+		if err := h.log.AddEdit(file, edit); err != nil { // it would be told again with each edit
+			return collisionReply(lines), err
+		}
+		if collides {
+			lines = append(lines, h.describeEdit(file, theirs))
+		}
 	}
-	return collisionReply(lines), failure
+	return collisionReply(lines), nil
 }
 
 func (h *hook) editedFiles() []string {
@@ -57,37 +58,58 @@ func (h *hook) editedFiles() []string {
 	return slices.Compact(files)
 }
 
-// lastForeignEdit returns the newest edit of a file by another thread.
-func (h *hook) lastForeignEdit(others []activity.Edits, file string) (last activity.Edit, found bool) {
+// lastForeignEdit returns the newest uncommitted edit of a file that is news to this session.
+// Those before its own previous edit were judged then.
+func (h *hook) lastForeignEdit(
+	others []activity.Edits, file string, previous activity.Edit,
+) (last activity.Edit, found bool) {
+	if previous.Told {
+		return last, false
+	}
 	for _, other := range others {
 		edit, hasEdited := other.Last(file)
-		isRecent := h.lib.Env.Now().Sub(edit.Time) < recentEdit
-		if hasEdited && isRecent && edit.Time.After(last.Time) && !h.carriesOn(edit) {
+		isRecent := h.lib.Env.Now().Sub(edit.Time) < recentEdit && edit.Time.After(previous.Time)
+		if hasEdited && isRecent && edit.Time.After(last.Time) && !h.knowsOf(edit) {
 			last = edit
 			found = true
 		}
 	}
-	return last, found
+	return last, found && !h.lib.Catalog.IsCommittedSince(file, last.Time)
 }
 
-// carriesOn reports an edit that was made in this tab, or in this thread before the work
-// came here. A session that edits after its work has left it is a thread of its own.
-func (h *hook) carriesOn(edit activity.Edit) bool {
+// knowsOf reports an edit that was made in this tab, or whose work has come to this session.
+// A session that edits after its work has left it is a thread of its own.
+func (h *hook) knowsOf(edit activity.Edit) bool {
 	if h.Tab != "" && edit.Tab == h.Tab && edit.By.Source == h.key.Source {
 		return true
 	}
 	isEarlier := h.state.StartedAt.IsZero() || edit.Time.Before(h.state.StartedAt)
-	return isEarlier && slices.Contains(h.lib.Catalog.Thread(h.key), edit.By)
+	if isEarlier && (slices.Contains(h.lib.Catalog.Thread(h.key), edit.By) || h.isForkOf(edit.By)) {
+		return true
+	}
+	data, err := h.lib.Catalog.Store()
+	if err != nil {
+		return false
+	}
+	viewer := h.lib.Catalog.Viewer()
+	mark, hasAbsorbed, _ := data.Mark(viewer, edit.By)
+	if hasAbsorbed && (isEarlier || edit.Time.UnixMilli() <= mark.Time) {
+		return true
+	}
+	hasReadHandoff, _ := data.HasReadHandoff(viewer, edit.By, edit.Time)
+	return hasReadHandoff
+}
+
+func (h *hook) isForkOf(parent session.Key) bool {
+	own, found := h.headerOf(h.state)
+	return found && own.ParentID == parent.ID
 }
 
 func (h *hook) describeEdit(file string, edit activity.Edit) string {
 	_, description := h.nameOf(edit.By)
 	shown := h.lib.Line(h.lib.Catalog.Project(h.lib.Env.Dir).Relative(file), 200)
-	line := fmt.Sprintf("%s was also changed by %s, %s", shown, description, termtext.Age(edit.Time, h.lib.Env.Now()))
-	if edit.Request != "" {
-		line += `, for "` + edit.Request + `"`
-	}
-	return line
+	age := termtext.Age(edit.Time, h.lib.Env.Now())
+	return fmt.Sprintf("%s was also changed by %s, %s%s", shown, description, age, h.purposeOf(edit))
 }
 
 func collisionReply(lines []string) provider.HookReply {

@@ -16,6 +16,13 @@ type notice struct {
 	user, model string
 }
 
+func (n notice) plus(next notice) notice {
+	return notice{
+		user:  strings.TrimSpace(n.user + "\n" + next.user),
+		model: strings.TrimSpace(n.model + "\n" + next.model),
+	}
+}
+
 // A noticeSource returns the zero notice when it has nothing to say.
 type noticeSource func() (notice, error)
 
@@ -25,8 +32,7 @@ func join(sources ...noticeSource) (notice, error) {
 	var failures error
 	for _, source := range sources {
 		n, err := source()
-		all.user = strings.TrimSpace(all.user + "\n" + n.user)
-		all.model = strings.TrimSpace(all.model + "\n" + n.model)
+		all = all.plus(n)
 		// A store that cannot be opened fails every source with the same error.
 		if err != nil && (failures == nil || !strings.Contains(failures.Error(), err.Error())) {
 			failures = errors.Join(failures, err)

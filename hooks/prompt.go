@@ -5,16 +5,7 @@ import (
 	"errors"
 
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/termtext"
 	"session-absorb/hooks/chat"
-)
-
-const (
-	maxRequest = 140 // characters
-	// maskedPrompt is far more than that, so that no secret is cut before it is masked.
-	maskedPrompt = 2000
-	// A prompt shorter than this many bytes, such as "go on", carries on the request before it.
-	briefPrompt = 16
 )
 
 // prompt answers a chat command, or gives the notices that are due. Either way it
@@ -29,20 +20,24 @@ func (h *hook) prompt(ctx context.Context, run chat.Runner) (provider.HookReply,
 			reply, err := h.replyWithTitle(
 				h.emptiedStore,
 				h.newSwitch,
-				h.unlessQuiet(handoffs, h.newHandoffs),
 				h.unlessQuiet(handoffs, h.ownExpiredHandoffs),
 				h.unlessQuiet(usage, h.nearLimit),
-				h.owedGreeting,
-				h.unlessQuiet(compactions, h.afterSilentCompaction),
+				h.sinceLastPrompt,
 			)
 			return reply, errors.Join(err, h.lib.Catalog.RecordBrief(h.key, h.Prompt))
 		})
 	}
-	if skill == "inbox" {
-		_, _ = h.catchUpOnHandoffs() // the command reports a store that cannot be read
-	}
 	answer := chat.New(h.lib, run, roomForOutput).Type(ctx, skill, text)
-	reply, err := withTimeout(promptTimeout, func() (provider.HookReply, error) { return h.replyWithTitle() })
+	reply, err := withTimeout(promptTimeout, func() (provider.HookReply, error) {
+		switch {
+		case skill == "inbox":
+			_, _ = h.catchUpOnHandoffs() // the command reports a store that cannot be read
+		case skill == "absorb" && answer.Code == 0:
+			h.takeUpIfAsked(text)
+		}
+		reply, err := h.replyWithTitle()
+		return reply, errors.Join(err, h.recordPrompt())
+	})
 	return h.withAnswer(reply, answer), err
 }
 
@@ -50,15 +45,28 @@ func (h *hook) replyWithTitle(sources ...noticeSource) (provider.HookReply, erro
 	reply, noticeErr := gather(sources...)
 	title, titleErr := h.retitle()
 	reply.Title = title
-	return reply, errors.Join(noticeErr, titleErr, h.recordPrompt())
+	return reply, errors.Join(noticeErr, titleErr)
+}
+
+// sinceLastPrompt gives the notices that the session's state keeps from being said twice.
+// If that cannot be saved they are dropped, or else every prompt would get them.
+func (h *hook) sinceLastPrompt() (notice, error) {
+	news, newsErr := h.unlessQuiet(handoffs, h.newHandoffs)()
+	if h.state.OwesGreeting { // it names every waiting handoff to the model
+		news.model = ""
+	}
+	greeting, greetingErr := h.owedGreeting()
+	news = news.plus(greeting)
+	reminder, reminderErr := h.afterSilentCompaction(maxReminder - len(news.user) - len(news.model))
+	if err := h.recordPrompt(); err != nil {
+		return notice{}, err
+	}
+	return news.plus(reminder), errors.Join(newsErr, greetingErr, reminderErr)
 }
 
 // recordPrompt notes where the session works and on what, for other sessions' hooks.
 func (h *hook) recordPrompt() error {
-	request := h.lib.Line(termtext.Clip(h.Prompt, maskedPrompt), maxRequest)
-	if len(request) >= briefPrompt || h.state.Request == "" {
-		h.state.Request = request
-	}
+	h.state.Request = h.request()
 	h.state.Project = h.project()
 	h.state.Transcript = h.Transcript
 	return h.log.Save(h.state)

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -17,7 +18,7 @@ func (h *hook) sessionStart() (provider.HookReply, error) {
 	}
 	reply.Title = h.forkTitle()
 	h.log.Prune()
-	h.state.StartedAt = h.lib.Env.Now()
+	h.state.StartedAt = cmp.Or(h.state.StartedAt, h.lib.Env.Now())
 	h.state.OwesGreeting = h.StartIsMute
 	return reply, errors.Join(h.log.Save(h.state), h.recordTab())
 }

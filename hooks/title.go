@@ -12,6 +12,7 @@ import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
+	"session-absorb/hooks/activity"
 )
 
 // A CLI names a session after one of its first prompts or, as in a headless run,
@@ -25,10 +26,11 @@ const (
 // titleMemo lets most prompts end without reading the transcript.
 type titleMemo struct {
 	Tagged  bool
-	Renamed bool   // by "init", since the last look
-	Prompts int    // counted until it is tagged
-	Shown   string // the title that the CLI tells hooks
-	Known   string // the title that the library had
+	Renamed bool // by "init", since the last look
+	Prompts int  // counted until it is tagged
+	// Titles are kept as hashes, so that none outlives its session.
+	Shown uint64 `json:"ShownHash"` // the title that the CLI tells hooks
+	Known uint64 `json:"KnownHash"` // the title that the library had
 }
 
 func memoPath(env host.Env, key session.Key) string {
@@ -65,7 +67,7 @@ func (h *hook) retitle() (title string, err error) {
 		return "", nil
 	}
 	memo := readMemo(h.lib.Env, h.key)
-	changed := memo.Renamed || memo.Shown != h.Title
+	changed := memo.Renamed || memo.Shown != activity.Hash(h.Title)
 	if !changed && (memo.Tagged || memo.Prompts >= lastPrompt) {
 		return "", nil
 	}
@@ -91,13 +93,17 @@ func (h *hook) tag(memo *titleMemo) (title string, err error) {
 		return "", err
 	}
 	last := *memo
-	*memo = titleMemo{Tagged: e.Named || h.Title != "", Prompts: last.Prompts, Shown: h.Title, Known: e.Title}
+	*memo = titleMemo{
+		Tagged: e.Named || h.Title != "", Prompts: last.Prompts,
+		Shown: activity.Hash(h.Title), Known: activity.Hash(e.Title),
+	}
 	switch {
 	case !memo.Tagged:
 	case h.TakesTitle:
-		memo.Shown = h.taggedTitle(e, last)
-		if memo.Shown != h.Title {
-			return memo.Shown, nil
+		tagged := h.taggedTitle(e, last)
+		memo.Shown = activity.Hash(tagged)
+		if tagged != h.Title {
+			return tagged, nil
 		}
 	case !e.Tagged:
 		h.lib.RetitleLater(h.key, "")
@@ -113,7 +119,7 @@ func (h *hook) taggedTitle(e absorb.Entry, memo titleMemo) string {
 	case owner.ID != "" && owner != h.key && !e.HasPrompt:
 		// A cleared session keeps the title of other work, and is given no new one.
 		e.Title = h.lib.Line(session.TitleFrom(h.lib.Clean(h.Prompt)), catalog.MaxTitle)
-	case shown != "" && (!e.Named || e.Title == memo.Known):
+	case shown != "" && (!e.Named || activity.Hash(e.Title) == memo.Known):
 		e.Title = h.lib.Line(shown, catalog.MaxTitle)
 	}
 	return e.TaggedTitle()

@@ -68,3 +68,11 @@ func (s *Store) ExpiredUnread(sender session.Key, folder string, now time.Time) 
 		AND NOT EXISTS (SELECT 1 FROM handoff_reads WHERE handoff = id AND viewer != source || ':' || session_id)
 		ORDER BY id DESC`, sender.ID, folder, now.UnixMilli())
 }
+
+// HasReadHandoff reports whether a viewer has read a handoff that sender saved at a time or later.
+func (s *Store) HasReadHandoff(viewer string, sender session.Key, since time.Time) (bool, error) {
+	const statement = `SELECT 1 FROM handoff_reads CROSS JOIN handoffs ON id = handoff
+		WHERE viewer = ? AND source = ? AND session_id = ? AND created_at >= ? LIMIT 1`
+	_, found, err := first(query(s, scanValue[int], statement, viewer, sender.Source, sender.ID, since.UnixMilli()))
+	return found, err
+}

@@ -2,8 +2,9 @@
 // works, on what request, and which files it changed. With that, a hook learns of other
 // sessions at a cost that grows neither with the store nor with their transcripts.
 //
-// It lies in the cache, and losing it loses only notices. Each session writes files of its
-// own, so there is no lock, and one that cannot be parsed counts as empty.
+// It lies in the cache, and losing it loses only notices. It holds no words of any session,
+// which would outlive their transcript. Each session writes files of its own, so there is
+// no lock, and one that cannot be parsed counts as empty.
 package activity
 
 import (
@@ -16,6 +17,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/session"
@@ -50,8 +53,9 @@ func In(env host.Env) Log {
 type Session struct {
 	Key       session.Key
 	StartedAt time.Time
-	// Project, Transcript and Request are as of the last prompt. Request is one masked line.
-	Project, Transcript, Request string
+	// Project, Transcript and Request are as of the last prompt.
+	Project, Transcript string
+	Request             Request
 
 	// OwesGreeting is set until the model has been told what the user was at the start.
 	OwesGreeting bool
@@ -61,6 +65,22 @@ type Session struct {
 	Searched int64
 	// Summary is the id of the turn after which it was last reminded.
 	Summary string
+}
+
+// Request says where to find a prompt in its session's transcript.
+type Request struct {
+	Hash uint64
+	// Offset is the size that the transcript had when the prompt was typed.
+	Offset int64
+}
+
+// Hash stands in for a text that only needs to be recognised. That of a blank one is 0.
+func Hash(text string) uint64 {
+	text = strings.TrimSpace(text)
+	if text == "" {
+		return 0
+	}
+	return xxhash.Sum64String(text)
 }
 
 // pathOf is without a suffix.

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"session-absorb/absorb/session"
 )
 
@@ -22,7 +20,7 @@ type Edit struct {
 	By      session.Key
 	Tab     string `json:",omitempty"`
 	Time    time.Time
-	Request string
+	Request Request
 	// Told is set once By has been told that another session changed the file too.
 	Told bool `json:",omitempty"`
 }
@@ -30,7 +28,7 @@ type Edit struct {
 // Edits are the lines of one session.
 type Edits []byte
 
-func linePrefix(file string) []byte { return fmt.Appendf(nil, "\n%016x ", xxhash.Sum64String(file)) }
+func linePrefix(file string) []byte { return fmt.Appendf(nil, "\n%016x ", Hash(file)) }
 
 // AddEdit notes a change to a file. Appending lets parallel tool calls do so at once.
 func (l Log) AddEdit(file string, edit Edit) error {

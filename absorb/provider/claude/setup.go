@@ -64,7 +64,7 @@ func (p *Provider) Retention() provider.Retention {
 	}
 	retention := provider.Retention{IsChosen: settings.Days != nil, Path: path, Pointer: "/cleanupPeriodDays", Keep: century}
 	if days < century {
-		retention.MaxAge = time.Duration(days) * 24 * time.Hour
+		retention.MaxAge = time.Duration(max(days, 1)) * 24 * time.Hour
 	}
 	return retention
 }
