@@ -198,7 +198,8 @@ func (a *app) transferSummary(done absorb.Transferred) string {
 	var summary string
 	switch {
 	case done.DryRun:
-		summary = fmt.Sprintf("Dry run: %s was written to %s only.\n", from, term.Path(done.Path))
+		summary = fmt.Sprintf("Dry run: the copy of %s for %s was written to %s only.\n",
+			from, cmp.Or(a.lib.CLI(done.Source).Name, string(done.Source)), term.Path(done.Path))
 	case done.Source == absorb.Markdown:
 		summary = fmt.Sprintf("Wrote %s to %s.\n", from, term.Path(done.Path))
 	default:

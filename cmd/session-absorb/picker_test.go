@@ -21,10 +21,18 @@ type pane struct {
 	env  []string
 }
 
+// openPane runs a command that shows the picker.
 func openPane(t *testing.T, command string) *pane {
+	p := openShell(t)
+	p.press(command, "Enter")
+	p.see(`▌ ◆C TALL02 +Fix duplicate`)
+	return p
+}
+
+func openShell(t *testing.T) *pane {
 	tmux, err := exec.LookPath("tmux")
 	if err != nil {
-		t.Skip("the picker's tests need tmux")
+		t.Skip("tests at a terminal need tmux")
 	}
 	t.Parallel()
 	home, err := os.MkdirTemp("", "sa") // short enough for a socket's name
@@ -45,8 +53,6 @@ func openPane(t *testing.T, command string) *pane {
 	}
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", sample.Project(home), "sh", "-i")
 	p.see(`^\$`) // keys typed before the prompt would put it in front of the output
-	p.press(command, "Enter")
-	p.see(`▌ ◆C TALL02 +Fix duplicate`)
 	return p
 }
 

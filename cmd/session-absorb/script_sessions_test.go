@@ -48,6 +48,12 @@ func init() {
 		at := scriptTime(ts, args[1])
 		ts.Check(os.Chtimes(scriptTranscript(ts, args[0]), at, at))
 	}
+	// clock NAME AGE sets $NAME to a time as transcripts write it, and $NAME_UNIX to its seconds.
+	scriptCommands["clock"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		at := scriptTime(ts, args[1])
+		ts.Setenv(args[0], at.Format(time.RFC3339Nano))
+		ts.Setenv(args[0]+"_UNIX", fmt.Sprint(at.Unix()))
+	}
 	// setenv NAME sets a variable to the last command's output.
 	scriptCommands["setenv"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
