@@ -132,7 +132,7 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read so
 	}
 	scratch := ""
 	if l.DryRun() {
-		if scratch, err = os.MkdirTemp(l.Env.Get("TMPDIR"), "session-absorb-"); err != nil {
+		if scratch, err = l.Env.MakeTempDir(); err != nil {
 			return Transferred{}, err
 		}
 	}

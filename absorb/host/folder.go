@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 )
 
 // RequireFolder fails unless path is a folder.
@@ -25,6 +26,11 @@ func RequireFolder(path string) error {
 func IsGone(path string) bool {
 	_, err := os.Stat(path)
 	return errors.Is(err, fs.ErrNotExist)
+}
+
+// OpenWithoutWaiting is os.Open, except that it does not wait for a writer if path is a FIFO.
+func OpenWithoutWaiting(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 // CanWriteIn reports whether a file can be made in a folder. It tries, since a

@@ -109,6 +109,9 @@ func (e Env) CacheDir() string {
 // TempDir is the folder for temporary files.
 func (e Env) TempDir() string { return cmp.Or(e.Get("TMPDIR"), os.TempDir()) }
 
+// MakeTempDir makes a new private folder in TempDir.
+func (e Env) MakeTempDir() (string, error) { return os.MkdirTemp(e.TempDir(), "session-absorb-") }
+
 // Abs resolves a path as the user typed it, against Dir and with a leading ~.
 func (e Env) Abs(path string) string {
 	switch {

@@ -25,7 +25,7 @@ var errNotStarted = errors.New("it did not run the command that it was given")
 
 // open asks the terminal for a window, and waits until the plan has started there.
 func (t terminal) open(ctx context.Context, env host.Env, p Plan) (where string, err error) {
-	folder, err := os.MkdirTemp(env.Get("TMPDIR"), "session-absorb-")
+	folder, err := env.MakeTempDir()
 	if err != nil {
 		return "", err
 	}

@@ -29,10 +29,7 @@ func New(cli *CLI, env host.Env) *Base {
 // Register lets each provider understand the others' tools, since the calls in a
 // transferred copy keep the names that they had in their origin.
 func Register(providers ...Provider) []Provider {
-	tables := make([]Tools, len(providers))
-	for i, p := range providers {
-		tables[i] = p.CLI().Tools
-	}
+	tables := Registry(providers).toolTables()
 	for _, p := range providers {
 		if b, ok := p.(interface{ learnTools([]Tools) }); ok {
 			b.learnTools(tables)

@@ -6,20 +6,14 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 )
 
-const patchStart = "*** Begin Patch"
-
 // Diff returns the diff that an edit tool's JSON input asks for, or "" if it holds none.
 // Each line starts with "+", "-" or " ", or with "@" if it heads a part. There are no line
 // numbers, which few inputs give. It tries every CLI's tool of that name, since a
 // transferred session holds the calls of another.
 func (r Registry) Diff(tool, input string) string {
 	value := ParseValue(input)
-	tables := make([]Tools, len(r))
-	for i, p := range r {
-		tables[i] = p.CLI().Tools
-	}
 	var out strings.Builder
-	for _, t := range toolsNamed(tables, tool) {
+	for _, t := range toolsNamed(r.toolTables(), tool) {
 		for edit := range value.First(t.Edits).Items() {
 			writeReplacement(&out, edit.First(t.Old).Text(), edit.First(t.New).Text())
 		}
@@ -30,18 +24,6 @@ func (r Registry) Diff(tool, input string) string {
 	}
 	writePatch(&out, patchIn(value))
 	return out.String()
-}
-
-// patchIn finds a patch in any field, since one may also be handed to a shell or a script.
-func patchIn(input Value) string {
-	for _, field := range input.Fields() {
-		for item := range field.Items() {
-			if text := item.Text(); strings.Contains(text, patchStart) {
-				return text
-			}
-		}
-	}
-	return ""
 }
 
 func writeReplacement(out *strings.Builder, before, after string) {
@@ -61,28 +43,4 @@ func wholeLines(text string) []byte {
 		return nil
 	}
 	return []byte(strings.TrimSuffix(text, "\n") + "\n")
-}
-
-// writePatch reads the "*** Begin Patch" format of Codex and OpenCode.
-func writePatch(out *strings.Builder, text string) {
-	_, body, _ := strings.Cut(text, patchStart)
-	headed := false
-	for line := range strings.Lines(strings.TrimLeft(body, "\r\n")) {
-		line = strings.TrimRight(line, "\r\n")
-		heading, isHeading := strings.CutPrefix(line, "*** ")
-		switch {
-		case heading == "End Patch" && isHeading:
-			return
-		case heading == "End of File" && isHeading, strings.HasPrefix(line, `\`), line == "@@" && headed:
-		case isHeading:
-			out.WriteString("@" + heading + "\n")
-		case strings.HasPrefix(line, "@@"):
-			out.WriteString("@" + strings.Trim(line, "@ ") + "\n")
-		case line != "" && strings.IndexByte("+- ", line[0]) >= 0:
-			out.WriteString(line + "\n")
-		default:
-			out.WriteString(" " + line + "\n")
-		}
-		headed = isHeading
-	}
 }

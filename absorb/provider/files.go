@@ -9,6 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/internal/jsonl"
 )
 
@@ -32,6 +33,18 @@ func ParseSettings(text []byte, settings any) error {
 		return err
 	}
 	return json.Unmarshal(text, settings)
+}
+
+// ReadStart returns up to size bytes from the start of a file, as they are stored.
+func ReadStart(path string, size int) ([]byte, error) {
+	file, err := host.OpenWithoutWaiting(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	start := make([]byte, size)
+	n, _ := file.ReadAt(start, 0) // a short file is no fault, and ReadAt takes nothing out of a pipe
+	return start[:n], nil
 }
 
 // Exists reports whether path leads to a file or folder.

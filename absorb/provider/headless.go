@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -62,7 +61,7 @@ func InFolder(env host.Env, dir, storeVariable string) host.Env {
 		env = env.With(storeVariable + "=" + env.Abs(store))
 	}
 	env.Dir = dir
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if host.RequireFolder(dir) != nil {
 		env.Dir = env.Home
 	}
 	return env

@@ -7,8 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"session-absorb/absorb/atomicfile"
+
 	"github.com/cespare/xxhash/v2"
-	"github.com/natefinch/atomic"
 )
 
 // A Memo is a file in the cache that saves a scan from working out its stamps again. It
@@ -30,7 +31,7 @@ func (m Memo) Load(value any) bool {
 // Save may fail: the next scan then does the work again.
 func (m Memo) Save(value any) {
 	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(value) == nil && os.MkdirAll(filepath.Dir(string(m)), 0o700) == nil {
-		_ = atomic.WriteFile(string(m), &data)
+	if gob.NewEncoder(&data).Encode(value) == nil {
+		_ = atomicfile.Write(string(m), data.Bytes(), 0o600)
 	}
 }

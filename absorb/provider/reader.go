@@ -62,7 +62,7 @@ func (r *Reader) finish() (*session.Session, error) {
 	}
 	s := r.Finish()
 	if !r.HeaderOnly {
-		r.Base.DescribeForeignCalls(s)
+		r.Base.describeForeignCalls(s)
 	}
 	return s, nil
 }

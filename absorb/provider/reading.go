@@ -65,25 +65,20 @@ func AppendTask(tasks []session.Task, text, status string) []session.Task {
 	return tasks
 }
 
-// PatchChanges lists the files that a "*** Begin Patch" text sets out to change,
-// by the paths that it gives.
-func PatchChanges(patch string) (changes []session.Change) {
-	for line := range strings.Lines(patch) {
-		if !strings.HasPrefix(line, "*** ") {
-			continue
-		}
-		verb, path, _ := strings.Cut(line, ": ")
-		path = strings.Clone(strings.TrimSpace(path)) // lets the patch be freed
-		switch last := len(changes) - 1; {
-		case verb == "*** Add File":
-			changes = append(changes, session.Change{Path: path, Operation: session.Added})
-		case verb == "*** Update File":
-			changes = append(changes, session.Change{Path: path, Operation: session.Modified})
-		case verb == "*** Delete File":
-			changes = append(changes, session.Change{Path: path, Operation: session.Deleted})
-		case verb == "*** Move to" && last >= 0:
-			changes[last] = session.Change{Path: path, Operation: session.Renamed, From: changes[last].Path}
-		}
+const base64Separator = ";base64,"
+
+// DataURLType returns the media type of a "data:" URL in base64, of which the start is enough.
+func DataURLType(url string) (mediaType string, found bool) {
+	head, _, isBase64 := strings.Cut(url, base64Separator)
+	mediaType, isData := strings.CutPrefix(head, "data:")
+	if !isBase64 || !isData {
+		return "", false
 	}
-	return changes
+	return strings.Clone(mediaType), true // lets the URL be freed
+}
+
+// DecodeDataURL returns the base64 of a "data:" URL in a JSON string. It suits Value.PayloadOf.
+func DecodeDataURL(json []byte) string {
+	_, data, _ := strings.Cut(jsonl.Text(json), base64Separator)
+	return data
 }

@@ -68,3 +68,11 @@ func (r Registry) SessionVars() []string {
 	}
 	return names
 }
+
+func (r Registry) toolTables() []Tools {
+	tables := make([]Tools, len(r))
+	for i, p := range r {
+		tables[i] = p.CLI().Tools
+	}
+	return tables
+}

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"session-absorb/absorb/generated"
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 
@@ -137,11 +137,7 @@ func EncodeStandardReply(name string, reply HookReply) []byte {
 	if reply.Context != "" || reply.Title != "" {
 		fields.Output = standardOutput{Event: name, Context: reply.Context, Title: reply.Title}
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(fields) // it holds only strings
-	return text.Bytes()
+	return []byte(jsonl.Encode(fields) + "\n")
 }
 
 // StandardHooks are the events as Claude Code and Codex name them, with timeouts in seconds.

@@ -70,11 +70,11 @@ func (s SQLite) list(b *Base, path, id string) ([]Ref, error) {
 	}
 	memo := b.Memo(path + s.List)
 	stamp := databaseStamp(path)
-	if memo.Load(&kept) && kept.Database == stamp && stamp != unsettled {
+	if memo.Load(&kept) && kept.Database == stamp && stamp != tooRecent {
 		return kept.Refs, nil
 	}
 	refs, err := s.query(b, path, "")
-	if err == nil && stamp != unsettled {
+	if err == nil && stamp != tooRecent {
 		kept.Database = stamp
 		kept.Refs = refs
 		memo.Save(kept)

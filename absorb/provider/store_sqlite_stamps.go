@@ -37,7 +37,7 @@ func (s SQLite) stampDatabase(b *Base, path string, refs []Ref) error {
 	memo := b.Memo(path + s.List + s.Content)
 	stamp := databaseStamp(path)
 	var known contentMemo
-	if stamp == unsettled || !memo.Load(&known) || known.Database != stamp {
+	if stamp == tooRecent || !memo.Load(&known) || known.Database != stamp {
 		known = contentMemo{}
 	}
 	next := contentMemo{Database: stamp, Sessions: make(map[string]sessionContent, len(refs))}
@@ -56,7 +56,7 @@ func (s SQLite) stampDatabase(b *Base, path string, refs []Ref) error {
 		ref.Size = content.Size
 		ref.Stamp = MixStamps(ref.Stamp, content.Hash)
 	}
-	if hashed > 0 && stamp != unsettled {
+	if hashed > 0 && stamp != tooRecent {
 		memo.Save(next)
 	}
 	return nil
@@ -76,23 +76,23 @@ func (s SQLite) hash(b *Base, ref Ref) (sessionContent, error) {
 	return content, err
 }
 
-// unsettled is the stamp of a database that was written so lately that a further write
+// tooRecent is the stamp of a database that was written so lately that a further write
 // might get the same time.
-const unsettled = 0
+const tooRecent = 0
 
 func databaseStamp(path string) uint64 {
 	const tick = 2 * time.Second // of the coarsest file systems
 	path = host.Real(path)       // SQLite keeps its log beside the file, not beside a link to it
 	main, err := os.Stat(path)
 	if err != nil || time.Since(main.ModTime()).Abs() < tick {
-		return unsettled
+		return tooRecent
 	}
 	log, err := os.Stat(path + "-wal")
 	if err != nil || log.Size() == 0 { // a reader makes an empty one
 		return FileStamp(main)
 	}
 	if time.Since(log.ModTime()).Abs() < tick {
-		return unsettled
+		return tooRecent
 	}
 	// Not the log's change time: SQLite moves that when it only reads, if it runs as root.
 	return MixStamps(FileStamp(main), uint64(log.Size()), uint64(log.ModTime().UnixNano()))

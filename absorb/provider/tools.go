@@ -101,9 +101,9 @@ func (t Tool) fits(input Value) bool {
 	return input.First(t.Subject + " " + t.Patch + " " + t.Tasks).Exists()
 }
 
-// DescribeForeignCalls describes the calls that the CLI's own reader did not understand, by
+// describeForeignCalls describes the calls that the CLI's own reader did not understand, by
 // the tables of the other CLIs and the usual names of MCP tools. Base.Read calls it.
-func (b *Base) DescribeForeignCalls(s *session.Session) {
+func (b *Base) describeForeignCalls(s *session.Session) {
 	for call := range s.AllCalls() {
 		isUnderstood := call.Kind != session.OtherTool && (call.Subject != "" || call.Detail != nil)
 		if isUnderstood || len(call.Changes) > 0 {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"session-absorb/absorb/host"
 )
 
 // maxDepth bounds "**" and the folders inside a sidecar, since a link may form a loop.
@@ -32,7 +34,8 @@ func (w *walker) walk(dir string, steps []string, id string, visit func(path, id
 		visit(dir, id)
 		return
 	}
-	step, rest := steps[0], steps[1:]
+	step := steps[0]
+	rest := steps[1:]
 	if id != "" && !strings.Contains(step, "*") {
 		step = strings.ReplaceAll(step, ID, id)
 	}
@@ -96,8 +99,7 @@ func (w *walker) list(dir string) []string {
 }
 
 func readNames(dir string) ([]string, error) {
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	folder, err := host.OpenWithoutWaiting(dir)
 	if err != nil {
 		return nil, err
 	}

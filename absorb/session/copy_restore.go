@@ -35,7 +35,7 @@ func RestoreCopy(s *Session) {
 	s.ForeignTurns = min(max(mark.ForeignTurns, 0), copied)
 	s.Turns = r.turns
 	r.renumber(copied)
-	r.mergeAsides(s, restoredBy)
+	r.mergeBetweenTurns(s, restoredBy)
 }
 
 // findClosing returns the index of the ClosingNote, or -1.
@@ -196,8 +196,8 @@ func (r *restorer) renumber(copied int) {
 	}
 }
 
-// mergeAsides puts what the copy holds between its turns before the session's own.
-func (r *restorer) mergeAsides(s *Session, restoredBy []int) {
+// mergeBetweenTurns puts what the copy holds between its turns before the session's own.
+func (r *restorer) mergeBetweenTurns(s *Session, restoredBy []int) {
 	moved := func(after int) int { return restoredBy[min(max(after, 0), len(restoredBy)-1)] }
 	for _, run := range s.Shell {
 		run.After = moved(run.After)

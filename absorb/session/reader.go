@@ -60,6 +60,3 @@ func (r *Reader) TextWithin(p Payload) (text, whole string) {
 	}
 	return r.Text(p), ""
 }
-
-// Reset readies the Reader for another session, and keeps its buffers.
-func (r *Reader) Reset() { r.file = "" }

@@ -43,6 +43,9 @@ type Image struct {
 	Base64    Payload
 }
 
+// DataURL loads the image as a "data:" URL.
+func (i Image) DataURL() string { return "data:" + i.MediaType + ";base64," + i.Base64.Text() }
+
 // Kind is what a tool does, whatever its CLI calls it.
 type Kind string
 

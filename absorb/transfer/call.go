@@ -128,11 +128,7 @@ func withoutLoneSurrogates(object string) string {
 	decoder := json.NewDecoder(strings.NewReader(object))
 	decoder.UseNumber()
 	_ = decoder.Decode(&value) // the object is valid, and each half becomes U+FFFD
-	var mended strings.Builder
-	encoder := json.NewEncoder(&mended)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return strings.TrimSpace(mended.String())
+	return jsonl.Encode(value)
 }
 
 func (f *fitter) uniqueCallID(native string) string {

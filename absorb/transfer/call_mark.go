@@ -90,8 +90,8 @@ func (f *fitter) withoutRepeats(mark session.CallMark, source, carried *session.
 	}
 	// The field is found in the source's input, since the carried one is masked.
 	if field := fieldHolding(source.Input.Text(), source.Subject); field != "" {
-		if subject := gjson.Get(carried.Input.Text(),
-			gjson.Escape(field)); subject.Type == gjson.String && field != cutInputField {
+		subject := gjson.Get(carried.Input.Text(), gjson.Escape(field))
+		if subject.Type == gjson.String && field != cutInputField {
 			mark.SubjectIn = field
 			mark.Subject = ""
 			restored.Subject = subject.Str
@@ -99,8 +99,8 @@ func (f *fitter) withoutRepeats(mark session.CallMark, source, carried *session.
 	}
 	if len(mark.AlsoChanged) > 0 {
 		evident := changes.Of(&restored, f.Cwd)
-		mark.AlsoChanged = slices.DeleteFunc(mark.AlsoChanged,
-			func(c session.Change) bool { return slices.Contains(evident, c) })
+		isEvident := func(c session.Change) bool { return slices.Contains(evident, c) }
+		mark.AlsoChanged = slices.DeleteFunc(mark.AlsoChanged, isEvident)
 	}
 	return mark
 }

@@ -3,9 +3,9 @@ package transfer
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"io"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
 )
@@ -14,8 +14,7 @@ import (
 // leaves out the end record if any of it could not be read.
 func Export(w io.Writer, s *session.Session, masker *redact.Masker) error {
 	buffer := bufio.NewWriterSize(w, 64<<10)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
+	encoder := jsonl.NewEncoder(buffer)
 	var err error
 	write := func(r record) {
 		if err == nil {

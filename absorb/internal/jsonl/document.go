@@ -2,10 +2,6 @@ package jsonl
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
-
-	"github.com/go-faster/jx"
 )
 
 // Document returns the first size bytes of a file that holds a single value on
@@ -25,20 +21,4 @@ func ReadFile(path string) ([]byte, error) {
 	}
 	data := file.Document(MaxRecord).Data
 	return bytes.TrimSpace(data), file.Close()
-}
-
-// ErrEnough is returned by the field function of Record to leave the rest unread.
-var ErrEnough = errors.New("the rest of the record is not needed")
-
-// Record calls field for each key of an object. Unlike the decoder's own walk,
-// it can be ended early without the cost of a stack trace.
-func Record(d *jx.Decoder, field func(d *jx.Decoder, key []byte) error) error {
-	fields, err := d.ObjIter()
-	for err == nil && fields.Next() {
-		err = field(d, fields.Key())
-	}
-	if errors.Is(err, ErrEnough) {
-		return nil
-	}
-	return cmp.Or(err, fields.Err())
 }

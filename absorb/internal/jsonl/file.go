@@ -10,7 +10,8 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"syscall"
+
+	"session-absorb/absorb/host"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
@@ -41,8 +42,7 @@ type File struct {
 
 // Open opens a regular file, which may end in .zst.
 func Open(path string) (*File, error) {
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := host.OpenWithoutWaiting(path)
 	if err != nil {
 		return nil, err
 	}

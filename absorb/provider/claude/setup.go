@@ -62,7 +62,10 @@ func (p *Provider) Retention() provider.Retention {
 	if settings.Days != nil {
 		days = *settings.Days
 	}
-	retention := provider.Retention{IsChosen: settings.Days != nil, Path: path, Pointer: "/cleanupPeriodDays", Keep: century}
+	retention := provider.Retention{
+		IsChosen: settings.Days != nil,
+		Path:     path, Pointer: "/cleanupPeriodDays", Keep: century,
+	}
 	if days < century {
 		retention.MaxAge = time.Duration(max(days, 1)) * 24 * time.Hour
 	}

@@ -76,8 +76,7 @@ func (s *sessionReader) readSubagent(branch *provider.Reader, call *session.Call
 	if file == nil {
 		return
 	}
-	parentFolder := filepath.Join(filepath.Dir(s.Path), s.ParentID, "subagents")
-	if s.ParentID != "" && strings.HasPrefix(file.Path(), parentFolder) {
+	if s.ParentID != "" && strings.HasPrefix(file.Path(), s.parentSubagentFolder()) {
 		call.EditDetail().Inherited = true
 	}
 	c := s.newConversation(newTranscript(file))
@@ -89,11 +88,15 @@ func (s *sessionReader) subagentFolder() string {
 	return filepath.Join(sessionFolder(s.Path), "subagents")
 }
 
+func (s *sessionReader) parentSubagentFolder() string {
+	return filepath.Join(filepath.Dir(s.Path), s.ParentID, "subagents")
+}
+
 // subagentFolders includes the parent's: a fork copies the calls, but not the subagents.
 func (s *sessionReader) subagentFolders() []string {
 	folders := []string{s.subagentFolder()}
 	if provider.IsName(s.ParentID) {
-		folders = append(folders, filepath.Join(filepath.Dir(s.Path), s.ParentID, "subagents"))
+		folders = append(folders, s.parentSubagentFolder())
 	}
 	return folders
 }

@@ -75,8 +75,7 @@ type writer struct {
 }
 
 func writeSession(ctx context.Context, out io.Writer, s *session.Session, id, cwd string, now time.Time) error {
-	w := writer{encoder: json.NewEncoder(out), id: id, cwd: cwd, branch: s.Branch, time: cmp.Or(s.CreatedAt, now)}
-	w.encoder.SetEscapeHTML(false)
+	w := writer{encoder: jsonl.NewEncoder(out), id: id, cwd: cwd, branch: s.Branch, time: cmp.Or(s.CreatedAt, now)}
 	for i := range s.Turns {
 		if err := ctx.Err(); err != nil {
 			return err

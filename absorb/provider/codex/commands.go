@@ -90,7 +90,7 @@ func (c *conversation) takeShellEcho(text string) {
 // describeCommand takes a script or an argv, which may be a patch in disguise.
 func (c *conversation) describeCommand(call *session.Call, command value, dir string) {
 	script := scriptOf(command)
-	before, patch, hasPatch := strings.Cut(script, patchStart)
+	before, patch, hasPatch := strings.Cut(script, provider.PatchStart)
 	cd, rest, _ := strings.Cut(before, " && ")
 	folder, changesFolder := strings.CutPrefix(cd, "cd ")
 	switch {

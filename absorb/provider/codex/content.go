@@ -6,6 +6,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"session-absorb/absorb/internal/jsonl"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -75,17 +76,11 @@ func (c *conversation) imagesIn(r *record, content value) (images []session.Imag
 }
 
 func (c *conversation) appendImage(images []session.Image, r *record, url value) []session.Image {
-	start, _, isEmbedded := strings.Cut(url.start(), ";base64,")
-	mediaType, isData := strings.CutPrefix(start, "data:")
-	if !isEmbedded || !isData {
+	mediaType, found := provider.DataURLType(url.start())
+	if !found {
 		return images
 	}
 	return append(images, session.Image{MediaType: mediaType, Base64: c.part.images.Payload(r.line, url)})
-}
-
-func decodeImage(raw []byte) string {
-	_, data, _ := strings.Cut(value(raw).text(), ";base64,")
-	return data
 }
 
 // enclosingTag returns the name of the element that is all of text, if any is.

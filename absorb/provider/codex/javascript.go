@@ -50,7 +50,7 @@ func readScript(source string) intent {
 			in.onlyKnownTools = in.onlyKnownTools && (t.is(commandTool) || t.is(patchTool) || t.is(planTool))
 		case t.is("]"):
 			inPlan = false
-		case t.isString && strings.HasPrefix(strings.TrimSpace(t.text), patchStart):
+		case t.isString && strings.HasPrefix(strings.TrimSpace(t.text), provider.PatchStart):
 			in.steps = append(in.steps, step{text: t.text, isPatch: true})
 		case t.isString && separator.is(":"):
 			switch key.text {
@@ -75,15 +75,16 @@ func readScript(source string) intent {
 			}
 			field = objectFields{}
 		}
-		key, separator = separator, t
+		key = separator
+		separator = t
 	}
 	if !slices.Contains(in.tools, planTool) {
 		in.tasks = nil
 	}
 	patches := slices.Contains(in.tools, patchTool)
 	commands := slices.Contains(in.tools, commandTool)
-	in.steps = slices.DeleteFunc(in.steps,
-		func(s step) bool { return s.isPatch && !patches || !s.isPatch && !commands })
+	isNeverRun := func(s step) bool { return s.isPatch && !patches || !s.isPatch && !commands }
+	in.steps = slices.DeleteFunc(in.steps, isNeverRun)
 	return in
 }
 

@@ -2,9 +2,7 @@ package codex
 
 import (
 	"bytes"
-	"os"
 	"strings"
-	"syscall"
 
 	"github.com/tidwall/gjson"
 
@@ -82,15 +80,11 @@ func mayHaveLinks(r rollout) bool {
 	if r.isRewind() || strings.HasSuffix(r.path, ".zst") {
 		return true
 	}
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(r.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	start, err := provider.ReadStart(r.path, 1024)
 	if err != nil {
 		return true
 	}
-	defer file.Close()
-	var start [1024]byte
-	size, _ := file.ReadAt(start[:], 0) // a short file is no fault
-	line, _, _ := bytes.Cut(start[:size], []byte("\n"))
+	line, _, _ := bytes.Cut(start, []byte("\n"))
 
 	payload := gjson.GetBytes(line, "payload")
 	isRoot := payload.Get("source").Type == gjson.String

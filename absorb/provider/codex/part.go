@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"session-absorb/absorb/internal/jsonl"
+	"session-absorb/absorb/provider"
 )
 
 const noLimit = math.MaxInt64
@@ -59,7 +60,7 @@ func openPart(path string) (*part, error) {
 		results:   file.Wrapped(unwrapResult),
 		commands:  file.Values(decodeCommand),
 		patches:   file.Values(decodeChanges),
-		images:    file.Values(decodeImage),
+		images:    file.Values(provider.DecodeDataURL),
 	}
 	for line := range file.Lines(0, file.Size()) {
 		if p.readMeta(line.Data) {

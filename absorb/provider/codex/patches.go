@@ -9,7 +9,6 @@ import (
 )
 
 const (
-	patchStart = "*** Begin Patch"
 	addFile    = "*** Add File: "
 	updateFile = "*** Update File: "
 	deleteFile = "*** Delete File: "
@@ -82,7 +81,7 @@ func (c *conversation) takeFileChange(r *record) {
 // decodeChanges writes an event's changes as the patch that would make them.
 func decodeChanges(raw []byte) string {
 	var patch strings.Builder
-	patch.WriteString(patchStart + "\n")
+	patch.WriteString(provider.PatchStart + "\n")
 	for name, entry := range value(raw).fields {
 		file := readFileChange(entry)
 		prefix := ""

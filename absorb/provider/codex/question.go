@@ -16,8 +16,8 @@ func (p *Provider) Question(ctx context.Context, h session.Header, question stri
 		return "", err
 	}
 	// Rules can let a command out of the sandbox.
-	args := append(settings, "exec", "--sandbox", "read-only", "--ignore-rules", "--skip-git-repo-check", "--color",
-		"never",
+	args := append(settings,
+		"exec", "--sandbox", "read-only", "--ignore-rules", "--skip-git-repo-check", "--color", "never",
 		"fork", "--ephemeral", h.ID, "-")
 	output, err := p.run(ctx, h.Cwd, question, args...)
 	return provider.Answer(program, string(output), "", err)
@@ -32,8 +32,7 @@ func (p *Provider) lockdown(ctx context.Context, dir string) (args []string, err
 	}
 	for _, feature := range []string{
 		"hooks", "plugins", "apps", "shell_tool", "shell_snapshot", "multi_agent", "multi_agent_v2", "goals",
-		"memories",
-		"browser_use", "computer_use", "image_generation",
+		"memories", "browser_use", "computer_use", "image_generation",
 	} {
 		args = append(args, "-c", "features."+feature+"=false")
 	}

@@ -37,7 +37,8 @@ func (c *conversation) isSecondCopyOfReply(text string, from channel) bool {
 	if c.last().Role != session.Assistant || !c.awaitsCopy(from) {
 		return false
 	}
-	written, shown := text, c.last().Text
+	written := text
+	shown := c.last().Text
 	if from == fromEvent {
 		written, shown = shown, written
 	}

@@ -107,8 +107,8 @@ func parseHeading(heading string, whole func() string) result {
 }
 
 func isUnsuccessful(status session.Status) bool {
-	return slices.Contains([]session.Status{session.Failed, session.Refused, session.Aborted, session.Unanswered},
-		status)
+	unsuccessful := []session.Status{session.Failed, session.Refused, session.Aborted, session.Unanswered}
+	return slices.Contains(unsuccessful, status)
 }
 
 func failedOrRefused(message string) session.Status {
@@ -129,8 +129,7 @@ func exitedWith(code int) result {
 
 func hasHeading(text string) bool {
 	return provider.HasAnyPrefix(text, "Chunk ID: ", "Wall time: ", "Exit code: ", "Command: ", "Process ",
-		statusHeading,
-		"Script completed", "Script failed", "Script running", "Script terminated")
+		statusHeading, "Script completed", "Script failed", "Script running", "Script terminated")
 }
 
 func textOfResult(output value) string {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"session-absorb/absorb/internal/jsonl"
+	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
 
@@ -176,9 +176,7 @@ func (c *conversation) inferOutcomes(calls []session.Call, outcome result) bool 
 // printedExitCodes searches the text, since a script prints its results in any form it likes.
 func printedExitCodes(output string) (codes []int) {
 	for _, rest := range strings.Split(output, `"exit_code":`)[1:] {
-		rest = strings.TrimLeft(rest, " ")
-		digits := len(rest) - len(strings.TrimLeft(rest, "-0123456789"))
-		code, _ := strconv.Atoi(rest[:digits])
+		code, _ := provider.NumberAfter(strings.TrimLeft(rest, " "), "")
 		codes = append(codes, code)
 	}
 	return codes
@@ -193,13 +191,11 @@ func planCall(tasks []session.Task) session.Call {
 	for i, task := range tasks {
 		steps[i] = planStep{task.Text, task.Status}
 	}
-	var input strings.Builder
-	_ = newEncoder(&input).Encode(map[string][]planStep{"plan": steps}) // strings always encode
 	return session.Call{
 		Name:   planTool,
 		Kind:   session.TasksTool,
 		Status: session.Succeeded,
-		Input:  session.Inline(strings.TrimSpace(input.String())),
+		Input:  session.Inline(jsonl.Encode(map[string][]planStep{"plan": steps})),
 		Output: session.Inline(planUpdated),
 		Detail: &session.Detail{Tasks: tasks},
 	}

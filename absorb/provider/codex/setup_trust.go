@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -130,14 +129,10 @@ func snakeCase(name string) string {
 
 // trustHash is the SHA-256 of a hook's compact JSON with sorted keys.
 func trustHash(event, matcher, command string, timeout json.RawMessage) string {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(command)
 	const layout = `{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%s,"type":"command"}]%s}`
 	if matcher != "" {
 		matcher = fmt.Sprintf(`,"matcher":%q`, matcher)
 	}
-	identity := fmt.Appendf(nil, layout, event, bytes.TrimSpace(quoted.Bytes()), timeout, matcher)
+	identity := fmt.Appendf(nil, layout, event, jsonl.Encode(command), timeout, matcher)
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(identity))
 }

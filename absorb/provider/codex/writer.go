@@ -11,13 +11,11 @@ import (
 	"strings"
 	"time"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
 )
 
-const (
-	ourOriginator = "session-absorb"
-	stampLayout   = "2006-01-02T15:04:05.000Z"
-)
+const ourOriginator = "session-absorb"
 
 // writer makes a paginated rollout. Each message goes out twice: as an item for
 // the model, and as an event for the picker and the screen.
@@ -33,16 +31,10 @@ type writer struct {
 	task    string // the id of the open task, if one is
 }
 
-func newEncoder(out io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder
-}
-
 func (w *writer) write(ctx context.Context, out io.Writer, s *session.Session, modelProvider string) error {
-	w.out = newEncoder(out)
+	w.out = jsonl.NewEncoder(out)
 	w.cwd = s.Cwd
-	w.stamp = w.now.UTC().Format(stampLayout)
+	w.stamp = jsonl.Stamp(w.now)
 	w.record("session_meta", sessionMeta{
 		ID:            w.thread,
 		Timestamp:     w.stamp,
@@ -89,7 +81,7 @@ func (w *writer) turn(t *session.Turn) {
 		w.endTask()
 	}
 	if !t.Time.IsZero() {
-		w.stamp = t.Time.UTC().Format(stampLayout)
+		w.stamp = jsonl.Stamp(t.Time)
 	}
 	if w.task == "" {
 		w.task = fmt.Sprint("turn-", w.ordinal)
@@ -119,8 +111,7 @@ func content(prefix, text string, images []session.Image) (blocks []contentBlock
 		blocks = append(blocks, contentBlock{Type: prefix + "text", Text: text})
 	}
 	for _, image := range images {
-		location := "data:" + image.MediaType + ";base64," + image.Base64.Text()
-		blocks = append(blocks, contentBlock{Type: prefix + "image", ImageURL: location})
+		blocks = append(blocks, contentBlock{Type: prefix + "image", ImageURL: image.DataURL()})
 	}
 	return blocks
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -109,29 +108,6 @@ func (l *log) put(m *message) {
 	l.entries = append(l.entries, e)
 }
 
-// observe notes what a new message says about those around it.
-func (l *log) observe(m *message, e *entry) {
-	text := m.firstText()
-	l.cancelled = m.author == "info" && (l.cancelled || text == cancelNotice)
-	switch {
-	case e.turn.Role == session.Summary:
-		l.snapshot = e
-	case text == snapshotThanks && m.isSynthetic() && len(l.entries) > 0:
-		// A model may put other text before its snapshot, or leave out the tags.
-		l.snapshot = l.entries[len(l.entries)-1]
-		if l.snapshot.turn.Role == session.User {
-			l.snapshot.summarize(l.snapshot.turn.Text)
-		} else if l.snapshot.turn.Role != session.Summary {
-			l.snapshot = nil
-		}
-	case m.author != "user" && (m.author != "gemini" || !m.isSynthetic()):
-		l.snapshot = nil
-	}
-	if path, ok := strings.CutPrefix(text, forkNotice); ok && m.author == "info" {
-		l.forkedFrom = path
-	}
-}
-
 // answer gives results to the calls that have none. A call's own record of its
 // result comes first, because the CLI later shortens the other.
 func (l *log) answer(results []result) {
@@ -225,89 +201,4 @@ func (l *log) replaceAll(messages []message) {
 	if summary := l.snapshot; summary != nil && l.closeCompaction() {
 		summary.turn.Keeps = max(summary.turn.Keeps, keeps)
 	}
-}
-
-// closeCompaction drops the copies that follow a snapshot, and counts the turns
-// that they stand for. In a fork there are no originals, so the copies stay.
-func (l *log) closeCompaction() bool {
-	summary := l.snapshot
-	place := l.places[summary.turn.ID]
-	l.snapshot = nil
-	original := place
-	passed := 0
-	for original > 0 && !l.entries[original-1].isTurn() {
-		original--
-	}
-	if original == 0 {
-		return false
-	}
-	for _, copied := range slices.Backward(l.truncate(place + 1)) {
-		l.copies[copied.turn.ID] = summary.turn.ID
-		for copied.isTurn() && original > 0 && l.entries[original-1].turn.Role != session.Summary {
-			original--
-			e := l.entries[original]
-			if !e.isTurn() {
-				continue
-			}
-			passed++
-			if !e.forgotten && e.turn.Role == copied.turn.Role {
-				l.copies[copied.turn.ID] = e.turn.ID
-				summary.turn.Keeps = passed
-				break
-			}
-		}
-	}
-	return true
-}
-
-// finishRewind carries out a rewind, unless it was the CLI taking back a request
-// that was cancelled or got no reply.
-func (l *log) finishRewind(stamped bool) {
-	place := l.rewindAt
-	cancelled := l.cancelled
-	if place < 0 {
-		return
-	}
-	l.rewindAt = -1
-	l.cancelled = false
-	l.snapshot = nil
-	unanswered := true
-	for i := len(l.entries) - 1; i >= place && unanswered && !l.entries[i].forgotten; i-- {
-		unanswered = l.entries[i].turn.Role != session.Assistant || !l.entries[i].isTurn()
-	}
-	if stamped && (cancelled || unanswered) {
-		for i := len(l.entries) - 1; i >= place && !l.entries[i].forgotten; i-- {
-			l.entries[i].forgotten = true
-		}
-		return
-	}
-	dropped := l.truncate(place)
-	// A rewind into the turns that a compaction kept leaves its summary in context.
-	var summary *entry
-	turns := 0
-	for i, e := range dropped {
-		if e.turn.Role == session.Summary && turns > 0 && turns <= e.turn.Keeps {
-			summary = e
-			dropped = slices.Delete(dropped, i, i+1)
-			summary.turn.Keeps -= turns
-			break
-		} else if e.isTurn() {
-			turns++
-		}
-	}
-	l.entries = append(l.entries, &entry{rewound: dropped})
-	if summary != nil {
-		l.places[summary.turn.ID] = len(l.entries)
-		l.entries = append(l.entries, summary)
-	}
-}
-
-// truncate removes the entries from a place on, and returns them.
-func (l *log) truncate(place int) []*entry {
-	dropped := slices.Clone(l.entries[place:])
-	for _, e := range dropped {
-		delete(l.places, e.turn.ID)
-	}
-	l.entries = l.entries[:place]
-	return dropped
 }

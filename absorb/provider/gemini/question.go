@@ -22,7 +22,7 @@ const denyAll = "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999
 // user's sign-in and settings. In the real home it would keep the fork, add a
 // title to the source, and delete sessions that are over 30 days old.
 func (p *Provider) Question(ctx context.Context, h session.Header, question string) (string, error) {
-	home, err := os.MkdirTemp(p.Env.Get("TMPDIR"), "session-absorb-")
+	home, err := p.Env.MakeTempDir()
 	if err != nil {
 		return "", fmt.Errorf("cannot make a folder for the throwaway fork: %w", err)
 	}

@@ -1,7 +1,6 @@
 package gemini
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -94,9 +93,9 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 }
 
 // ParseHook implements provider.HookCodec.
-func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
+func (p *Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call, err := provider.ParseStandardHook(payload)
-	call.Tab = strconv.Itoa(os.Getppid()) // the hook's shell replaces itself with the command
+	call.Tab = strconv.Itoa(p.Env.ParentPID) // the hook's shell replaces itself with the command
 	call.StartIsMute = true
 	call.Edited = provider.EditedFiles(payload, tools)
 	if typed, isOurs := provider.CommandAsTyped(call.Prompt); isOurs {

@@ -76,14 +76,14 @@ func nameSuffix(path string) string {
 
 // identify reads a transcript's id, of which its name holds only the start.
 func (p *Provider) identify(path, _ string) (string, error) {
-	start, err := readStart(path)
+	start, err := provider.ReadStart(path, idWindow)
 	if errors.Is(err, fs.ErrPermission) {
 		return "", err
 	}
-	if start == "" { // it is empty, gone, or not a file
+	if len(start) == 0 { // it is empty, gone, or not a file
 		return "", nil
 	}
-	id := provider.ParseValue(start).Get("sessionId").Text()
+	id := provider.ParseValue(string(start)).Get("sessionId").Text()
 	if id == "" { // its keys are in another order or encoding, or its first line is damaged
 		r := p.NewReader(provider.Ref{Path: path})
 		id = replay(r, path).sessionID
@@ -93,17 +93,6 @@ func (p *Provider) identify(path, _ string) (string, error) {
 		return id, nil
 	}
 	return "", fmt.Errorf("%s is not a Gemini CLI session: it has no valid sessionId", path)
-}
-
-func readStart(path string) (string, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	var start [idWindow]byte
-	n, _ := file.ReadAt(start[:], 0) // which takes nothing out of a pipe
-	return string(start[:n]), nil
 }
 
 // isStub reports the file that the CLI leaves beside the real one when a prompt overtakes a resume.
@@ -122,12 +111,13 @@ func supersedes(b *provider.Base, ref, other provider.Ref) bool {
 		h, _ := b.Header(ref) // one that cannot be read has no prompt, and loses
 		return h
 	}
-	own, rival := header(ref), header(other)
+	own := header(ref)
+	others := header(other)
 	switch {
-	case own.HasPrompt != rival.HasPrompt:
+	case own.HasPrompt != others.HasPrompt:
 		return own.HasPrompt
-	case !own.UpdatedAt.Equal(rival.UpdatedAt):
-		return own.UpdatedAt.After(rival.UpdatedAt)
+	case !own.UpdatedAt.Equal(others.UpdatedAt):
+		return own.UpdatedAt.After(others.UpdatedAt)
 	case isDocument(ref.Path) != isDocument(other.Path):
 		return isDocument(other.Path)
 	}

@@ -158,16 +158,11 @@ func imagesIn(list provider.Value, field string) (images []session.Image) {
 
 // imageAt returns nil unless url holds a picture.
 func imageAt(url provider.Value) *session.Image {
-	const separator = ";base64,"
-	head, _, ok := strings.Cut(url.Text(), separator)
-	if !ok || !strings.HasPrefix(head, "data:image/") {
+	mediaType, _ := provider.DataURLType(url.Text())
+	if !strings.HasPrefix(mediaType, "image/") {
 		return nil
 	}
-	data := url.PayloadOf(func(json []byte) string {
-		_, data, _ := strings.Cut(jsonl.Text(json), separator)
-		return data
-	})
-	return &session.Image{MediaType: strings.Clone(strings.TrimPrefix(head, "data:")), Base64: data}
+	return &session.Image{MediaType: mediaType, Base64: url.PayloadOf(provider.DecodeDataURL)}
 }
 
 // unwrap removes what OpenCode puts around a tool's output.

@@ -104,9 +104,16 @@ func (p *Provider) isVersion2(ctx context.Context, database string) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	out, err := provider.Run(ctx, provider.InFolder(p.Env, p.Env.Home, ""), "", program, "--version")
+	out, err := p.run(ctx, p.Env.Home, "--version")
 	if err != nil {
 		return hasNew
 	}
 	return regexp.MustCompile(`(?m)(^|[ v])2\.\d+\.\d`).Match(out)
+}
+
+// pure has version 1 leave out plugins, for which it may wait on the network.
+const pure = "--pure"
+
+func (p *Provider) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	return provider.Run(ctx, provider.InFolder(p.Env, dir, ""), "", append([]string{program}, args...)...)
 }

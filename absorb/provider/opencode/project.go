@@ -3,7 +3,6 @@ package opencode
 import (
 	"context"
 	"crypto/sha1"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -56,9 +55,11 @@ func remoteName(remote string) string {
 		if parsed.Scheme == "file" {
 			return ""
 		}
-		server, path = parsed.Hostname(), parsed.EscapedPath()
+		server = parsed.Hostname()
+		path = parsed.EscapedPath()
 	} else if login, rest, ok := strings.Cut(remote, ":"); ok && !strings.Contains(login, "/") {
-		server, path = login[strings.IndexByte(login, '@')+1:], rest
+		server = login[strings.IndexByte(login, '@')+1:]
+		path = rest
 	}
 	path = strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(strings.TrimLeft(path, "/"), "/"), ".git"), "/")
 	if server == "" || path == "" {
@@ -73,47 +74,4 @@ func (where project) relativePath() string {
 		return strings.TrimPrefix(filepath.ToSlash(where.cwd[len(filepath.VolumeName(where.cwd)):]), "/")
 	}
 	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(where.cwd, where.root)), "/")
-}
-
-// modelFor chooses the model of a new session, since a headless run fails on one
-// that the user does not have: their default, or else the one they used last.
-func (p *Provider) modelFor(where project) (model sessionModel) {
-	configs := [][]byte{[]byte(p.Env.Get("OPENCODE_CONFIG_CONTENT"))}
-	read := func(path string) {
-		text, _ := jsonl.ReadFile(path) // most are absent
-		configs = append(configs, text)
-	}
-	readFolder := func(folder string) {
-		read(filepath.Join(folder, "opencode.jsonc"))
-		read(filepath.Join(folder, "opencode.json"))
-	}
-	if folder := p.Env.Get("OPENCODE_CONFIG_DIR"); folder != "" {
-		readFolder(p.Env.Abs(folder))
-	}
-	readFolder(filepath.Join(where.cwd, ".opencode"))
-	readFolder(filepath.Join(where.root, ".opencode"))
-	readFolder(where.cwd)
-	readFolder(where.root)
-	read(p.Env.Get("OPENCODE_CONFIG"))
-	readFolder(p.configDir)
-	read(filepath.Join(p.configDir, "config.json"))
-	for _, text := range configs {
-		var config struct{ Model string }
-		if provider.ParseSettings(text, &config) == nil {
-			vendor, id, ok := strings.Cut(config.Model, "/")
-			if ok && !strings.Contains(config.Model, "{") { // {env:NAME}
-				return sessionModel{id, vendor}
-			}
-		}
-	}
-	for _, path := range databases(p.Base) {
-		if db, err := p.OpenDatabase(path); err == nil && model.ID == "" {
-			var stored []byte
-			const query = `SELECT model FROM session WHERE model IS NOT NULL AND parent_id IS NULL
-				ORDER BY time_updated DESC LIMIT 1`
-			// Older tables lack the column.
-			_ = db.Each(query, nil, []any{&stored}, func() { _ = json.Unmarshal(stored, &model) })
-		}
-	}
-	return model
 }

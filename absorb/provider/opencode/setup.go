@@ -3,7 +3,6 @@ package opencode
 import (
 	_ "embed"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -42,10 +41,8 @@ func (p *Provider) SkillFile(skill provider.Skill) provider.File {
 // MCPEntry implements provider.Installable.
 func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 	path := filepath.Join(p.ConfigDir(), "opencode.json")
-	if _, err := os.Stat(path); err != nil {
-		if _, err := os.Stat(path + "c"); err == nil {
-			path += "c"
-		}
+	if !provider.Exists(path) && provider.Exists(path+"c") {
+		path += "c"
 	}
 	return provider.Entry{Path: path, Format: provider.JSONC, Table: "mcp", Name: server.Name, Value: struct {
 		Type    string   `json:"type"`

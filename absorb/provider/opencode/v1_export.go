@@ -147,10 +147,6 @@ func (c *clock) newID(prefix string) string {
 	return newID(prefix, c.ticks)
 }
 
-func dataURL(image session.Image) string {
-	return "data:" + image.MediaType + ";base64," + image.Base64.Text()
-}
-
 // exporter makes the records of one new session.
 type exporter struct {
 	export
@@ -212,8 +208,8 @@ func (e *exporter) add(turn *session.Turn) {
 
 func (e *exporter) files(images []session.Image, messageID string) (parts []partJSON) {
 	for _, image := range images {
-		parts = append(parts, partJSON{Type: "file", idsJSON: e.ids("prt", messageID), Mime: image.MediaType,
-			URL: dataURL(image)})
+		ids := e.ids("prt", messageID)
+		parts = append(parts, partJSON{Type: "file", idsJSON: ids, Mime: image.MediaType, URL: image.DataURL()})
 	}
 	return parts
 }

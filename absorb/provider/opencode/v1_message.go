@@ -88,7 +88,8 @@ func splitUndone(messages []*message, from revert) (live, undone []*message) {
 	if from.partID == "" {
 		return messages[:at], messages[at:]
 	}
-	before, after := *messages[at], *messages[at]
+	before := *messages[at]
+	after := before
 	cut, _ := slices.BinarySearchFunc(before.parts, from.partID, func(p part, id string) int {
 		return cmp.Compare(p.id, id)
 	})

@@ -140,7 +140,7 @@ func newStateV2(call *session.Call) *stateV2 {
 		state.Status = "completed"
 		state.Content = []blockV2{{Type: "text", Text: &output}}
 		for _, image := range call.Details().Images {
-			state.Content = append(state.Content, blockV2{Type: "file", URI: dataURL(image), Mime: image.MediaType})
+			state.Content = append(state.Content, blockV2{Type: "file", URI: image.DataURL(), Mime: image.MediaType})
 		}
 	case session.Aborted:
 		state.Error = &errorV2{"aborted", output}
