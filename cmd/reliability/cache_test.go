@@ -173,9 +173,6 @@ func TestACorrectedProjectFolderIsFound(t *testing.T) {
 		h.fillCaches()
 		h.finds(false, "here", "--cwd", moved)
 		h.replace(s, s.Cwd, moved)
-		for _, root := range must(filepath.Glob(h.file(".gemini/tmp/*/.project_root"))) {
-			replaceInFile(root, s.Cwd, moved)
-		}
 		h.finds(true, "here", "--cwd", moved)
 	})
 }

@@ -19,7 +19,7 @@ import (
 // These edit a session behind its CLI's back, as a user's sed or sqlite3 would. They know
 // no format: a session is the files that are named after it, or the rows that hold its id.
 
-func isDatabase(path string) bool { return filepath.Ext(path) == ".db" }
+func isDatabase(path string) bool { return strings.HasSuffix(path, "db") }
 
 // filesOf returns a session's transcript, its earlier parts and the files in its own folder.
 func (h *home) filesOf(s corpus.Session) []string {
@@ -33,6 +33,12 @@ func (h *home) filesOf(s corpus.Session) []string {
 		})
 	}
 	return paths
+}
+
+// folderNotes are the files, outside any session, from which a CLI's sessions take their folders.
+func (h *home) folderNotes() []string {
+	roots := must(filepath.Glob(h.file(".gemini/tmp/*/.project_root")))
+	return append(roots, must(filepath.Glob(h.file(".gemini/antigravity-cli/history.jsonl")))...)
 }
 
 // rewriteInPlace keeps the file's inode and its modification time.
@@ -51,15 +57,15 @@ func replaceInFile(path, old, replacement string) {
 // replace changes text all through a session, and leaves every recorded time as it is.
 func (h *home) replace(s corpus.Session, old, replacement string) {
 	if !isDatabase(s.Path) {
-		for _, path := range h.filesOf(s) {
+		for _, path := range append(h.filesOf(s), h.folderNotes()...) {
 			replaceInFile(path, old, replacement)
 		}
 		return
 	}
 	eachTable(s.Path, func(db *sql.DB, table string, columns []string) {
 		for _, column := range columns {
-			must(db.Exec(fmt.Sprintf("UPDATE %s SET %s = replace(%[2]s, ?1, ?2) WHERE instr(%[2]s, ?1) AND ?3 IN (%s)",
-				table, column, strings.Join(columns, ",")), old, replacement, s.ID))
+			must(db.Exec(fmt.Sprintf("UPDATE %s SET %s = replace(%[2]s, ?2, ?3) WHERE instr(%[2]s, ?2) AND %s",
+				table, column, namesSession(columns)), s.ID, old, replacement))
 		}
 	})
 }
@@ -72,8 +78,13 @@ func (h *home) delete(s corpus.Session) {
 		return
 	}
 	eachTable(s.Path, func(db *sql.DB, table string, columns []string) {
-		must(db.Exec(fmt.Sprintf("DELETE FROM %s WHERE ? IN (%s)", table, strings.Join(columns, ",")), s.ID))
+		must(db.Exec(fmt.Sprintf("DELETE FROM %s WHERE %s", table, namesSession(columns)), s.ID))
 	})
+}
+
+// namesSession is the condition that a row has the id ?1 as a column, or as a part of its key.
+func namesSession(columns []string) string {
+	return fmt.Sprintf("(?1 IN (%s) OR instr(%s, ?1))", strings.Join(columns, ","), columns[0])
 }
 
 func eachTable(path string, visit func(db *sql.DB, table string, columns []string)) {

@@ -57,7 +57,7 @@ type home struct {
 func newHome(t *testing.T, sessions int) *home {
 	path := must(filepath.EvalSymlinks(t.TempDir()))
 	store := must(corpus.Write(path, corpus.Options{Seed: 7, Sessions: sessions, Bytes: int64(sessions) * 40_000,
-		Probes: []int64{200_000}, Now: time.Now().Add(-time.Hour)}))
+		Probes: []int64{200_000}, Sources: sources, Now: time.Now().Add(-time.Hour)}))
 	return &home{t: t, path: path, sessions: store.Sessions}
 }
 

@@ -15,9 +15,17 @@ type transcript interface {
 	run(remark, command, output string, exit int)
 	read(path, content string)
 	edit(path, before, after string)
-	delegate(task, answer string)
-	compact(summary string)
 	close() error
+}
+
+// A delegator keeps a subagent's turns with the call that started it.
+type delegator interface {
+	delegate(task, answer string)
+}
+
+// A compactor records that a summary replaced the history.
+type compactor interface {
+	compact(summary string)
 }
 
 // A rewinder can take back an exchange.
@@ -97,8 +105,9 @@ func (d *draft) converse(t transcript) {
 	bulk := int(min(2500, 50+d.size/150))
 	nextCompaction := min(contextSize, d.size*int64(6+d.text.IntN(20))/10)
 	for needle := d.HasNeedle; d.Prompts == 0 || d.Bytes < d.size; needle = false {
-		if d.Prompts > 0 && d.Bytes > nextCompaction {
-			t.compact(d.text.prose(bulk))
+		c, canCompact := t.(compactor)
+		if canCompact && d.Prompts > 0 && d.Bytes > nextCompaction {
+			c.compact(d.text.prose(bulk))
 			d.Compactions++
 			nextCompaction = d.Bytes + contextSize
 		}
@@ -125,9 +134,10 @@ func (d *draft) converse(t transcript) {
 
 func (d *draft) call(t transcript, bulk int) {
 	d.Calls++
+	parent, canDelegate := t.(delegator)
 	switch roll := d.text.IntN(100); {
-	case roll < 2 && d.Subagents < 8:
-		t.delegate(d.text.prose(150), d.text.prose(300))
+	case canDelegate && roll < 2 && d.Subagents < 8:
+		parent.delegate(d.text.prose(150), d.text.prose(300))
 		d.Subagents++
 	case roll < 40:
 		t.read(filepath.Join(d.Cwd, d.text.path()), d.text.code(bulk))

@@ -1,6 +1,5 @@
-// Package corpus writes a synthetic store of sessions, in the shapes that Claude
-// Code, Codex, Gemini CLI and OpenCode write today: with their prompt records and
-// duplicates, subagents, compaction and chained rollouts.
+// Package corpus writes a synthetic store of sessions, in the shapes that the agents write
+// today: with their prompt records and duplicates, subagents, compaction and chained rollouts.
 //
 // [Write] fills a home folder and returns what a correct reader must find there.
 // [Grow] adds to a session, as a running CLI would. The same Options and home
@@ -84,6 +83,10 @@ var clis = [...]cli{
 	{"codex", 5, openCodex},
 	{"gemini", 1, openGemini},
 	{"opencode", 1, openOpenCode},
+	{"cline", 1, openCline},
+	{"cursor", 1, openCursor},
+	{"antigravity", 1, openAntigravity},
+	{"kiro", 1, openKiro},
 }
 
 // Write fills home, which must hold no store yet.
@@ -151,6 +154,8 @@ func Folders() []string {
 		".codex/state_5.sqlite", ".codex/state_5.sqlite-wal",
 		".gemini/tmp", ".gemini/projects.json",
 		".local/share/opencode/opencode.db", ".local/share/opencode/opencode.db-wal", ".local/share/opencode/storage",
+		".cline/data/sessions", ".gemini/antigravity-cli", ".kiro/sessions",
+		".cursor/projects", cursorDatabase, cursorDatabase + "-wal",
 	}
 }
 

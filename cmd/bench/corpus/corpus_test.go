@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -74,11 +75,20 @@ func observe(t *testing.T, p provider.Provider, written corpus.Session) corpus.S
 	return seen
 }
 
+// unrecorded names what a format leaves no trace of.
+var unrecorded = map[session.Source]string{
+	"opencode": "rewinds", "cline": "rewinds", "cursor": "rewinds",
+	"antigravity": "compactions", "kiro": "subagents rewinds",
+}
+
 func TestProvidersReadWhatWasWritten(t *testing.T) {
 	home := host.Real(t.TempDir())
 	store := write(t, home, options(1))
 	checked := 0
 	for _, p := range all.Providers(host.At(home)) {
+		if !slices.Contains(corpus.Sources(), p.CLI().Source) {
+			continue
+		}
 		var total corpus.Session
 		unlisted := map[string]bool{}
 		for _, written := range store.Sessions {
@@ -99,9 +109,11 @@ func TestProvidersReadWhatWasWritten(t *testing.T) {
 			total.Rewinds += written.Rewinds
 			checked++
 		}
-		// OpenCode deletes what was undone, so it has no rewinds to write.
-		if total.Subagents == 0 || total.Compactions == 0 || total.Rewinds == 0 && p.CLI().Source != "opencode" {
-			t.Errorf("%s lacks a shape: %+v", p.CLI().Name, total)
+		shapes := map[string]int{"subagents": total.Subagents, "compactions": total.Compactions, "rewinds": total.Rewinds}
+		for shape, count := range shapes {
+			if count == 0 && !strings.Contains(unrecorded[p.CLI().Source], shape) {
+				t.Errorf("%s has no %s", p.CLI().Name, shape)
+			}
 		}
 		refs, err := p.Scan()
 		if err != nil {
@@ -145,7 +157,7 @@ func TestSizesAndRecords(t *testing.T) {
 			}
 		}
 	}
-	if len(store.Sessions) != asked.Sessions+4 || ordinary < asked.Bytes || ordinary > asked.Bytes*5/4 {
+	if len(store.Sessions) != asked.Sessions+len(corpus.Sources()) || ordinary < asked.Bytes || ordinary > asked.Bytes*5/4 {
 		t.Errorf("%d sessions, with %d bytes in the ordinary ones", len(store.Sessions), ordinary)
 	}
 	if _, err := corpus.Write(home, asked); err == nil {

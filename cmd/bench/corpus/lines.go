@@ -36,6 +36,12 @@ func (l *lines) add(format string, values ...any) {
 	l.Bytes += int64(size)
 }
 
+// beside writes a whole file in the transcript's folder.
+func (l *lines) beside(name, format string, values ...any) {
+	path := filepath.Join(filepath.Dir(l.Path), name)
+	l.fail(os.WriteFile(path, fmt.Appendf(nil, format, values...), 0o600))
+}
+
 func (l *lines) fail(err error) { l.err = errors.Join(l.err, err) }
 
 func (l *lines) close() error {
