@@ -65,6 +65,7 @@ var clis = []*cli{claude, codex, gemini, opencode}
 // apart are the programs that have a folder.
 var apart = []*cli{
 	node22,
+	cline,
 	opencode2,
 }
 

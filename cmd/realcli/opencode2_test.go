@@ -3,12 +3,10 @@
 package realcli
 
 import (
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"testing"
 
 	"session-absorb/absorb/session"
@@ -44,10 +42,7 @@ func (w *world) upgradeOpenCode() *world {
 	w.must(os.MkdirAll(w.inHome(".local/bin"), 0o755))
 	w.must(os.Symlink(filepath.Join(opencode2.bin(prefix), opencode2.name), w.inHome(".local/bin/opencode")))
 	// Each world's background service needs a port of its own.
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	w.must(err)
-	w.must(listener.Close())
-	w.run(opencode2.name, "service", "set", "port", strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+	w.run(opencode2.name, "service", "set", "port", w.freePort())
 	return w
 }
 

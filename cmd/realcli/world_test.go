@@ -7,6 +7,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"net"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -96,6 +97,15 @@ func (w *world) link(tool string) {
 	path, err := exec.LookPath(tool)
 	w.must(err)
 	w.must(os.Symlink(path, filepath.Join(w.root, "bin", tool)))
+}
+
+// freePort is for a CLI's background service, so that it meets no other's.
+func (w *world) freePort() string {
+	w.t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	w.must(err)
+	w.must(listener.Close())
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 }
 
 func (w *world) inHome(path string) string    { return filepath.Join(w.home, path) }

@@ -28,7 +28,7 @@ func readManifest(r *provider.Reader, manifest provider.Value) {
 	r.Model = manifest.Get("model").Text()
 	r.CreatedAt = manifest.Get("started_at").Time()
 	r.Branch = metadata.Get("git.branch").Text()
-	r.ParentID = metadata.Get("fork.forkedFromSessionId").Text()
+	r.ParentID = metadata.First("restoredFromSessionId fork.forkedFromSessionId").Text() // a rewind or a fork
 	// Until the user renames a session, its title is the start of a prompt.
 	title := metadata.Get("title").Text()
 	prompt := session.TitleFrom(manifest.Get("prompt").Text())
