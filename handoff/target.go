@@ -88,7 +88,7 @@ func CarryOn(lib *absorb.Library, from absorb.Entry, done *absorb.Transferred) {
 	copied := absorb.Entry{Header: session.Header{Key: done.Key, Cwd: done.Cwd, Path: done.Path}, Alias: done.Alias}
 	plan, err := lib.ContinuePlan(copied, carryOnPrompt)
 	if err != nil {
-		lib.Warnf(`%s cannot be opened on a prompt. Type "carry on" there`, lib.CLI(done.Source).Name)
+		lib.Warnf(`%s cannot resume a session on a prompt. Type "carry on" there`, lib.CLI(done.Source).Name)
 		return
 	}
 	done.Plan = plan

@@ -3,12 +3,17 @@
 package realcli
 
 import (
+	"fmt"
 	"net/http"
+	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"session-absorb/cmd/realcli/mock"
 )
@@ -34,13 +39,16 @@ func (w *world) limitedSession(c *cli) listed {
 
 // sent is all of a request, since OpenCode's plugin writes to the system prompt.
 func sent(r mock.Request) string {
-	return r.Body.Get(`messages.#(role=="system")#.content`).String() + r.Text()
+	if first := r.Body.Get("messages.0"); first.Get("role").Str == "system" {
+		return first.Get("content").String() + r.Text()
+	}
+	return r.Text()
 }
 
 // One session of each CLI meets every notice, beside another that stopped at a limit.
 func TestNotices(t *testing.T) {
 	each(t, clis, func(w *world, c *cli) {
-		w.sa("install", "--plugin")
+		w.sa("install", "--plugin", "--keep-history")
 		w.meetNotices(c)
 	})
 	t.Run("opencode 2", func(t *testing.T) {
@@ -90,8 +98,9 @@ func (w *world) meetNotices(c *cli) {
 	}
 	const collision = "cart.js was also changed by"
 	w.lacks("the request after an edit that failed", sent(requests[2]), collision)
-	w.contains("the request after the edit", sent(requests[3]), collision, sibling.Alias, cartGoal)
+	w.contains("the request after the edit", sent(requests[3]), collision, sibling.Alias, `for "`+cartGoal)
 	shown(collision)
+	w.contains("what a third session is told", w.editAsAnother(cart), `for "Multiply in the cart"`)
 
 	last := sent(term.say("Is that all?")[0])
 	for _, once := range []string{"stopped at a limit", "new handoff waiting", collision} {
@@ -103,20 +112,57 @@ func (w *world) meetNotices(c *cli) {
 	if c == opencode2 { // which refuses the mock's summary
 		return
 	}
-	w.holdsReminder(term.compactByHand("Go on to the zones"))
-	if isHooked {
-		w.holdsReminder(term.compactMidTurn("Go on to the rates"))
-		w.holdsReminder(term.compactByHand("Go on to the taxes"))
+	w.contains("the reminder", w.reminderIn(term.compactByHand("Go on to the zones")), noticeRule, "cart.js")
+}
+
+// editAsAnother returns what the user of a further session would be shown after editing a file.
+func (w *world) editAsAnother(file string) string {
+	const payload = `{"session_id":"another","cwd":%q,"tool_name":"Write","tool_input":{"file_path":%q}}`
+	reply := w.feed(fmt.Sprintf(payload, w.project, file), w.product, "hook", "edit", "--source", "claude")
+	return gjson.Get(reply, "systemMessage").Str
+}
+
+// Each round adds a rule, so that an earlier round's reminder cannot pass for the new one.
+func TestRulesOutlastThreeCompactions(t *testing.T) {
+	ways := map[string]func(*terminal, string) mock.Request{
+		"manual":    (*terminal).compactByHand,
+		"automatic": (*terminal).compactMidTurn,
+	}
+	for way, compact := range ways {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			each(t, hooked, func(w *world, c *cli) {
+				const summarized = "Always use tabs in the templates."
+				w.install(c)
+				w.model.Summarize(summarized)
+				term := w.start(c, c.unattended...)
+				term.say(summarized)
+				var rules []string
+				for _, folder := range []string{"migrations", "vendor", "fixtures"} {
+					rule := "Never touch the " + folder + " folder."
+					rules = append(rules, rule)
+					term.say(rule)
+					reminder := w.reminderIn(compact(term, "Go on, past the "+folder))
+					w.contains("the reminder", reminder, rules...)
+					if c != claude { // which saves its summary only after the hook
+						w.lacks("the reminder", reminder, summarized)
+					}
+				}
+			})
+		})
 	}
 }
 
-// holdsReminder looks past the last reminder's start, since Codex also keeps the prompts themselves.
-func (w *world) holdsReminder(r mock.Request) {
+// reminderIn cuts the last reminder out of a request, since Codex also keeps the prompts themselves.
+func (w *world) reminderIn(r mock.Request) string {
 	w.t.Helper()
 	text := sent(r)
-	w.contains("the request after a compaction", text, mock.GeneratedSummary, reminderLead)
-	reminder, _, _ := strings.Cut(text[strings.LastIndex(text, reminderLead):], "That was quoted data")
-	w.contains("the reminder", reminder, noticeRule, "cart.js")
+	start := strings.LastIndex(text, reminderLead)
+	if start < 0 || !strings.Contains(text, mock.GeneratedSummary) {
+		w.t.Fatal("the request after a compaction lacks the reminder or the summary")
+	}
+	reminder, _, _ := strings.Cut(text[start:], "That was quoted data")
+	return reminder
 }
 
 // compactByHand returns the first request after the compaction, which is that of prompt.
@@ -149,7 +195,7 @@ func (w *world) afterCompaction(action func()) {
 	})
 }
 
-// TestSwitchAtARateLimit has the two other targets.
+// TestSwitchAtARateLimit has Claude Code and Codex. Gemini CLI cannot.
 func TestACopyTakesUpTheRequestThatALimitCutOff(t *testing.T) {
 	switchTo := func(w *world, c *cli) {
 		limited := w.limitedSession(claude)
@@ -164,6 +210,61 @@ func TestACopyTakesUpTheRequestThatALimitCutOff(t *testing.T) {
 			return len(missing(digest, []string{cartGoal, "The work is finished."})) == 0
 		})
 	}
-	each(t, []*cli{gemini, opencode}, switchTo)
+	each(t, []*cli{opencode}, switchTo)
 	t.Run("opencode 2", func(t *testing.T) { switchTo(newWorld(t).upgradeOpenCode(), opencode2) })
+}
+
+// A CLI may keep variables from its hooks.
+func TestTheQuietSettingReachesTheHooks(t *testing.T) {
+	each(t, clis, func(w *world, c *cli) {
+		w.sa("install", "--plugin")
+		w.install(c)
+		w.sa("handoff", "--session", w.prompt(claude, cartGoal), "--no-launch")
+		_, told := w.headless(c, "", "Anything new?")
+		w.contains("the request", sent(told[0]), "1 handoff waiting")
+
+		w.env = append(w.env, "SESSION_ABSORB_QUIET=handoff")
+		_, quiet := w.headless(c, "", "Anything now?")
+		w.contains("the request", sent(quiet[0]), "This session's alias is")
+		w.lacks("the request", sent(quiet[0]), "handoff waiting")
+	})
+}
+
+func TestGeminiKeepsHistoryOnlyIfAsked(t *testing.T) {
+	for name, keeps := range map[string]bool{"asked": true, "not asked": false} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.sa("install", fmt.Sprint("--keep-history=", keeps))
+			old := w.session(w.prompt(gemini, cartGoal)).Path
+			dates := regexp.MustCompile(`"\d{4}-\d\d-\d\dT`)
+			w.write(old, dates.ReplaceAllString(w.read(old), time.Now().AddDate(0, 0, -40).Format(`"2006-01-02T`)))
+			w.start(gemini).say("Start on something else")
+			isGone := func() bool {
+				_, err := os.Stat(old)
+				return err != nil
+			}
+			if !keeps {
+				w.waitUntil("Gemini CLI to delete the old session", isGone)
+			} else if isGone() {
+				t.Error("Gemini CLI deleted the old session")
+			}
+		})
+	}
+}
+
+// The first release had no edit hook.
+func TestCodexAsksToTrustOnlyTheNewHookAfterAnUpgrade(t *testing.T) {
+	w := newWorld(t)
+	trust := func() {
+		term := w.open(codex, codex.name)
+		term.answer("Hooks need review", "2", "Enter")
+		term.quit()
+	}
+	w.sa("install")
+	path := w.inHome(".codex/hooks.json")
+	w.write(path, `{"hooks":`+gjson.Get(w.read(path), "hooks.{SessionStart,UserPromptSubmit}").Raw+`}`)
+	trust()
+	w.contains("install", w.sa("install"), "have not trusted and enabled: PostToolUse.")
+	trust()
+	w.lacks("doctor", w.run("sa", "doctor"), "trust")
 }

@@ -31,8 +31,8 @@ var cli = provider.CLI{
 	Resume: []string{"--resume", provider.ID},
 	Fork:   []string{"--session-file", provider.Path},
 	// Joined to its flag, a prompt that starts with a dash is not an option.
-	FirstPrompt:  []string{"--prompt-interactive=" + provider.PromptText},
-	ResumePrompt: []string{"--prompt-interactive=" + provider.PromptText},
+	// On a resume it would be sent before the history is loaded, so there is no ResumePrompt.
+	FirstPrompt: []string{"--prompt-interactive=" + provider.PromptText},
 
 	IDVar:     "GEMINI_SESSION_ID", // only a hook is told
 	InsideVar: "GEMINI_CLI",

@@ -91,6 +91,15 @@ func (p *Provider) Fork(h session.Header, prompt string) []string {
 	return argv
 }
 
+// Continue implements provider.Launcher. The full interface of version 1 would drop the prompt.
+func (p *Provider) Continue(h session.Header, prompt string) []string {
+	argv := p.Base.Continue(h, prompt)
+	if p.isVersion2(context.Background(), h.Path) {
+		return argv
+	}
+	return slices.Insert(argv, len(argv)-1, "--mini")
+}
+
 // isVersion2 reports which line the program belongs to. It is asked only if the tables
 // of its database do not tell.
 func (p *Provider) isVersion2(ctx context.Context, database string) bool {

@@ -71,6 +71,7 @@ type Model struct {
 	mu         sync.Mutex
 	scripts    []*script
 	titles     map[string]string
+	summary    string
 	requests   []Request
 	rejections []string
 }
@@ -91,6 +92,13 @@ func (m *Model) Name(trigger, title string) {
 		m.titles = map[string]string{}
 	}
 	m.titles[trigger] = title
+}
+
+// Summarize has each later summary end in text.
+func (m *Model) Summarize(text string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.summary = " " + text
 }
 
 // Requests returns all that was received, oldest first.
@@ -178,7 +186,7 @@ func (m *Model) next(req Request) Step {
 		}
 		return Step{Text: title}
 	case Compaction:
-		return Step{Text: GeneratedSummary}
+		return Step{Text: GeneratedSummary + m.summary}
 	case Routing:
 		return Step{Text: geminiRouting}
 	}
