@@ -7,7 +7,7 @@ linters:
   enable: [errorlint, misspell, nolintlint, rowserrcheck, unconvert, unparam, usestdlibvars, wastedassign]
   settings:
     misspell:
-      ignore-rules: [cancelled]
+      ignore-rules: [cancelled, clientes, dependencias, mosquitto]
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -88,7 +88,7 @@ func (l *Library) plan(
 	if plan.Argv == nil {
 		return launch.Plan{}, errors.New(p.CLI().Name + " " + refusal)
 	}
-	if _, err := l.installed(source); err != nil {
+	if err := l.requireInstalled(p.CLI()); err != nil {
 		return launch.Plan{}, err
 	}
 	if err := host.RequireFolder(plan.Dir); err != nil {
@@ -99,18 +99,14 @@ func (l *Library) plan(
 	return plan, nil
 }
 
-// installed returns a CLI that can be run. A dry run only warns if it cannot.
-func (l *Library) installed(source session.Source) (provider.Provider, error) {
-	p, err := l.providers.Named(source)
-	if err != nil {
-		return nil, err
-	}
-	_, err = l.Env.LookPath(p.CLI().Program)
+// requireInstalled fails if a CLI cannot be run. A dry run only warns.
+func (l *Library) requireInstalled(cli provider.CLI) error {
+	_, err := l.Env.LookPath(cli.Program)
 	if err != nil && !l.DryRun() {
-		return nil, fmt.Errorf("%w. Install %s, or choose another CLI", err, p.CLI().Name)
+		return fmt.Errorf("%w. Install %s, or choose another CLI", err, cli.Name)
 	}
 	l.warn(err)
-	return p, nil
+	return nil
 }
 
 // SessionVars are the variables that would tie a child to the caller's session.

@@ -165,8 +165,7 @@ func (l *Library) importer(to session.Source) (provider.Importer, error) {
 		return nil, fmt.Errorf(`%s cannot be given a history. %s. "sa transfer SESSION --to markdown" `+
 			`writes all of it as a file`, p.CLI().Name, l.briefAdvice(to, "SESSION"))
 	}
-	_, err = l.installed(to)
-	return importer, err
+	return importer, l.requireInstalled(p.CLI())
 }
 
 // digestOfStart digests a session as it stood after its first turns.

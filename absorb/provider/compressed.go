@@ -23,7 +23,7 @@ func keepInMemory(json string, decode func(json []byte) string) session.Payload 
 	if len(json) < minCompressed {
 		return session.Inline(jsonl.Valid(decode([]byte(json))))
 	}
-	data := slices.Clone(s2.Encode(nil, []byte(json))) // without the spare capacity
+	data := slices.Clone(s2.EncodeSnappy(nil, []byte(json))) // without the spare capacity
 	return session.Stored(&compressed{data, decode}, 0, len(json))
 }
 

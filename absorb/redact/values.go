@@ -197,7 +197,7 @@ func (n name) accepts(value string, how syntax) bool {
 	case n.sense == token:
 		likely = seen&blank == 0 && (len(value) >= 6 && !digit.covers(value) || len(value) >= 12)
 	case how == mentioned:
-		likely = isPasswordLike(value) && !(n.isVague && isNumbered(value))
+		likely = isPasswordLike(value) && (!n.isVague || !isNumbered(value))
 	default:
 		likely = seen&(alnum|nonASCII) != 0 && (how == literal || !isLabel(value))
 	}

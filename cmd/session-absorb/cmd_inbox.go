@@ -118,12 +118,12 @@ func (a *app) inboxPage(items []handoff.Item) string {
 }
 
 func (a *app) handoffState(item handoff.Item) string {
-	switch {
-	case item.Status == handoff.Acknowledged:
+	switch item.Status {
+	case handoff.Acknowledged:
 		return a.acknowledgement(item)
-	case item.Status == handoff.Expired:
+	case handoff.Expired:
 		return "expired with no ack"
-	case item.Status == handoff.Withdrawn:
+	case handoff.Withdrawn:
 		return "withdrawn " + termtext.Age(item.WithdrawnAt, a.env.Now())
 	}
 	state := string(item.Status)

@@ -33,7 +33,8 @@ func (c *conversation) readStart(p *part) (whole bool) {
 		// In a legacy file, a first prompt that got no reply may yet be rolled back.
 		prompted = prompted && len(c.Turns) > 0 || c.last().IsPrompt()
 		isFinal := !c.last().IsPrompt() || p.paginated && c.Model != "" && c.firstCopy != fromModel
-		whole = !(prompted && isFinal) && offset < maxWindow
+		hasEnough := prompted && isFinal
+		whole = !hasEnough && offset < maxWindow
 		return !whole
 	})
 	return whole

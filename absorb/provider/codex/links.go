@@ -90,7 +90,9 @@ func mayHaveLinks(r rollout) bool {
 	isRoot := payload.Get("source").Type == gjson.String
 	for key, field := range payload.ForEach {
 		isLink := key.Str == "forked_from_id" || key.Str == "history_base"
-		isRoot = isRoot && !(isLink && field.Type != gjson.Null)
+		if isLink && field.Type != gjson.Null {
+			isRoot = false
+		}
 	}
 	return !isRoot
 }
