@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"session-absorb/absorb/progress"
 	"session-absorb/absorb/redact"
@@ -178,16 +179,18 @@ func (d *Digest) addDropped(s *session.Session, inherited *inheritance, q quoter
 	add := func(turn int, format string, args ...any) {
 		dropped = append(dropped, Quote{Source: Source{Turn: turn}, Text: fmt.Sprintf(format, args...)})
 	}
+	redone := redoneRefusals(s.Turns)
 	for t := d.After; t < len(s.Turns); t++ {
 		for i := range s.Turns[t].Calls {
-			if call := &s.Turns[t].Calls[i]; call.Status == session.Refused && call.Kind != session.QuestionTool {
+			call := &s.Turns[t].Calls[i]
+			if call.Status == session.Refused && call.Kind != session.QuestionTool && !redone[call] {
 				add(t+1, "Rejected %s%s.", q.line(describe(call, s.Cwd), shortQuote/2), outcomeOfRefusal(call))
 			}
 		}
 	}
 	for _, rewind := range s.Rewound {
 		if rewind.After >= d.After {
-			add(rewind.After, "One branch rewound (%s, not shown).", termtext.Count(rewind.Turns, "turn"))
+			add(rewind.After, "The conversation was rewound (%s, not shown).", termtext.Count(rewind.Turns, "turn"))
 		}
 	}
 	for _, file := range d.Reverted {
@@ -198,6 +201,38 @@ func (d *Digest) addDropped(s *session.Session, inherited *inheritance, q quoter
 	}
 	slices.SortStableFunc(dropped, func(a, b Quote) int { return cmp.Compare(a.Turn, b.Turn) })
 	d.Dropped = append(inherited.droppedAfter(d.After), slices.Compact(dropped)...)
+}
+
+// redoneRefusals finds the rejected calls whose command ran, or whose files were edited, later on.
+func redoneRefusals(turns []session.Turn) map[*session.Call]bool {
+	redone := map[*session.Call]bool{}
+	waiting := map[target][]*session.Call{}
+	for t := range turns {
+		for i := range turns[t].Calls {
+			call := &turns[t].Calls[i]
+			switch {
+			case call.Status == session.Refused:
+				waiting[targetOf(call)] = append(waiting[targetOf(call)], call)
+			case call.Status == session.Succeeded && len(waiting) > 0:
+				for _, refused := range waiting[targetOf(call)] {
+					redone[refused] = true
+				}
+				delete(waiting, targetOf(call))
+			}
+		}
+	}
+	return redone
+}
+
+// target is the same for two attempts at one thing.
+type target struct{ tool, subject string }
+
+func targetOf(call *session.Call) target {
+	if len(call.Changes) > 0 {
+		return target{subject: call.Changes[0].Path}
+	}
+	subject, _, _ := strings.Cut(call.Subject, "\n")
+	return target{call.Name, subject}
 }
 
 func staleTasksAt(turns []session.Turn) int {

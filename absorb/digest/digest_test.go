@@ -34,10 +34,12 @@ func TestEveryDecisionOfTheUserIsQuoted(t *testing.T) {
 		user("Ship it now.")), Options{})
 	expect(t, text, `## The user's rules and choices
 t2 "Don’t add dependencies."
-t3 "It ships Friday." (rejecting an edit to schema.sql)
 t4 "In the worker" (answering: Where?)
-t5 "Log it too." (typed mid-turn)
 t6 "不要改数据库"
+
+## What the user said while it worked (maybe only for that moment)
+t3 "It ships Friday." (rejecting an edit to schema.sql)
+t5 "Log it too." (typed mid-turn)
 
 ## Earlier work, oldest first (excerpts)
 t7 user: "Add docs."`, "t3 Rejected an edit to schema.sql", "!## Changes")
@@ -75,7 +77,8 @@ A final.go  (2 edits)
 R moved.go  (from old.go)
 A helper.go
 Edited only on a rewound branch, and maybe still on disk: gone.go
-`, "An edit to failed.go failed", "t1 One branch rewound (3 turns", `"The helper's conclusion." (from a subagent)`)
+`, "An edit to failed.go failed", "t1 The conversation was rewound (3 turns",
+		`"The helper's conclusion." (from a subagent)`)
 }
 
 func TestChecksGiveTheLastResultOfEach(t *testing.T) {

@@ -34,7 +34,7 @@ func (s *selection) markEligible() {
 					key.note = r.Note
 				}
 				isListed := r.isOpen && s.parts[i] == inheritedPart
-				s.eligible[i] = !seen[key] && !isListed && says(r, &s.Sentences[i])
+				s.eligible[i] = !seen[key] && !isListed && says(r, &s.Sentences[i]) && !s.isOvertaken(i)
 				seen[key] = true
 			}
 			s.limit(start, end, pastedLines, (*sentence.Sentence).IsPasted)
@@ -49,13 +49,30 @@ func (s *selection) markEligible() {
 	})
 }
 
+// isOvertaken is true of "the build is still running" and "not merged yet" once the work has gone on,
+// of the options of an old offer, and of a guess on the way to a final reply.
+func (s *selection) isOvertaken(i int) bool {
+	said := &s.Sentences[i]
+	r := &s.remarks[said.Message]
+	if r.kind != reply || r.isInherited() || said.Message >= s.lastWords {
+		return false
+	}
+	const manySteps = 10
+	isConcluded := r.RequestsSince > 0 || s.remarks[s.lastWords].Closing || r.MessagesSince > manySteps
+	if !r.Closing && isConcluded && (said.IsProvisional() || said.IsInterim()) {
+		return true
+	}
+	isOffered := said.OpensItem() && said.Lead >= 0 && s.Sentences[said.Lead].IsOffer()
+	return r.RequestsSince >= recentRequests && (said.IsInterim() || isOffered)
+}
+
 // promptSays is false of old logs, and of an old "remove it", which means nothing by now.
 func promptSays(r *remark, said *sentence.Sentence) bool {
 	switch {
 	case r.kind == decision || r.wasRule || r.isGoal && len(r.Text) <= shortPrompt:
 		return true
 	case said.IsPasted():
-		return r.RequestsSince < recentRequests
+		return r.RequestsSince < recentRequests || r.isGoal && said.TellsOfFailure()
 	case r.impliesRule:
 		return true
 	}

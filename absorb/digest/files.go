@@ -86,14 +86,14 @@ func (d *Digest) changeLines(room int) []string {
 	return slices.Concat(shared, d.folderLines(rest, room-sizeOf(shared)), d.diskSummary(), notes)
 }
 
-// isAside is true of a file that is no part of the work: a temporary one, one among installed
-// packages, or one in a hidden folder elsewhere, where CLIs keep their plans.
+// isAside is true of a file that is no part of the work: a temporary one, git's own, one among
+// installed packages, or one in a hidden folder elsewhere, where CLIs keep their plans.
 func (d *Digest) isAside(file File) bool {
 	folder := filepath.ToSlash(filepath.Dir(file.Path)) + "/"
 	isElsewhere := d.Relative(file.Path) == file.Path
 	isHidden := strings.Contains(folder, "/.") && !strings.Contains(folder, "worktrees/")
 	isInstalled := strings.Contains(folder, "/node_modules/")
-	isTemporary := changes.IsScratch(file.Path, d.header.Cwd)
+	isTemporary := changes.IsScratch(file.Path, d.header.Cwd) || progress.InGitFolder(file.Path)
 	return len(file.AlsoBy) == 0 && (isTemporary || isInstalled || isElsewhere && isHidden)
 }
 

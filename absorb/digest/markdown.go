@@ -23,6 +23,7 @@ const (
 	headingInheritedOpen = "Left open elsewhere"
 	headingPlan          = "Approved plan"
 	headingRules         = "The user's rules and choices"
+	headingInPassing     = "What the user said while it worked"
 	headingForeignRules  = "Rules of a user who may be someone else"
 	headingInherited     = "Inherited from other sessions"
 	headingStory         = "Earlier work"
@@ -34,6 +35,9 @@ const (
 
 // Below tinyBudget, the request has room only if the first and last lines give way.
 const tinyBudget = 800
+
+// After fewRequests, a goal or a plan may no longer be the work in hand.
+const fewRequests = 3
 
 // Label is how a session is introduced. Its text must be fit to print.
 type Label struct {
@@ -165,7 +169,6 @@ func (d *Digest) body(l lists, quotes [parts][]Quote) string {
 	case unfinished && d.After < d.GoalTurn:
 		goal += markUnfinished
 	}
-	const fewRequests = 3
 	if s.goal >= 0 && s.remarks[s.goal].RequestsSince > fewRequests {
 		goal += fmt.Sprintf(" at the start (%d requests came after it)", s.remarks[s.goal].RequestsSince)
 	}
@@ -191,18 +194,39 @@ func (d *Digest) body(l lists, quotes [parts][]Quote) string {
 	p.section(headingChecks, l.checks)
 	tasks := fmt.Sprintf("%s (%d of %d)", headingTasks, len(d.OpenTasks()), len(d.Tasks))
 	if d.staleTasksAt > 0 {
-		tasks += fmt.Sprintf(", not updated since t%d", d.staleTasksAt)
+		tasks += fmt.Sprintf(", not updated since t%d and maybe done", d.staleTasksAt)
 	}
 	p.section(tasks, l.tasks)
 	p.section(headingInheritedOpen+" (it may have been done since)", l.inheritedOpen)
-	p.section(headingPlan, unattributed(quotes[planPart]))
-	p.section(rules, unattributed(quotes[rulePart]))
+	p.section(s.planHeading(), unattributed(quotes[planPart]))
+	lasting, inPassing := s.splitRules(quotes[rulePart])
+	p.section(rules, unattributed(lasting))
+	p.section(headingInPassing+" (maybe only for that moment)", unattributed(inPassing))
 	p.section(headingForeignRules, unattributed(quotes[foreignRulePart]))
 	p.section(headingInherited, spoken(quotes[inheritedPart]))
 	p.section(headingStory+", oldest first (excerpts)", storyLines(quotes[storyPart], quotes[rulePart]))
 	p.section(headingDropped, l.dropped)
 	p.section(headingChanges, l.changes)
 	return p.String()
+}
+
+func (s *selection) planHeading() string {
+	if s.plan < 0 || s.remarks[s.plan].RequestsSince <= fewRequests {
+		return headingPlan
+	}
+	return fmt.Sprintf("%s, %d requests ago and maybe done", headingPlan, s.remarks[s.plan].RequestsSince)
+}
+
+// splitRules sets apart what is a rule only by when it was said.
+func (s *selection) splitRules(rules []Quote) (lasting, inPassing []Quote) {
+	for _, q := range rules {
+		if s.remarks[q.remark].inPassing {
+			inPassing = append(inPassing, q)
+		} else {
+			lasting = append(lasting, q)
+		}
+	}
+	return lasting, inPassing
 }
 
 // storyLines points to each rule that came right after a line, which it may well overrule.
@@ -216,7 +240,7 @@ func storyLines(story, rules []Quote) []string {
 			return rule.From == "" && isNext && (gap == 1 || gap == 2)
 		}
 		if at := slices.IndexFunc(rules, follows); at >= 0 {
-			lines = append(lines, rules[at].place()+" user: see the rules above")
+			lines = append(lines, rules[at].place()+" user: quoted above")
 		}
 	}
 	return lines

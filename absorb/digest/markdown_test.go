@@ -36,7 +36,7 @@ func TestALineThatARuleOverrulesPointsToIt(t *testing.T) {
 	text := render(story(user("Remember the login."), agent("The address is kept in local storage now."),
 		user("Never keep addresses in the browser."), agent("It comes from the server on each refresh."),
 		user("Ship it today.")), Options{})
-	expect(t, text, "local storage now.\"\nt3 user: see the rules above\nt4 agent: ")
+	expect(t, text, "local storage now.\"\nt3 user: quoted above\nt4 agent: ")
 }
 
 func TestAShortAnswerIsQuotedWithWhatItAnswers(t *testing.T) {

@@ -118,7 +118,7 @@ func (p *parsed) parseLine(heading, line string) {
 			return
 		}
 		r.wasGoal = under(headingGoal)
-		r.wasRule = under(headingRules, headingForeignRules)
+		r.wasRule = under(headingRules, headingInPassing, headingForeignRules)
 		r.Foreign = r.Foreign || under(headingForeignRules)
 		if strings.Contains(heading, markUnfinished) && r.kind == prompt && r.Note != noteMidTurn {
 			p.addOpen(openRequest, r.Text)
@@ -161,7 +161,7 @@ func (p *parsed) parseQuote(line string, byAgent bool) (remark, bool) {
 
 // splitNote takes the rest of a line after its opening quotation mark.
 func splitNote(rest string) (text, note string) {
-	notes := []string{noteMidTurn, noteAnswering, noteRejecting, noteSubagent, noteAbsorbed, "a summary"}
+	notes := []string{noteMidTurn, noteAnswering, noteRejecting, noteQuoting, noteSubagent, noteAbsorbed, "a summary"}
 	if strings.HasSuffix(rest, ")") {
 		for _, start := range notes {
 			if at := strings.LastIndex(rest, `" (`+start); at >= 0 {

@@ -31,6 +31,7 @@ const (
 	noteMidTurn   = "typed mid-turn"
 	noteAnswering = "answering: "
 	noteRejecting = "rejecting "
+	noteQuoting   = "quoting the agent"
 	noteSubagent  = "from a subagent"
 	noteAbsorbed  = "absorbed from another session"
 )

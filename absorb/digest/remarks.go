@@ -35,10 +35,14 @@ type remark struct {
 	sinceRequest int
 	// refused marks a reply that led up to a call which the user rejected.
 	refused bool
+	// redone marks the reason for rejecting a call that was later made after all.
+	redone bool
 	// standsIn marks a summary of turns that are gone, or too old to be scored.
 	standsIn bool
 	// impliesRule marks a prompt that is taken for a rule whatever its words.
 	impliesRule bool
+	// inPassing marks a rule by its place alone: typed mid-turn, or the reason for a refusal.
+	inPassing bool
 	// answers is the reply that ended in the question which a short prompt answers.
 	answers string
 	isGoal  bool
@@ -87,6 +91,7 @@ func exchangesOf(turns []session.Turn) []exchange {
 func remarksOf(s *session.Session) []remark {
 	remarks := make([]remark, 0, len(s.Turns))
 	lastReply := ""
+	redone := redoneRefusals(s.Turns)
 	for _, e := range exchangesOf(s.Turns) {
 		start := len(remarks)
 		opening := e.turns[0].Text
@@ -100,7 +105,7 @@ func remarksOf(s *session.Session) []remark {
 				remarks = appendReply(remarks, turn, closing)
 				lastReply = turn.Text
 			}
-			remarks = appendCalls(remarks, turn, s.Cwd)
+			remarks = appendCalls(remarks, turn, s.Cwd, redone)
 		}
 		for i := start; i < len(remarks); i++ {
 			remarks[i].Worked = e.worked
@@ -150,11 +155,24 @@ func appendMessage(remarks []remark, turn *session.Turn, lastReply string) []rem
 		r.Note = noteMidTurn
 	} else if sentence.Answers(text, lastReply) {
 		r.answers = lastReply
+	} else {
+		r.answers = offering(remarks, text)
 	}
 	if r.answers == "" && sentence.IsFiller(text) {
 		return remarks
 	}
 	return append(remarks, r)
+}
+
+// offering returns the recent reply that lists the option which a prompt names, or "".
+func offering(remarks []remark, prompt string) string {
+	const reach = 8
+	for i := len(remarks) - 1; i >= max(len(remarks)-reach, 0); i-- {
+		if remarks[i].Closing && sentence.NamesOption(prompt, remarks[i].Text) {
+			return remarks[i].Text
+		}
+	}
+	return ""
 }
 
 func appendReply(remarks []remark, turn *session.Turn, closing bool) []remark {
@@ -168,7 +186,7 @@ func appendReply(remarks []remark, turn *session.Turn, closing bool) []remark {
 }
 
 // appendCalls adds what was said through a turn's tool calls.
-func appendCalls(remarks []remark, turn *session.Turn, cwd string) []remark {
+func appendCalls(remarks []remark, turn *session.Turn, cwd string, redone map[*session.Call]bool) []remark {
 	add := func(k kind, role session.Role, text, note string) {
 		r := newRemark(k, turn.Number, role, text)
 		r.Note = note
@@ -185,8 +203,9 @@ func appendCalls(remarks []remark, turn *session.Turn, cwd string) []remark {
 		for _, choice := range call.Detail.Choices {
 			add(decision, session.User, choice.Answer, noteAnswering+choice.Question)
 		}
-		if call.Status == session.Refused {
+		if call.Status == session.Refused && call.Detail.Feedback != "" {
 			add(decision, session.User, call.Detail.Feedback, noteRejecting+describe(call, cwd))
+			remarks[len(remarks)-1].redone = redone[call]
 		}
 		add(plan, session.Assistant, call.Detail.Plan, "")
 		if call.Status == session.Succeeded {

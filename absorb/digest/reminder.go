@@ -43,7 +43,7 @@ func Remind(s *session.Session, summary string, options Options) Reminder {
 	text := d.selection.fit(d.budget, fits, func(listRoom int) func(steps int) string {
 		state := d.reminderState(worked, listRoom)
 		return func(steps int) string {
-			instructions, quoted := reminderQuotes(d.selection.quotes(steps, d.budget))
+			instructions, quoted := d.selection.reminderQuotes(d.selection.quotes(steps, d.budget))
 			return instructions + separator + quoted + state
 		}
 	})
@@ -85,7 +85,7 @@ func (s *selection) pickReminder(known knownText, room int) {
 		r := &s.remarks[s.Sentences[i].Message]
 		s.eligible[i] = s.eligible[i] && r.kind != summary && !known.has(s.Sentences[i].Text)
 		isRequest := s.parts[i] == goalPart || s.parts[i] == latestPart
-		isRule := s.parts[i] == rulePart || s.parts[i] == foreignRulePart || isRequest && s.Sentences[i].IsRule()
+		isRule := s.instructs[i] || isRequest && s.Sentences[i].IsRule()
 		switch {
 		case s.eligible[i] && isRule:
 			rules = append(rules, i)
@@ -108,7 +108,7 @@ func (s *selection) pickReminder(known knownText, room int) {
 	s.steps = p.Steps
 }
 
-func reminderQuotes(quotes [parts][]Quote) (instructions, quoted string) {
+func (s *selection) reminderQuotes(quotes [parts][]Quote) (instructions, quoted string) {
 	var own, other []Quote
 	for part, list := range quotes {
 		for _, q := range list {
@@ -124,7 +124,7 @@ func reminderQuotes(quotes [parts][]Quote) (instructions, quoted string) {
 	slices.SortStableFunc(other, inTimeOrder)
 	var ownPage, otherPage page
 	ownPage.section("The user's own words, oldest first (the later wins)", unattributed(own))
-	otherPage.section(headingPlan, unattributed(quotes[planPart]))
+	otherPage.section(s.planHeading(), unattributed(quotes[planPart]))
 	otherPage.section("Noted on the way", spoken(other))
 	return ownPage.String(), otherPage.String()
 }

@@ -48,9 +48,9 @@ type selection struct {
 	goal, latest, lastWords, plan int
 	// movedOn is set if the goal is not worth showing.
 	movedOn bool
-	// parts and eligible are by sentence.
-	parts    []part
-	eligible []bool
+	// parts, eligible and instructs are by sentence. An instruction gets room first, in whatever part.
+	parts               []part
+	eligible, instructs []bool
 	// steps are sentences that stand or fall together. The first essential ones come before any list.
 	steps     [][]int
 	essential int
@@ -85,7 +85,9 @@ func (s *selection) isPastChore(m int) bool {
 
 func (s *selection) assignParts() {
 	s.parts = make([]part, len(s.Sentences))
+	s.instructs = make([]bool, len(s.Sentences))
 	s.markImplied()
+	s.markQuoting()
 	proposal := s.proposal()
 	for m := range s.remarks {
 		r := &s.remarks[m]
@@ -138,6 +140,15 @@ func (s *selection) proposal() int {
 	return s.latest - 1
 }
 
+// endsInQuestion reports whether the last thing said is a question of the agent's.
+func (s *selection) endsInQuestion() bool {
+	if s.lastWords < 0 || s.lastWords < s.latest {
+		return false
+	}
+	start, end := s.Range(s.lastWords)
+	return end > start && s.Sentences[end-1].IsQuestion()
+}
+
 // findings lists the eligible sentences of the agent, which the user's must not crowd out.
 func (s *selection) findings() []int {
 	return slices.DeleteFunc(s.candidates(storyPart, lastWordsPart), func(i int) bool {
@@ -149,7 +160,7 @@ func (s *selection) findings() []int {
 // have gets a share first, and the rest compete for what is left.
 func (s *selection) pick(room int) {
 	p := sentence.NewPicker(s.Conversation)
-	rules := s.candidates(rulePart, foreignRulePart)
+	rules := slices.DeleteFunc(s.candidates(), func(i int) bool { return !s.instructs[i] })
 	s.open(p, s.latest)
 	s.open(p, s.goal)
 	s.essential = len(p.Steps)
@@ -157,6 +168,7 @@ func (s *selection) pick(room int) {
 	s.open(p, s.lastWords)
 	s.fillRemark(p, s.latest, room/8)
 	if s.goal >= 0 {
+		s.addError(p, s.goal)
 		// The more requests came after the first, the further the work has moved from it.
 		s.fillRemark(p, s.goal, max(room/(3+2*s.remarks[s.goal].RequestsSince), shortQuote))
 	}
@@ -189,6 +201,16 @@ func (s *selection) open(p *sentence.Picker, remark int) {
 	}
 	if start, end := s.Range(remark); start < end {
 		p.Add(start)
+	}
+}
+
+// addError picks the last line of a prompt's log that speaks of an error.
+func (s *selection) addError(p *sentence.Picker, remark int) {
+	for _, i := range slices.Backward(s.sentencesOf(remark)) {
+		if s.Sentences[i].IsPasted() && s.Sentences[i].TellsOfFailure() {
+			p.Add(i)
+			return
+		}
 	}
 }
 

@@ -30,6 +30,8 @@ func (d *Digest) Status() string {
 		status = "STOPPED: interrupted by the user" + during + "."
 	case d.Stopped == session.Unfinished:
 		status = "STOPPED with no final reply" + during + "."
+	case d.selection.endsInQuestion():
+		status = "Its last request was answered, with a question for the user."
 	default:
 		status = "Its last request was answered."
 	}
@@ -45,6 +47,9 @@ func (d *Digest) checkStatus() string {
 		return " " + termtext.Count(failing, "check") + " failed when last run."
 	}
 	last := slices.IndexFunc(d.Checks, func(c progress.Check) bool { return !c.Incidental })
+	if last >= 0 && d.Checks[last].Pending {
+		return fmt.Sprintf(" CI was still running (t%d).", d.Checks[last].Turn)
+	}
 	if last < 0 || d.Checks[last].Result != progress.Pass {
 		return ""
 	}
@@ -74,6 +79,9 @@ func (d *Digest) gitLine() string {
 	} else if git.Push != nil {
 		facts = append(facts, fmt.Sprintf("pushed %s at t%d", git.Push.Branch, git.Push.Turn))
 	}
+	if uncommitted := d.uncommittedText(); uncommitted != "" {
+		facts = append(facts, uncommitted)
+	}
 	const mostRequests = 3
 	for i, request := range git.PullRequests[:min(len(git.PullRequests), mostRequests)] {
 		fact := fmt.Sprintf("PR #%s %s at t%d", request.Number, request.Action, request.Turn)
@@ -92,6 +100,31 @@ func (d *Digest) gitLine() string {
 		return ""
 	}
 	return "Git: " + strings.Join(facts, "; ")
+}
+
+// uncommittedText counts the files edited after the session's last commit. It is "" where
+// there is no repository, or the disk shows a later commit.
+func (d *Digest) uncommittedText() string {
+	if d.Git.Branch == "" || d.NewCommits > 0 {
+		return ""
+	}
+	committedAt := 0
+	if len(d.Git.Commits) > 0 {
+		committedAt = d.Git.Commits[0].Turn
+	}
+	count := 0
+	for _, file := range d.Files {
+		if file.Turn > committedAt && file.Commit == "" && !file.Transient && !d.isAside(file) {
+			count++
+		}
+	}
+	switch {
+	case count == 0:
+		return ""
+	case committedAt == 0:
+		return "no commit seen of " + termtext.Count(count, "changed file")
+	}
+	return "no commit seen of " + termtext.Count(count, "file") + " changed after it"
 }
 
 func commitText(commit progress.Commit) string {
@@ -157,6 +190,8 @@ func (d *Digest) checkLines() []string {
 func checkText(c progress.Check) string {
 	run := fmt.Sprintf("t%d %s", c.Turn, c.Command)
 	switch {
+	case c.Pending:
+		return "CI still running: " + run
 	case c.Result == progress.Unfinished:
 		return "did not finish: " + run
 	case c.Result == progress.Unrecorded:

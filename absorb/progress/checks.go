@@ -27,6 +27,8 @@ type Check struct {
 	Outdated bool `json:"outdated,omitempty"`
 	// Incidental marks a failed command that is not known to be a check, or that could not start.
 	Incidental bool `json:"incidental,omitempty"`
+	// Pending marks a look at CI that found it still running. Its Result is Unfinished.
+	Pending bool `json:"pending,omitempty"`
 }
 
 // Result is how a check ended.
@@ -169,6 +171,7 @@ func (r run) read(text cleaner) (check Check, output string) {
 		check.Incidental = true
 	case isRemote:
 		check.Result = remoteResult(output)
+		check.Pending = check.Result == Unfinished && reportsPending(output)
 	case reportsFailure(output):
 		check.Result = Fail
 	case !failed:

@@ -2,6 +2,7 @@ package progress
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -82,12 +83,15 @@ func (w *workTree) readStep(step changes.Step, committed bool, turn int) (edits 
 func (w *workTree) change(list []session.Change, turn int) (edits int) {
 	for _, change := range list {
 		w.changeOne(change, turn)
-		if !changes.IsScratch(change.Path, w.cwd) {
+		if !changes.IsScratch(change.Path, w.cwd) && !InGitFolder(change.Path) {
 			edits++
 		}
 	}
 	return edits
 }
+
+// InGitFolder reports a path among git's own files.
+func InGitFolder(path string) bool { return strings.Contains(filepath.ToSlash(path), "/.git/") }
 
 func (w *workTree) changeOne(change session.Change, turn int) {
 	next := File{Change: change, Edits: 1, Turn: turn, EditedAt: w.now}
@@ -109,7 +113,11 @@ func (w *workTree) changeOne(change session.Change, turn int) {
 		w.paths = append(w.paths, change.Path)
 	}
 	switch was := file.working; {
-	case was.Edits == 0 || change.Operation == session.Renamed:
+	case was.Edits == 0:
+	case change.Operation == session.Renamed:
+		if was.Operation == session.Modified || was.Operation == session.Deleted && !was.Transient {
+			next.Change = session.Change{Path: change.Path, Operation: session.Modified}
+		}
 	case change.Operation == session.Deleted:
 		next.Transient = was.Operation == session.Added || was.Transient
 	case was.Transient:
@@ -122,6 +130,42 @@ func (w *workTree) changeOne(change session.Change, turn int) {
 	next.Edits += file.working.Edits
 	file.working = next
 	w.uncommitted[change.Path] = file
+}
+
+// noteRead takes back the deletion of a file that was read afterwards, which some program wrote again.
+func (w *workTree) noteRead(path string) {
+	file := w.byPath[path]
+	if file == nil || file.working.Operation != session.Deleted {
+		return
+	}
+	file.working.Operation = session.Modified
+	if file.working.Transient {
+		file.working.Operation = session.Added
+	}
+	file.working.Transient = false
+}
+
+// changedElsewhere returns the ends, from each separator on, of the paths changed in other checkouts.
+func (w *workTree) changedElsewhere() map[string]bool {
+	ends := map[string]bool{}
+	for path, file := range w.byPath {
+		if file.working.Edits == 0 || host.Within(path, w.cwd) || changes.IsScratch(path, w.cwd) {
+			continue
+		}
+		for i := range len(path) {
+			if path[i] == '/' || path[i] == '\\' {
+				ends[path[i:]] = true
+			}
+		}
+	}
+	return ends
+}
+
+// wasMistyped reports a failed edit outside the project, to a name that was then edited inside it.
+func (w *workTree) wasMistyped(failed Mention) bool {
+	return !host.Within(failed.Text, w.cwd) && slices.ContainsFunc(w.paths, func(path string) bool {
+		return filepath.Base(path) == filepath.Base(failed.Text) && w.byPath[path].working.Turn >= failed.Turn
+	})
 }
 
 // removeBelow marks the files of a folder that was removed.
@@ -222,6 +266,14 @@ func (w *workTree) report(p *Progress, rewinds []session.Rewind, after int, text
 		}
 	}
 
+	if len(p.Reverted) > 0 {
+		// Edits that were carried to another checkout before the revert were not given up.
+		elsewhere := w.changedElsewhere()
+		p.Reverted = slices.DeleteFunc(p.Reverted, func(file Mention) bool {
+			return elsewhere[strings.TrimPrefix(file.Text, w.cwd)]
+		})
+	}
+
 	listed := map[string]bool{}
 	isNew := func(name string) bool {
 		wasListed := listed[name]
@@ -237,7 +289,7 @@ func (w *workTree) report(p *Progress, rewinds []session.Rewind, after int, text
 		}
 	}
 	for _, edit := range w.failed {
-		if isNew(edit.Text) {
+		if isNew(edit.Text) && !w.wasMistyped(edit) {
 			p.FailedEdits = append(p.FailedEdits, Mention{edit.Turn, text.path(edit.Text)})
 		}
 	}

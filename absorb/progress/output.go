@@ -70,11 +70,13 @@ func remoteResult(output string) Result {
 	switch {
 	case containsAny(output, "\tfail\t", "with 'failure'", "\nX "):
 		return Fail
-	case containsAny(output, "\tpending\t") || !containsAny(output, "\tpass\t", "with 'success'", "✓"):
+	case reportsPending(output) || !containsAny(output, "\tpass\t", "with 'success'", "✓"):
 		return Unfinished
 	}
 	return Pass
 }
+
+func reportsPending(output string) bool { return strings.Contains(output, "\tpending\t") }
 
 // errorLines picks the few lines of a failed run that say most about why.
 func errorLines(output string) []string {

@@ -7,6 +7,7 @@ package progress
 
 import (
 	"slices"
+	"strings"
 
 	"session-absorb/absorb/changes"
 	"session-absorb/absorb/redact"
@@ -160,6 +161,8 @@ func (r *reader) readCall(call *session.Call, isNew, bySubagent bool) {
 	case call.Status == session.Refused:
 	case call.Kind == session.CommandTool:
 		r.readCommand(call, isNew, bySubagent)
+	case call.Kind == session.ReadTool && call.Status == session.Succeeded:
+		r.files.noteRead(call.Subject)
 	case call.Kind == session.OtherTool:
 		r.git.readTool(call, r.position.turn)
 	}
@@ -227,7 +230,7 @@ func (r *reader) noteState(call *session.Call) {
 	}
 	wasCutOff := call.Status == session.Aborted && turn == len(r.session.Turns)
 	if call.Status == session.Unanswered || wasCutOff {
-		r.result.Running = append(r.result.Running, Mention{turn, r.text.line(describe(call))})
+		r.result.Running = append(r.result.Running, Mention{turn, r.text.ends(describe(call))})
 	}
 }
 
@@ -255,3 +258,13 @@ type cleaner struct{ masker *redact.Masker }
 func (c cleaner) clean(text string) string { return c.masker.Text(termtext.Clean(text)) }
 
 func (c cleaner) line(text string) string { return termtext.Line(c.clean(text), maxLine) }
+
+// ends is like line, but keeps the end of a long script, where it may push or deploy.
+func (c cleaner) ends(text string) string {
+	const tail = maxLine / 4
+	runes := []rune(strings.Join(strings.Fields(c.clean(text)), " "))
+	if len(runes) <= maxLine {
+		return string(runes)
+	}
+	return string(runes[:maxLine-tail-1]) + "…" + string(runes[len(runes)-tail:])
+}

@@ -256,3 +256,55 @@ func FuzzOf(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileThatCameBackIsModified(t *testing.T) {
+	path := filepath.Join("/p", "a.go")
+	read := calling(session.Call{Kind: session.ReadTool, Status: session.Succeeded, Subject: path})
+	for name, s := range map[string]*session.Session{
+		"replaced by a new file": story(changing(session.Added, "b.go"), ok("rm a.go && mv b.go a.go")),
+		"read afterwards":        story(ok("rm a.go"), ok("./generate"), read),
+	} {
+		if files := Of(s, Options{}).Files; len(files) != 1 || files[0].Operation != session.Modified {
+			t.Errorf("%s: %+v", name, files)
+		}
+	}
+}
+
+func TestWorkThatLandedElsewhereIsNotGivenUp(t *testing.T) {
+	mistyped := changing(session.Modified, "../q/b.go")
+	mistyped.Calls[0].Status = session.Failed
+	p := Of(story(edit("a.go"), changing(session.Added, "../other-checkout/a.go"), ok("git restore a.go"),
+		mistyped, edit("b.go")), Options{})
+	if len(p.Reverted)+len(p.FailedEdits) > 0 {
+		t.Errorf("reverted %v, failed %v", p.Reverted, p.FailedEdits)
+	}
+}
+
+func TestAPullRequestKeepsTheTurnOfItsAction(t *testing.T) {
+	opened := command("gh pr create", 0, "https://example.com/o/r/pull/7")
+	for want, later := range map[string]session.Turn{
+		"opened t2":  ok("gh pr edit 7 --body x"),
+		"merged t3":  command("gh pr view 7 --json state", 0, `{"state":"MERGED"}`),
+		"opened t2 ": command("gh pr view 6 && gh pr view 7", 0, "MERGED\nOPEN"),
+	} {
+		request := Of(story(opened, later), Options{}).Git.PullRequests[0]
+		if got := fmt.Sprintf("%s t%d", request.Action, request.Turn); got != strings.TrimSpace(want) {
+			t.Errorf("after %s: %s", later.Calls[0].Subject, got)
+		}
+	}
+}
+
+func TestAVersionIsNoCheckAndGitsFilesAreNoEdits(t *testing.T) {
+	checks := Of(story(ok("go test ./..."), ok("golangci-lint version"), ok("rm .git/index.lock")), Options{}).Checks
+	if len(checks) != 1 || checks[0].EditsAfter != 0 {
+		t.Errorf("%+v", checks)
+	}
+}
+
+func TestALongRunningScriptKeepsItsEnd(t *testing.T) {
+	script := "git commit -m '" + strings.Repeat("word ", 100) + "' && git push"
+	text := Of(story(unanswered(script)), Options{}).Running[0].Text
+	if !strings.HasPrefix(text, "git commit") || !strings.HasSuffix(text, "git push") || len(text) >= len(script) {
+		t.Error(text)
+	}
+}

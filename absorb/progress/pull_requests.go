@@ -18,7 +18,7 @@ type PullRequest struct {
 	Number string `json:"number"`
 	URL    string `json:"url,omitempty"`
 	Title  string `json:"title,omitempty"`
-	// Action is the last thing that the session did to it.
+	// Action is the last thing that the session did to it, or saw done, at Turn. An update replaces no other.
 	Action Action `json:"action"`
 	Turn   int    `json:"turn"`
 }
@@ -51,6 +51,9 @@ func (g *gitLog) readPullRequest(call *session.Call, step changes.Step, turn int
 		request.Action = Merged
 	case verb == "close" && step.Took:
 		request.Action = Closed
+	case verb == "view":
+		g.noteMerged(path.Base(step.Value(verb)), call, turn)
+		return
 	default:
 		return
 	}
@@ -64,6 +67,20 @@ func (g *gitLog) readPullRequest(call *session.Call, step changes.Step, turn int
 		request.Number = known[len(known)-1].Number // that of the present branch
 	}
 	g.addPullRequest(request)
+}
+
+// noteMerged reads a look at a known pull request, which someone else may have merged.
+func (g *gitLog) noteMerged(number string, call *session.Call, turn int) {
+	known := g.state.PullRequests
+	at := slices.IndexFunc(known, func(p PullRequest) bool { return p.Number == number && p.Action != Merged })
+	if at < 0 {
+		return
+	}
+	// With two states in the output, it is not known which is whose.
+	if output := call.Output.Text(); strings.Contains(output, "MERGED") && !containsAny(output, "OPEN", "CLOSED") {
+		known[at].Action = Merged
+		known[at].Turn = turn
+	}
 }
 
 // readTool reads a tool, such as an MCP server's, whose name says that it opens a pull request.
@@ -87,6 +104,7 @@ func (g *gitLog) addPullRequest(request PullRequest) {
 		request.Title = cmp.Or(request.Title, known[at].Title)
 		if request.Action == Updated {
 			request.Action = known[at].Action
+			request.Turn = known[at].Turn
 		}
 		known = slices.Delete(known, at, at+1)
 	}

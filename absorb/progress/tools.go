@@ -105,7 +105,8 @@ func checkerOf(step shell.Step) (checker, bool) {
 	if step.Program() == "gh" && (step.Value("pr") == "checks" || step.Value("run") == "watch") {
 		return checker{step: step, purpose: remoteCI}, true
 	}
-	isOtherWork := step.Has("--version", "--help", "install", "uninstall", "add", "remove", "get", "i", "view", "info", "show")
+	isOtherWork := step.Has("--version", "version", "--help", "install", "uninstall", "add", "remove", "get", "i",
+		"view", "info", "show")
 	if step.OnlyLooks() || isOtherWork || slices.Contains([]string{"rm", "mv", "cp", "touch", "tee"}, step.Program()) {
 		return checker{}, false
 	}

@@ -48,6 +48,24 @@ func optionsIn(prompt string) []string {
 	return labels
 }
 
+// NamesOption reports whether a prompt of a few words names an option of a reply, as "no, take b" does.
+func NamesOption(prompt, reply string) bool {
+	const fewWords = 24 // bytes
+	if len(prompt) > fewWords {
+		return false
+	}
+	labels := optionsIn(prompt)
+	if len(labels) == 0 || !hasQuestionMark(reply) {
+		return false
+	}
+	for line := range strings.Lines(reply) {
+		if slices.Contains(labels, labelOf(line)) {
+			return true
+		}
+	}
+	return false
+}
+
 // Answered returns what a prompt answers in a reply: the options that it names, or
 // else the question at its end, or "".
 func Answered(prompt, reply string) string {

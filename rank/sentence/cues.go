@@ -45,6 +45,14 @@ const (
 	desire
 	// report words make a following "don't" a description, not an order.
 	report
+	// method words make a rule that may only say how to do one task.
+	method
+	// firm marks a rule by other words than those of method.
+	firm
+	// interim words tell of a wait.
+	interim
+	// notYet words tell of a state that is expected to change.
+	notYet
 )
 
 // cueLists hold the words of each cue, in English, German, Spanish, French, Portuguese,
@@ -123,6 +131,10 @@ var cueLists = []struct {
 	{personal, `^i ^i've ^i'm`},
 	{vague, `it them this that these those again so rest`},
 	{desire, `want like`},
+	{method, `instead rather_than make_sure ^use ^stop statt ^verwende ^benutze ^nutze ^usa ^utiliza ^utilise
+		^используй`},
+	{notYet, `yet still noch_nicht todavía_no aún_no pas_encore ainda_não ещё_не 还没 まだ 아직`},
+	{interim, `waiting holding awaiting is_running are_running still_running in_progress in_flight`},
 	{report, `i they it that which who these those tests still`},
 }
 

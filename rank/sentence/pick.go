@@ -3,6 +3,7 @@ package sentence
 import (
 	"container/heap"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,6 +14,8 @@ const (
 	messageCost = 12
 	// maxLead is the longest sentence that comes along to explain another.
 	maxLead = 140
+	// wholePrompt is the longest prompt that is quoted whole or not at all.
+	wholePrompt = 200
 )
 
 // A Picker chooses sentences, each with what it needs to be understood.
@@ -101,6 +104,7 @@ func (p *Picker) group(step []int, i int) []int {
 	if len(step) == 0 || p.Unpaired {
 		return step
 	}
+	step = p.withRestOfPrompt(step)
 	// "No, it cannot" means little without its prompt, and a question without its answer.
 	s := &p.Sentences[step[0]]
 	opens := step[len(step)-1] == p.starts[s.Message]
@@ -110,6 +114,21 @@ func (p *Picker) group(step []int, i int) []int {
 	}
 	if reply := p.replies[s.Message]; reply > 0 && s.IsQuestion() {
 		return p.withOpening(step, reply)
+	}
+	return step
+}
+
+// withRestOfPrompt appends the other sentences of a short prompt, a part of which is hard to follow.
+func (p *Picker) withRestOfPrompt(step []int) []int {
+	m := p.Sentences[step[0]].Message
+	if message := &p.Messages[m]; message.Speaker != User || len(message.Text) > wholePrompt {
+		return step
+	}
+	start, end := p.Range(m)
+	for i := end - 1; i >= start; i-- {
+		if !p.picked[i] && !p.Sentences[i].IsPasted() && !slices.Contains(step, i) {
+			step = append(step, i)
+		}
 	}
 	return step
 }

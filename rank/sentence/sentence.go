@@ -6,6 +6,8 @@
 // model of lexical and structural features, whose weights cmd/fit writes.
 package sentence
 
+import "slices"
+
 // Speaker is who wrote a message. Each has its own weights.
 type Speaker uint8
 
@@ -86,14 +88,54 @@ func Analyze(messages []Message) *Conversation {
 			if s.Cues&asks != 0 && message.Speaker == User && s.shape&introduces == 0 {
 				s.shape |= question
 			}
-			if s.Lead < 0 && j > start && s.Cues&refersBack != 0 && s.shape&startsLine == 0 {
+			if j > start && s.shape&listItem != 0 && c.Sentences[j-1].shape&(question|option) != 0 {
+				s.shape |= option
+			}
+			if s.Lead < 0 && j > start && s.Cues&refersBack != 0 && s.continues(&c.Sentences[j-1]) {
 				s.Lead = j - 1
 			}
+		}
+		if message.Speaker == User {
+			markLog(c.Sentences[start:])
 		}
 	}
 	c.starts = append(c.starts, len(c.Sentences))
 	c.vocabulary.weigh(len(messages))
 	return c
+}
+
+// continues reports a sentence that is in the line of the one before, or in the paragraph after it.
+func (s *Sentence) continues(before *Sentence) bool {
+	return s.shape&startsLine == 0 || (s.shape|before.shape)&(listItem|tableRow|pasted) == 0
+}
+
+// Repeats reports whether a sentence of some length has the very words of one in a message.
+func (c *Conversation) Repeats(sentence, message int) bool {
+	const fewWords = 6
+	words := c.Sentences[sentence].words
+	start, end := c.Range(message)
+	return len(words) >= fewWords &&
+		slices.ContainsFunc(c.Sentences[start:end], func(s Sentence) bool { return slices.Equal(s.words, words) })
+}
+
+// ClosestOption returns the option in a message, such as "B) Keep it", that shares most
+// with a sentence, by the rarity of their words, or -1 if none shares much.
+func (c *Conversation) ClosestOption(sentence, message int) int {
+	const least = 0.6
+	closest, most := -1, float32(least)
+	start, end := c.Range(message)
+	for i := start; i < end; i++ {
+		var shared float32
+		for _, word := range c.Sentences[sentence].words {
+			if slices.Contains(c.Sentences[i].words, word) {
+				shared += c.vocabulary.usages[word].rarity
+			}
+		}
+		if shared > most && labelOf(c.Sentences[i].Text) != "" {
+			closest, most = i, shared
+		}
+	}
+	return closest
 }
 
 // Range returns the indexes of a message's sentences: from start up to end.
@@ -112,7 +154,38 @@ func (s *Sentence) IsHeading() bool { return s.shape&heading != 0 }
 
 // IsRule reports a sentence whose wording forbids or insists.
 func (s *Sentence) IsRule() bool {
-	return s.Cues&rule != 0 && s.shape&(question|pasted|heading) == 0
+	isObservation := s.Cues&personal != 0 && s.Cues&hedge != 0 && s.Cues&(firm|wish) == 0
+	return s.Cues&rule != 0 && s.shape&(question|option|pasted|heading) == 0 && !isObservation
+}
+
+// IsFirmRule is IsRule, less those that may only say how to do one task, as "Use a heap" does.
+func (s *Sentence) IsFirmRule() bool { return s.IsRule() && s.Cues&firm != 0 }
+
+// IsWish reports a sentence such as "I want it on by default".
+func (s *Sentence) IsWish() bool {
+	return s.Cues&desire != 0 && s.Cues&personal != 0 && !s.IsQuestion()
+}
+
+// IsProvisional reports a guess, an intention or a state that is about to change.
+func (s *Sentence) IsProvisional() bool {
+	return s.Cues&(hedge|notYet) != 0 || s.Cues&narration != 0 && s.Cues&abandonment == 0
+}
+
+// IsOffer reports a sentence such as "Want me to:".
+func (s *Sentence) IsOffer() bool { return s.Cues&offer != 0 }
+
+// IsInterim reports a sentence about a wait, or about what is not committed or merged yet.
+func (s *Sentence) IsInterim() bool {
+	return s.Cues&interim != 0 || s.Cues&git != 0 && s.Cues&notYet != 0
+}
+
+// TellsOfFailure reports a sentence that speaks of an error.
+func (s *Sentence) TellsOfFailure() bool { return s.Cues&failure != 0 }
+
+// LeansOnContext reports a short sentence with a word that stands for something else, as in "keep it private".
+func (s *Sentence) LeansOnContext() bool {
+	const fewWords = 8
+	return len(s.words) <= fewWords && s.Cues&vague != 0
 }
 
 // IsFinding reports a sentence whose wording gives a cause.
@@ -131,7 +204,9 @@ func (s *Sentence) IsCommentary() bool {
 }
 
 // MayInstruct is false of a question, a pasted line and a remark such as "I think it is the cache".
-func (s *Sentence) MayInstruct() bool { return s.shape&(question|pasted) == 0 && s.Cues&personal == 0 }
+func (s *Sentence) MayInstruct() bool {
+	return s.shape&(question|pasted) == 0 && (s.Cues&personal == 0 || s.IsWish())
+}
 
 // IsOrder is IsRule for text that is mostly not rules, such as a pasted review.
 func (s *Sentence) IsOrder() bool { return s.IsRule() && s.Cues&order != 0 }

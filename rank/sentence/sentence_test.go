@@ -135,3 +135,30 @@ func FuzzAnalyze(f *testing.F) {
 		}
 	})
 }
+
+// quoteWith returns what is quoted of a message when only the sentence that holds part is asked for.
+func quoteWith(speaker Speaker, text, part string) string {
+	c := analyze(speaker, text)
+	p := NewPicker(c)
+	p.Add(slices.IndexFunc(c.Sentences, func(s Sentence) bool { return strings.Contains(s.Text, part) }))
+	return c.Join(0, func(i int) bool { return slices.Contains(p.Steps[0], i) })
+}
+
+func TestAFragmentBringsWhatGivesItMeaning(t *testing.T) {
+	for _, c := range []struct {
+		speaker          Speaker
+		text, part, want string
+	}{
+		{Agent, "## Polling\n- Simple\n## Pushing\n```\na\nb\nc\n```\n- No delay", "No delay",
+			"… Pushing: [code] - No delay"},
+		{Agent, "Run:\n```\na\nb\nc\n```\nRows are sorted.", "sorted", "… Rows are sorted."},
+		{Agent, "The old parser reads dates.\n\nIt ignores zones.", "zones",
+			"The old parser reads dates. It ignores zones."},
+		{User, "Totals are per sheet here. Will that confuse people?", "confuse",
+			"Totals are per sheet here. Will that confuse people?"},
+	} {
+		if got := quoteWith(c.speaker, c.text, c.part); got != c.want {
+			t.Errorf("%q gave %q", c.text, got)
+		}
+	}
+}

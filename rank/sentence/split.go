@@ -19,6 +19,7 @@ const (
 	question
 	bold
 	pasted
+	option // an item of a list that follows a question
 )
 
 const (
@@ -37,7 +38,7 @@ type splitter struct {
 	// verbatim keeps markup and code blocks, since the user is quoted word for word.
 	verbatim bool
 	withCode bool
-	line     string // the one before
+	line     string // the one before, or "" after a code block
 	lead     int    // the heading or introduction in force, or -1
 	item     int    // the first sentence of the last item that was not nested, or -1
 }
@@ -86,7 +87,7 @@ func (s *splitter) addCode(code string) {
 		}
 		return
 	}
-	s.lead = -1
+	s.line = ""
 	if len(s.sentences) == s.first {
 		return
 	}
@@ -113,6 +114,7 @@ func (s *splitter) addLine(line string, indented bool) {
 	if form&(listItem|tableRow|heading) == 0 && s.verbatim && (looksPasted(line) || continuesLog) {
 		form |= pasted
 	}
+	afterCode := s.line == ""
 	s.line = line
 	lead := s.lead
 	switch {
@@ -120,8 +122,8 @@ func (s *splitter) addLine(line string, indented bool) {
 		lead = -1
 	case indented && s.item >= 0:
 		lead = s.item
-	case form&(listItem|tableRow) == 0 && lead != len(s.sentences)-1:
-		lead = -1 // a paragraph after the list
+	case form&(listItem|tableRow) == 0 && (afterCode || lead != len(s.sentences)-1):
+		lead = -1 // a paragraph after the list or the code
 		s.lead = -1
 	}
 	start := len(s.sentences)

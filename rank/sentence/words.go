@@ -160,6 +160,9 @@ func (v *vocabulary) add(s *Sentence, message Message) {
 		if found&rule != 0 && (position < 3 || t.unspaced) {
 			found |= order
 		}
+		if found&(rule|method) == rule {
+			found |= firm
+		}
 		s.Cues |= found
 		v.use(known.word, s.Message, message.Speaker)
 		previous = t
