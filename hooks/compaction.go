@@ -3,8 +3,6 @@ package hooks
 import (
 	"bytes"
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"strconv"
 
@@ -48,20 +46,14 @@ func (h *hook) afterSilentCompaction(room int) (notice, error) {
 
 // hasNewMark searches what the transcript has gained since the last prompt.
 func (h *hook) hasNewMark(marks []string) bool {
-	file, err := os.Open(h.Transcript)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	size, _ := file.Seek(0, io.SeekEnd)
+	size := sizeOf(h.Transcript)
 	from := h.state.Searched
 	if size < from || h.Transcript != h.state.Transcript {
 		from = 0
 	}
 	h.state.Searched = size
-	added := make([]byte, size-from)
-	read, _ := file.ReadAt(added, from)
-	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(added[:read], []byte(mark)) })
+	added := readRange(h.Transcript, from, size)
+	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(added, []byte(mark)) })
 }
 
 // withOwnSession has nothing to say of a session with no transcript.

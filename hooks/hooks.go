@@ -5,7 +5,7 @@
 // through a shell, and the alias is put in front of the session's title. Unasked, a session
 // is given back what a compaction dropped, and told of another that stopped at a limit or
 // changed the same file. Package activity holds what the hooks note for that, since a hook
-// has no time to list the store or to read another session.
+// has no time to list the store or to read another session whole.
 //
 // Each event has a file with its handler, and a case in hook.handle. What a handler may
 // have to say is a list of noticeSources, each of a kind that quiet.go can turn off. A

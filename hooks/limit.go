@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ const (
 	sessionsChecked = 4
 	// limitNews is how long a limit is worth telling of, counted from when it reset or else struck.
 	limitNews = 24 * time.Hour
+	// failureReach is how many bytes a transcript may gain after a limit, from "!" commands and the like.
+	failureReach = 128 << 10
 	// retryTime is how long after its last turn a CLI may give up on a request.
 	retryTime = 5 * time.Minute
 	// warnAt is the percentage of a limit at which the user is warned.
@@ -37,6 +40,9 @@ func (h *hook) limitedSession() (notice, error) {
 	}
 	others := h.log.Others(h.key, h.project(), sessionsChecked)
 	for _, other := range others {
+		if !h.mayHaveFailed(other) {
+			continue
+		}
 		header, found := h.headerOf(other)
 		if !found || !h.isLimitNews(header) || h.hasMovedOn(others, header.UpdatedAt) {
 			continue
@@ -52,21 +58,15 @@ func (h *hook) limitedSession() (notice, error) {
 	return notice{}, nil
 }
 
-// headerOf goes by the path that a hook was told, since locating a file lists folders.
-func (h *hook) headerOf(other activity.Session) (session.Header, bool) {
-	cli, err := h.providers.Named(other.Key.Source)
-	if err != nil {
-		return session.Header{}, false
+// mayHaveFailed is false if the end of a session's transcript rules that out.
+func (h *hook) mayHaveFailed(other activity.Session) bool {
+	cli, _ := h.providers.Named(other.Key.Source)
+	marker, marksFailures := cli.(provider.FailureMarker)
+	if !marksFailures || other.Transcript == "" {
+		return true
 	}
-	ref := provider.Ref{Key: other.Key, Path: other.Transcript}
-	if ref.Path == "" {
-		var found bool
-		if ref, found = cli.Locate(other.Key.ID); !found {
-			return session.Header{}, false
-		}
-	}
-	header, err := cli.Header(ref)
-	return header, err == nil // it may have been deleted or archived
+	size := sizeOf(other.Transcript)
+	return bytes.Contains(readRange(other.Transcript, size-failureReach, size), []byte(marker.FailureMark()))
 }
 
 func (h *hook) isLimitNews(header session.Header) bool {

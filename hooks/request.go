@@ -3,7 +3,6 @@ package hooks
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -29,11 +28,7 @@ func (h *hook) request() activity.Request {
 	if carriesOn || strings.HasPrefix(h.Prompt, session.NotePrefix) {
 		return h.state.Request
 	}
-	request := activity.Request{Hash: activity.Hash(h.Prompt)}
-	if info, err := os.Stat(h.Transcript); err == nil {
-		request.Offset = info.Size()
-	}
-	return request
+	return activity.Request{Hash: activity.Hash(h.Prompt), Offset: sizeOf(h.Transcript)}
 }
 
 // purposeOf ends a sentence on an edit with its request, or else with its session's title.
@@ -57,14 +52,7 @@ func (h *hook) textsNear(other activity.Session, offset int64) (texts []string) 
 	if other.Transcript == "" {
 		return h.turnTexts(other.Key)
 	}
-	file, err := os.Open(other.Transcript)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	window := make([]byte, 2*promptReach)
-	read, _ := file.ReadAt(window, max(0, offset-promptReach))
-	for line := range bytes.Lines(window[:read]) {
+	for line := range bytes.Lines(readRange(other.Transcript, offset-promptReach, offset+promptReach)) {
 		if json.Valid(line) { // it refuses the cut lines at either end, and deep nesting
 			texts = appendStrings(texts, gjson.ParseBytes(line))
 		}

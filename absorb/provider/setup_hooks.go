@@ -56,6 +56,13 @@ type SilentCompactor interface {
 	CompactionMarks() []string
 }
 
+// FailureMarker lets a hook rule out a limit without reading a header, which for a session
+// that moved or branched can take the whole transcript or a listing of the store.
+type FailureMarker interface {
+	// FailureMark is a text that a failed request leaves in the transcript.
+	FailureMark() string
+}
+
 // UsageRecorder is a CLI whose transcripts say how much of its limits is used.
 type UsageRecorder interface {
 	// Usage reads the last record of that from the end of a transcript.

@@ -15,6 +15,7 @@ var _ interface {
 	provider.HookCodec
 	provider.Chooser
 	provider.Forgetful
+	provider.FailureMarker
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
@@ -96,6 +97,9 @@ func (p *Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call.Edited = provider.EditedFiles(payload, tools)
 	return call, err
 }
+
+// FailureMark implements provider.FailureMarker.
+func (*Provider) FailureMark() string { return `"isApiErrorMessage"` }
 
 // isWakeUp matches the prompts that Claude Code sends itself when a subscription's limit
 // resets, or is lifted early. Only their words tell them from the user's.

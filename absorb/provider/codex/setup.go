@@ -14,6 +14,7 @@ var _ interface {
 	provider.HookAuditor
 	provider.HookCodec
 	provider.UsageRecorder
+	provider.FailureMarker
 } = (*Provider)(nil)
 
 // ConfigDir implements provider.Installable.
@@ -57,6 +58,10 @@ func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	}
 	return call, err
 }
+
+// FailureMark implements provider.FailureMarker. It is a member of a task's end, and in older
+// releases the type of an event.
+func (*Provider) FailureMark() string { return `"error"` }
 
 // EncodeReply implements provider.HookCodec.
 func (*Provider) EncodeReply(event provider.Event, reply provider.HookReply) []byte {
