@@ -31,6 +31,8 @@ type CLI struct {
 	// HeaderFromEnds has a list read only the first and last messages of a large session.
 	// The read function must then make sense of any run of records.
 	HeaderFromEnds bool
+	// ModelOnlyOnChange is set if replies do not name their model, so a list does not seek the last that does.
+	ModelOnlyOnChange bool
 
 	// Resume and Fork are the program's arguments for that, with ID or Path in them.
 	// They are nil if the CLI cannot do it.

@@ -10,7 +10,7 @@ import (
 )
 
 // Elements yields the elements of an array in a file that is one JSON object, as Records does
-// lines. Unlike Document, it holds only a piece of the file in memory.
+// lines. Unlike Document, it holds only a piece of the file in memory. It keeps to the Window.
 func (r *Reader) Elements(path, key string) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
 		file := r.Open(path)
@@ -20,6 +20,10 @@ func (r *Reader) Elements(path, key string) iter.Seq[Value] {
 		c := cursor{file: file}
 		damaged := 0
 		found := c.enterArray(key)
+		size := r.windowSize(file)
+		if found && size > 0 && r.Window.Last && c.skipToElementAfter(file.Size()-size) {
+			r.Partial = true
+		}
 		for found {
 			element := c.next()
 			if element.json == "" {
@@ -28,6 +32,10 @@ func (r *Reader) Elements(path, key string) iter.Seq[Value] {
 			if !gjson.Valid(element.json) {
 				damaged++
 			} else if !yield(element) {
+				return
+			}
+			if size > 0 && !r.Window.Last && c.offset >= size {
+				r.Partial = true
 				return
 			}
 		}
@@ -80,6 +88,22 @@ func (c *cursor) enter(bracket byte) bool {
 			return false
 		}
 	}
+}
+
+// skipToElementAfter moves from the start of an array to the first element after an offset, or to the
+// end of the file. That takes an indented file, where such elements start lines as the first does.
+func (c *cursor) skipToElementAfter(offset int64) bool {
+	space, _, _ := strings.Cut(c.piece, "{")
+	lineStart := space[max(strings.LastIndex(space, "\n"), 0):]
+	isIndented := strings.HasPrefix(lineStart, "\n ") && strings.TrimSpace(space) == ""
+	if !isIndented || offset <= c.offset {
+		return false
+	}
+	c.offset = offset
+	c.piece = string(c.file.Bytes(nil, offset, int(c.file.Size()-offset)))
+	skipped, _, _ := strings.Cut(c.piece, lineStart+"{")
+	c.skip(len(skipped))
+	return true
 }
 
 // next returns the following key or value. There is none at a closing bracket, or if it is cut off.

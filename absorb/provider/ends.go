@@ -37,7 +37,7 @@ func (b *Base) headerFromEnds(ref Ref) (session.Header, error) {
 		return first, err
 	}
 	last, partial, err := b.widen(ref, true, func(h session.Header, size int) bool {
-		return h.Stop != "" && (h.Model != "" || size >= modelWindow)
+		return h.Stop != "" && (h.Model != "" || b.cli.ModelOnlyOnChange || size >= modelWindow)
 	})
 	if err != nil || !partial {
 		return last, err
@@ -68,10 +68,19 @@ func (b *Base) widen(ref Ref, last bool, enough func(session.Header, int) bool) 
 	}
 }
 
+// windowSize is how many bytes are wanted from one end of a file, or 0 for all of them.
+func (r *Reader) windowSize(file *jsonl.File) int64 {
+	size := int64(r.Window.Size) * windowBytes
+	if file.Path() != r.Path || file.Size() <= max(2*size, smallFile) {
+		return 0
+	}
+	return size
+}
+
 // linesInWindow yields whole lines, however long: those that reach into the Window.
 func (r *Reader) linesInWindow(file *jsonl.File) iter.Seq[jsonl.Line] {
-	size := int64(r.Window.Size) * windowBytes
-	if size == 0 || file.Path() != r.Path || file.Size() <= max(2*size, smallFile) {
+	size := r.windowSize(file)
+	if size == 0 {
 		return file.Lines(0, file.Size())
 	}
 	r.Partial = true

@@ -92,6 +92,9 @@ func (v Value) Text() string {
 	return text
 }
 
+// Start is Text for the first bytes of a string, which spares decoding a long one.
+func (v Value) Start(size int) string { return Value{json: v.json[:min(size, len(v.json))]}.Text() }
+
 // IsNull reports an explicit null, where a missing value is neither that nor Exists.
 func (v Value) IsNull() bool { return v.json == "null" }
 

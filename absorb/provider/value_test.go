@@ -46,3 +46,15 @@ func FuzzAValueHasThePartsThatADecoderFinds(f *testing.F) {
 		}
 	})
 }
+
+func TestStartCutsAStringAnywhere(t *testing.T) {
+	value := provider.ParseValue(`"a\nb\u00e9é\\c"`)
+	for size := range 20 {
+		if start := strings.TrimRight(value.Start(size), "\ufffd"); !strings.HasPrefix(value.Text(), start) {
+			t.Errorf("Start(%d) = %q", size, start)
+		}
+	}
+	if start := value.Start(8); start != "a\nb" {
+		t.Errorf("Start(8) = %q", start)
+	}
+}

@@ -105,4 +105,11 @@ func TestCline(t *testing.T) {
 		w.inOrder("the turns", turns, "/inbox all of it", "Nothing waits.")
 		w.lacks("the turns", turns, "sa chat", "[SYSTEM]")
 	})
+	w.step("launch", func(w *world) {
+		w.open(cline, w.product, "launch", cart.ID, "--to", cline.name)
+		first := w.waitRequest("a request to read a brief", func(r mock.Request) bool {
+			return readBrief.MatchString(r.Text(mock.User))
+		})
+		w.contains("the brief", w.read(readBrief.FindStringSubmatch(first.Text(mock.User))[1]), cartGoal, cartCheck)
+	})
 }

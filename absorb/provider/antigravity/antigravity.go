@@ -33,6 +33,7 @@ var cli = provider.CLI{
 		{Name: "invoke_subagent", Kind: session.SubagentTool, Subject: "Subagents.0.Prompt"},
 		{Name: "grep_search find_by_name list_dir", Subject: "Query Pattern DirectoryPath"},
 	},
+	HeaderFromEnds: true, ModelOnlyOnChange: true,
 
 	Resume: []string{"--conversation", provider.ID},
 }

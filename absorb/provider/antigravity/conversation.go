@@ -80,7 +80,7 @@ func (c *conversation) addMessage(turn session.Turn) {
 	}
 	turn.Role = session.Peer
 	turn.Text = text
-	if len(c.Turns) == 0 { // a subagent's task
+	if len(c.Turns) == 0 && !(c.Partial && c.Window.Last) { // a subagent's task
 		c.Subagent = true
 		c.ParentID = sender
 		turn.Role = session.User

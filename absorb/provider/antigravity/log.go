@@ -125,8 +125,7 @@ func decodeArguments(arguments provider.Value) provider.Value {
 	}
 	var members []string
 	for name, value := range arguments.Fields() {
-		key := strings.TrimSuffix(jsonl.ObjectOf(name, "")[1:], `""}`)
-		members = append(members, key+value.Unquoted().JSON())
+		members = append(members, jsonl.Encode(name)+":"+value.Unquoted().JSON())
 	}
 	return provider.ParseValue("{" + strings.Join(members, ",") + "}")
 }

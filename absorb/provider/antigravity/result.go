@@ -16,8 +16,8 @@ type result struct {
 }
 
 func parseResult(status string, content provider.Value) (r result) {
-	text := withoutTimes(content.Text())
-	first, _, _ := strings.Cut(text, "\n")
+	const longestHead = 512
+	first, _, _ := strings.Cut(withoutTimes(content.Start(longestHead)), "\n")
 	r.Output = content.PayloadOf(outputText)
 	r.Status, r.Exit = commandOutcome(first)
 	hasFailed := status == "ERROR" || strings.HasPrefix(first, "Encountered error")
@@ -38,7 +38,7 @@ func parseResult(status string, content provider.Value) (r result) {
 		r.Status = session.Unanswered
 	}
 	if strings.HasPrefix(first, "Created the following subagent") {
-		for _, rest := range strings.Split(text, `"conversationId":`)[1:] {
+		for _, rest := range strings.Split(content.Text(), `"conversationId":`)[1:] {
 			r.subagents = append(r.subagents, provider.Between(rest, `"`, `"`))
 		}
 	}

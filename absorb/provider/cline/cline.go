@@ -44,6 +44,7 @@ var cli = provider.CLI{
 		{Name: "spawn_agent team_run_task ux_verifier", Kind: session.SubagentTool, Subject: "task"},
 		{Name: "ask_question", Kind: session.QuestionTool, Subject: "question"},
 	},
+	HeaderFromEnds: true,
 
 	Resume:      []string{"--id", provider.ID},
 	FirstPrompt: []string{"--tui", "--", provider.PromptText},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -27,6 +28,9 @@ const (
 		FROM chat WHERE facts ->> 0 IS NOT NULL`
 	chatContent = `
 		SELECT value FROM cursorDiskKV WHERE key > 'bubbleId:' || ?1 || ':' AND key < 'bubbleId:' || ?1 || ';'`
+	messagesByID = `
+		SELECT id.value, (SELECT value FROM cursorDiskKV WHERE key = 'bubbleId:' || ?1 || ':' || id.value)
+		FROM json_each(?2) AS id`
 
 	databaseFile = "state.vscdb"
 	userMessage  = 1
@@ -93,9 +97,12 @@ func readMessages(r *provider.Reader, chat provider.Value) {
 	}
 	summary := chat.Get("latestConversationSummary.summary")
 	lastSummarised := summary.Get("truncationLastBubbleIdInclusive").Text()
-	for _, entry := range listed {
-		id := entry.Get("bubbleId").Text()
-		addMessage(r, id, row(r, "bubbleId", r.ID, id))
+	ids := make([]string, len(listed))
+	for i, entry := range listed {
+		ids[i] = entry.Get("bubbleId").Text()
+	}
+	for id, message := range r.Rows(messagesByID, r.ID, jsonl.Encode(ids)) {
+		addMessage(r, id, message)
 		if id == lastSummarised && id != "" {
 			r.Add(session.Turn{Role: session.Summary, Time: r.UpdatedAt, Text: summary.Get("summary").Text()})
 		}
@@ -108,7 +115,7 @@ func readMessages(r *provider.Reader, chat provider.Value) {
 func addMessage(r *provider.Reader, id string, message provider.Value) {
 	turn := session.Turn{ID: id}
 	var isPrompt bool
-	var tool provider.Value
+	var tool toolUse
 	var problem string
 	for key, field := range message.Fields() {
 		switch key {
@@ -121,7 +128,7 @@ func addMessage(r *provider.Reader, id string, message provider.Value) {
 		case "thinking":
 			turn.Reasoning = 1
 		case "toolFormerData":
-			tool = field
+			tool = parseToolUse(field)
 		case "errorDetails":
 			problem = field.Get("message").Text()
 		}
@@ -130,7 +137,7 @@ func addMessage(r *provider.Reader, id string, message provider.Value) {
 		r.Prompt(turn)
 		return
 	}
-	if tool.Get("name").Exists() {
+	if tool.name != "" {
 		turn.Calls = []session.Call{newCall(r, tool)}
 	}
 	r.Reply(turn)
@@ -142,62 +149,9 @@ func addMessage(r *provider.Reader, id string, message provider.Value) {
 // readSubagent gives a call the turns of the chat that it started.
 func readSubagent(r *provider.Reader, id string) {
 	chat := row(r, "composerData", id)
-	call := r.FindCall(callID(chat.Get("subagentInfo")))
+	call := r.FindCall(callID(chat.Get("subagentInfo.toolCallId")))
 	r.ReadSubagent(call, id, func(child *provider.Reader) {
 		call.EditDetail().Inherited = true // it is a session too, with a stamp of its own
 		readMessages(child, chat)
 	})
-}
-
-// callID drops the model's own id for the call, which may follow on a second line.
-func callID(holder provider.Value) string {
-	id, _, _ := strings.Cut(holder.Get("toolCallId").Text(), "\n")
-	return id
-}
-
-func newCall(r *provider.Reader, tool provider.Value) session.Call {
-	input := tool.Get("rawArgs").Unquoted()
-	if !input.IsObject() || input.JSON() == "{}" {
-		input = tool.Get("params")
-	}
-	call := r.NewCall(callID(tool), tool.Get("name").Text(), input)
-	result := tool.Get("result").Unquoted()
-	problem := tool.Get("error").Unquoted().Get("clientVisibleErrorMessage")
-	output := result
-	if problem.Exists() {
-		output = problem
-	} else if text := result.First("output contents"); text.Exists() || call.Kind == session.CommandTool {
-		output = text
-	}
-	call.Answer(session.Result{
-		Status: outcome(tool, result, problem.Text()),
-		Exit:   result.First("exitCodeV2 exitCode").Int(),
-		Output: output.Payload(),
-	})
-	if tasks := result.Get("finalTodos"); tasks.IsArray() { // the input may hold only what changed
-		call.Kind = session.TasksTool
-		detail := call.EditDetail()
-		for task := range tasks.Items() {
-			detail.Tasks = provider.AppendTask(detail.Tasks, task.Get("content").Text(), task.Get("status").Text())
-		}
-	}
-	return call
-}
-
-// outcome looks beyond the status, which is "completed" also for a command that failed or was refused.
-func outcome(tool, result provider.Value, problem string) session.Status {
-	status := tool.Get("status").Text()
-	shown := tool.Get("additionalData.status").Text()
-	switch {
-	case shown == "rejected", result.Get("rejected").Bool(), tool.Get("userDecision").Text() == "rejected",
-		status == "cancelled" && strings.Contains(problem, "rejected"):
-		return session.Refused
-	case status == "cancelled", shown == "cancelled":
-		return session.Aborted
-	case status == "error", shown == "error":
-		return session.Failed
-	case status == "completed":
-		return session.Succeeded
-	}
-	return session.Unanswered
 }

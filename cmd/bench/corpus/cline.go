@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -56,8 +57,11 @@ func newCline(d *draft) *cline {
 func (c *cline) message(role string, blocks ...string) {
 	comma := strings.Repeat(",", min(c.messages, 1))
 	c.messages++
-	c.add(`%s{"id":"msg_%s","role":"%s","content":[%s],"ts":%d,"modelInfo":{"id":"model-1"}}`,
-		comma, c.hex(8), role, strings.Join(blocks, ","), c.tick().UnixMilli())
+	message := fmt.Appendf(nil, `{"id":"msg_%s","role":"%s","content":[%s],"ts":%d,"modelInfo":{"id":"model-1"}}`,
+		c.hex(8), role, strings.Join(blocks, ","), c.tick().UnixMilli())
+	var indented bytes.Buffer
+	c.fail(json.Indent(&indented, message, "    ", "  "))
+	c.add("%s\n    %s", comma, &indented)
 }
 
 func (c *cline) prompt(text string) {

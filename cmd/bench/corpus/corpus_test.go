@@ -41,6 +41,10 @@ func observe(t *testing.T, p provider.Provider, written corpus.Session) corpus.S
 	if err != nil {
 		t.Fatal(err)
 	}
+	header, err := p.Header(ref)
+	if err != nil || header.Stop != s.Stop || header.Cwd != s.Cwd || !header.UpdatedAt.Equal(s.UpdatedAt) {
+		t.Errorf("a list has %+v and %v, and a read %+v", header, err, s.Header)
+	}
 	if annotator, can := p.(provider.Annotator); can {
 		if err := annotator.Annotate([]*session.Header{&s.Header}); err != nil {
 			t.Fatal(err)

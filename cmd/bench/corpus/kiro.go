@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"path/filepath"
+	"time"
 )
 
 // kiroFormat is that of Kiro CLI 2.
@@ -16,9 +17,9 @@ func (f kiroFormat) create(d *draft) (transcript, error) {
 	d.ID = d.uuid()
 	d.Path = filepath.Join(f.root, d.ID+".jsonl")
 	k := kiro{openLines(d)}
-	k.beside(d.ID+".json", `{"session_id":"%s","cwd":%s,"created_at":"%s","title":%s,`+
+	k.beside(d.ID+".json", `{"session_id":"%s","cwd":%s,"created_at":"%s","updated_at":"%s","title":%s,`+
 		`"session_state":{"rts_model_state":{"model_info":{"model_id":"model-1"}}}}`,
-		d.ID, quote(d.Cwd), d.stamp(), quote(d.Title))
+		d.ID, quote(d.Cwd), d.stamp(), d.end.Format(time.RFC3339), quote(d.Title))
 	return k, nil
 }
 
