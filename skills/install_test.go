@@ -14,7 +14,6 @@ import (
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/session"
-	"session-absorb/hooks/chat"
 )
 
 const (
@@ -268,7 +267,7 @@ func TestSkillsRunNothingAndAllowNothing(t *testing.T) {
 			continue
 		}
 		files := newJob(h.open(), Options{}).skillFiles(cli)
-		for i, name := range chat.Skills() {
+		for i, name := range session.OwnSkills {
 			file := files[i]
 			if !strings.Contains(file.Path, name) ||
 				!strings.Contains(file.Text, "`sa chat "+strings.TrimPrefix(name, "session-")+" WORDS`") {

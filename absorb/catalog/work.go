@@ -2,11 +2,10 @@ package catalog
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"session-absorb/absorb/session"
-	"session-absorb/absorb/termtext"
+	"session-absorb/absorb/shell"
 )
 
 // surelyWorkSize is a transcript's size that no amount of absorbing alone reaches.
@@ -39,17 +38,10 @@ func isWork(turn session.Turn) bool {
 		return !isChatCommand(turn.Text)
 	}
 	return slices.ContainsFunc(turn.Calls, func(call session.Call) bool {
-		isOurs := strings.HasPrefix(call.Subject, "sa ") || strings.Contains(call.Subject, "session-absorb")
-		return call.Kind == session.EditTool || call.Kind == session.CommandTool && !isOurs
+		return call.Kind == session.EditTool || call.Kind == session.CommandTool && shell.OwnSteps(call.Subject) == nil
 	})
 }
 
-// isChatCommand reports a prompt that calls one of our skills, also under a plugin's name.
 func isChatCommand(prompt string) bool {
-	word, _, _ := strings.Cut(termtext.Line(prompt, 100), " ")
-	if !strings.HasPrefix(word, "/") && !strings.HasPrefix(word, "$") {
-		return false
-	}
-	skill := strings.ToLower(word[strings.LastIndexAny(word, "/$:")+1:])
-	return slices.Contains([]string{"absorb", "handoff", "inbox", "ack"}, skill)
+	return slices.Contains(session.OwnSkills, session.SkillOf(prompt))
 }

@@ -142,12 +142,7 @@ func runsUs(call *session.Call) bool {
 	if call.Kind != session.CommandTool {
 		return call.Kind == session.OtherTool && strings.Contains(call.Name, "absorb")
 	}
-	if !strings.Contains(call.Subject, "sa ") && !strings.Contains(call.Subject, "session-absorb") {
-		return false
-	}
-	return slices.ContainsFunc(shell.Steps(call.Subject), func(step shell.Step) bool {
-		return (step.Program() == "sa" || step.Program() == "session-absorb") && !slices.Contains(step.Words, "demo")
-	})
+	return slices.ContainsFunc(shell.OwnSteps(call.Subject), func(step shell.Step) bool { return !step.Has("demo") })
 }
 
 // merge puts the inherited remarks among a session's own, each digest's at the
@@ -184,7 +179,7 @@ func (in *inheritance) merge(own []remark) []remark {
 // goalGiver returns the bequest whose goal the session carries on, or -1 if it has a goal of its own.
 func (in *inheritance) goalGiver(own []remark, first int) int {
 	for i, b := range in.bequests {
-		hasOwn := first >= 0 && commandName(own[first].Text) != "absorb"
+		hasOwn := first >= 0 && session.SkillOf(own[first].Text) != "absorb"
 		takesOver := b.own || !hasOwn || b.started && own[first].after > b.after
 		if takesOver && slices.ContainsFunc(b.remarks, func(r remark) bool { return r.wasGoal }) {
 			in.title = b.title

@@ -95,7 +95,7 @@ func remarksOf(s *session.Session) []remark {
 	for _, e := range exchangesOf(s.Turns) {
 		start := len(remarks)
 		opening := e.turns[0].Text
-		relaysOnly := commandName(opening) != "" && isOwnCommand(opening) && !e.edited
+		relaysOnly := session.SkillOf(opening) != "" && isOwnCommand(opening) && !e.edited
 		for i := range e.turns {
 			turn := &e.turns[i]
 			if turn.Role != session.Assistant {
@@ -245,7 +245,7 @@ func describe(call *session.Call, cwd string) string {
 // More than a few words after "/absorb" are a request.
 func isOwnCommand(text string) bool {
 	const mostWords = 3
-	switch name := commandName(text); name {
+	switch name := session.SkillOf(text); name {
 	case "absorb", "session-absorb":
 		return len(strings.Fields(text)) <= mostWords
 	case "handoff", "inbox", "ack":
@@ -257,15 +257,4 @@ func isOwnCommand(text string) bool {
 // isBriefPrompt allows for the quotation marks that one CLI puts around a first prompt.
 func isBriefPrompt(text string) bool {
 	return strings.HasPrefix(strings.TrimLeft(text, `" `), catalog.BriefPrompt)
-}
-
-// commandName returns the skill that a prompt starts with, or "".
-func commandName(text string) string {
-	if !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "$") {
-		return ""
-	}
-	if end := strings.IndexAny(text, " \t\r\n"); end >= 0 {
-		text = text[:end]
-	}
-	return strings.ToLower(text[1:])
 }

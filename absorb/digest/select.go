@@ -80,7 +80,7 @@ func (s *selection) isPastChore(m int) bool {
 	if r.RequestsSince < manyRequests || !r.Worked || r.Edited || len(r.Text) > longest || end-start != 1 {
 		return false
 	}
-	return s.Sentences[start].IsAboutGit() || commandName(r.Text) != "" && !strings.Contains(r.Text, " ")
+	return s.Sentences[start].IsAboutGit() || session.SkillOf(r.Text) != "" && !strings.Contains(r.Text, " ")
 }
 
 func (s *selection) assignParts() {

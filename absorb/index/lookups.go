@@ -12,11 +12,6 @@ import (
 // a query and copies of what was found, so it would be the best hit of each later
 // search for them. Lookups are not passages.
 
-func isProgram(name string) bool {
-	name = strings.TrimSuffix(name, ".exe")
-	return name == "sa" || name == "session-absorb"
-}
-
 func isLookupCommand(word string) bool {
 	switch word {
 	case "search", "ask", "blame", "digest", "show", "brief", "here", "last", "list", "pick", "inbox", "status":
@@ -36,7 +31,7 @@ func isLookup(turn *session.Turn) bool {
 	}
 	skill, rest, _ := strings.Cut(turn.Text[1:], " ")
 	command, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	return (skill == "absorb" || isProgram(skill)) && isLookupCommand(command)
+	return (skill == "absorb" || shell.IsOwnProgram(skill)) && isLookupCommand(command)
 }
 
 func isLookupCall(call *session.Call) bool {
@@ -44,13 +39,7 @@ func isLookupCall(call *session.Call) bool {
 		// Each CLI names an MCP tool after its server.
 		return strings.Contains(call.Name, "session-absorb") || strings.Contains(call.Name, "session_absorb")
 	}
-	mentions := func(text string) bool { return strings.Contains(call.Subject, text) }
-	if !mentions("sa ") && !mentions("session-absorb") && !mentions("sa.exe") {
-		return false // not worth parsing
-	}
-	return slices.ContainsFunc(shell.Steps(call.Subject), func(step shell.Step) bool {
-		// A path that starts with ~ or a variable is unknown as a whole.
-		byPath := step.Program() == shell.Unknown && (mentions("/sa ") || mentions("/session-absorb"))
-		return (byPath || isProgram(step.Program())) && slices.ContainsFunc(step.Words[1:], isLookupCommand)
+	return slices.ContainsFunc(shell.OwnSteps(call.Subject), func(step shell.Step) bool {
+		return slices.ContainsFunc(step.Args(), isLookupCommand)
 	})
 }

@@ -47,9 +47,6 @@ type Chat struct {
 // New returns a Chat that tries to keep a digest within room bytes, unless that is 0.
 func New(lib *absorb.Library, run Runner, room int) *Chat { return &Chat{lib, run, room} }
 
-// Skills returns the names that can be typed after a CLI's prefix.
-func Skills() []string { return []string{"absorb", "session-absorb", "handoff", "inbox", "ack"} }
-
 // Typed reports whether a prompt is one of our skills, and what follows its name.
 // It is false of a skill with that name which the user wrote.
 func Typed(cli provider.Provider, prompt string) (skill, text string, ok bool) {
@@ -59,7 +56,7 @@ func Typed(cli provider.Provider, prompt string) (skill, text string, ok bool) {
 		skill = skill[:end]
 	}
 	installable, hasSkills := cli.(provider.Installable)
-	if !ok || !hasSkills || !slices.Contains(Skills(), skill) {
+	if !ok || !hasSkills || !slices.Contains(session.OwnSkills, skill) {
 		return "", "", false
 	}
 	file := installable.SkillFile(provider.Skill{Name: skill})
@@ -88,8 +85,9 @@ func (c *Chat) Type(ctx context.Context, skill, text string) Answer {
 func (c *Chat) Say(ctx context.Context, skill string, words []string) Answer {
 	words = expandPaths(words, c.lib.Env.Dir)
 	switch {
-	case !slices.Contains(Skills(), skill):
-		return c.refuse(fmt.Errorf("there is no chat command %q. Use one of: %s", skill, strings.Join(Skills(), ", ")))
+	case !slices.Contains(session.OwnSkills, skill):
+		known := strings.Join(session.OwnSkills, ", ")
+		return c.refuse(fmt.Errorf("there is no chat command %q. Use one of: %s", skill, known))
 	case !strings.HasSuffix(skill, "absorb"):
 		return c.execute(ctx, append([]string{skill}, words...))
 	case len(words) == 0:

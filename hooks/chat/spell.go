@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/session"
 )
 
 // Spell writes the words after "sa" as a chat command of the caller's CLI:
@@ -13,7 +14,7 @@ import (
 func Spell(lib *absorb.Library, command string) string {
 	prefix := cmp.Or(lib.CLI(lib.Catalog.CallerSource()).SkillPrefix, "/")
 	name, _, _ := strings.Cut(command, " ")
-	if slices.Contains(Skills(), name) {
+	if slices.Contains(session.OwnSkills, name) {
 		return prefix + command
 	}
 	return prefix + "absorb " + command
