@@ -51,7 +51,8 @@ func (b Blamed) Name() string { return cmp.Or(b.Alias, b.ID) }
 
 // Blame returns the changes that sessions made to a file, the latest first. It
 // follows renames, and counts the same file in every worktree of its repository.
-// The file need not exist any more.
+// The file need not exist any more. If no session changed a file at that very path, a
+// relative one also stands for the project's files whose paths end in it.
 func (l *Library) Blame(ctx context.Context, path string) ([]Blamed, error) {
 	if strings.TrimSpace(path) == "" {
 		return nil, errors.New("the path is empty. Name the file whose changes you want to see")
@@ -59,6 +60,7 @@ func (l *Library) Blame(ctx context.Context, path string) ([]Blamed, error) {
 	if len(path) > maxPath {
 		return nil, fmt.Errorf("the path is %d bytes long, and the limit is %d. Name one file", len(path), maxPath)
 	}
+	typed := path
 	path = host.Real(l.Env.Abs(path))
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder. Name a file in it", l.Env.Tilde(path))
@@ -72,6 +74,9 @@ func (l *Library) Blame(ctx context.Context, path string) ([]Blamed, error) {
 			return nil, err
 		}
 		edits = append(edits, found...)
+		if host.IsGone(path) && !slices.ContainsFunc(edits, names.concerns) {
+			names.addEndingIn(typed, edits, l.Catalog.Project(l.Env.Dir))
+		}
 		names.followRenames(edits)
 	}
 	edits = slices.DeleteFunc(edits, func(b Blamed) bool { return !names.concerns(b) })

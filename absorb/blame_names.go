@@ -95,6 +95,20 @@ func withoutRemovedWorktree(root, name string) string {
 	return name
 }
 
+// addEndingIn adds the edited files of a project whose paths end in a relative one.
+func (f *fileNames) addEndingIn(ending string, edits []Blamed, project *catalog.Project) {
+	for _, b := range edits {
+		if endsIn(b.Path, ending) && project.Holds(filepath.Dir(f.locate(b.Path))) {
+			f.add(formerName{name: f.nameOf(b.Path)})
+		}
+	}
+}
+
+// endsIn is true of "send.go" and "worker/send.go" for /src/worker/send.go, but not of "./send.go".
+func endsIn(path, ending string) bool {
+	return strings.HasSuffix(filepath.ToSlash(path), "/"+filepath.ToSlash(ending))
+}
+
 // followRenames adds the names that edits say the file had before.
 func (f *fileNames) followRenames(edits []Blamed) {
 	for count := 0; count < len(f.names); {

@@ -29,7 +29,7 @@ type Edit struct {
 
 // Diff returns the edits that landed in a session, in order. With paths, it returns only
 // those to these files or below these folders. A relative path may be from the working
-// folder or from the session's.
+// folder or from the session's, or else be the end of a file's path.
 func (l *Library) Diff(e Entry, paths []string) ([]Edit, error) {
 	s, err := l.ReadTurns(e)
 	if err != nil {
@@ -84,14 +84,20 @@ func (l *Library) DiffOf(call *session.Call) string {
 // pathFilter compares paths within their work trees, so that any of them can name a file.
 func (l *Library) pathFilter(e Entry, paths []string) func(session.Change) bool {
 	project := l.Catalog.Project(e.Cwd)
-	var wanted []string
+	var wanted, endings []string
 	for _, path := range paths {
 		wanted = append(wanted, project.MainPath(l.Env.Abs(path)))
 		if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
 			wanted = append(wanted, project.MainPath(filepath.Join(e.Cwd, path)))
+			if host.IsGone(l.Env.Abs(path)) {
+				endings = append(endings, path)
+			}
 		}
 	}
 	return func(change session.Change) bool {
+		if slices.ContainsFunc(endings, func(ending string) bool { return endsIn(change.Path, ending) }) {
+			return true
+		}
 		return len(paths) == 0 || slices.ContainsFunc(wanted, func(path string) bool {
 			return host.Within(project.MainPath(change.Path), path) || host.Within(project.MainPath(change.From), path)
 		})

@@ -63,7 +63,7 @@ type AckWords struct {
 // ParseAckWords reads "1 2 thanks", "#1, #2 and #3", "all", or a note alone.
 func ParseAckWords(words []string) AckWords {
 	// "all good" is a note.
-	if len(words) == 1 && strings.EqualFold(words[0], "all") {
+	if withoutCourtesy(strings.Join(words, " ")) == "all" {
 		return AckWords{All: true}
 	}
 	var typed AckWords

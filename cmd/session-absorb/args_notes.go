@@ -2,11 +2,14 @@ package main
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/urfave/cli/v2"
 	"github.com/xrash/smetrics"
+
+	"session-absorb/handoff"
 )
 
 // joinNotes makes one argument of each note that was typed without quotes, as in
@@ -16,6 +19,7 @@ func joinNotes(command *cli.Command, args []string) []string {
 		return args
 	}
 	var joined []string
+	hasID := false
 	for len(args) > 0 {
 		word := args[0]
 		flag, valued := flagNamed(command, word)
@@ -30,16 +34,29 @@ func joinNotes(command *cli.Command, args []string) []string {
 		isProse := flag == nil && command.Name == "handoff"
 		switch {
 		case len(args) == 0 || flag != nil && (!valued || isFlagOf(command, args[0])):
+		case isNote && command.Name == "ack" && !hasID && endsInID(args):
+			joined = append(joined, args[0])
+			args = args[1:]
 		case isNote || isProse:
 			length := noteLength(command, args)
 			joined = append(joined, strings.Join(args[:length], " "))
 			args = args[length:]
 		default:
+			hasID = hasID || flag == nil
 			joined = append(joined, args[0])
 			args = args[1:]
 		}
 	}
 	return joined
+}
+
+// endsInID reports "thanks 3", of which only the first word is the note.
+func endsInID(args []string) bool {
+	if len(args) < 2 || len(args) > 2 && !looksLikeFlag(args[2]) {
+		return false
+	}
+	_, err := handoff.ParseID(args[1])
+	return err == nil
 }
 
 // noteLength counts the words of the note that starts args.
@@ -49,12 +66,29 @@ func noteLength(command *cli.Command, args []string) int {
 		return 1
 	}
 	for i, word := range args {
+		if command.Name == "handoff" && isMentioned(command, args[i:]) {
+			continue
+		}
 		// After two words, "--watch" is part of the sentence. "--pendng" is still a mistake.
 		if word == "--" || looksLikeFlag(word) && (i < 2 || resemblesFlagOf(command, word)) {
 			return max(i, 1)
 		}
 	}
 	return len(args)
+}
+
+// isMentioned reports that args start with one of the command's flags which the note
+// speaks of, as in "add a --dry-run flag": the next word cannot be its value.
+func isMentioned(command *cli.Command, args []string) bool {
+	if len(args) < 2 || !isFlagOf(command, args[0]) || strings.HasPrefix(args[1], "-") {
+		return false
+	}
+	flag, valued := flagNamed(command, args[0])
+	if _, isCount := flag.(*cli.IntFlag); isCount && valued {
+		_, err := strconv.Atoi(args[1])
+		return err != nil
+	}
+	return !flag.(cli.DocGenerationFlag).TakesValue()
 }
 
 func resemblesFlagOf(command *cli.Command, word string) bool {

@@ -43,6 +43,9 @@ func (a *app) handoffCommand() *cli.Command {
 			if handoff.IsUndo(words) {
 				return a.undoHandoff(e)
 			}
+			if err := handoff.CheckUndo(words); err != nil {
+				return err
+			}
 			request, err := a.handoffRequest(c, e)
 			if err != nil {
 				return err

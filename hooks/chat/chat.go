@@ -20,6 +20,7 @@ import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
+	"session-absorb/handoff"
 )
 
 // Runner runs a command of session-absorb for a caller, with no input.
@@ -88,17 +89,26 @@ func (c *Chat) Say(ctx context.Context, skill string, words []string) Answer {
 	case !slices.Contains(session.OwnSkills, skill):
 		known := strings.Join(session.OwnSkills, ", ")
 		return c.refuse(fmt.Errorf("there is no chat command %q. Use one of: %s", skill, known))
+	case len(words) == 1 && (words[0] == "?" || isOneOf(bareWord(words[0]), "help")):
+		return c.help()
+	case skill == "inbox" && len(words) > 0 && !slices.ContainsFunc(words, isFlag):
+		return c.inbox(ctx, words)
 	case !strings.HasSuffix(skill, "absorb"):
 		return c.execute(ctx, append([]string{skill}, words...))
 	case len(words) == 0:
 		return c.picker(ctx)
-	case len(words) == 1 && isOneOf(words[0], "help", "--help", "-h"):
+	case len(words) == 1 && isOneOf(words[0], "--help", "-h"):
 		return c.help()
 	}
+	words = c.separateName(words)
 	if len(words) > 2 && isOneOf(words[0], "pick") && !isFlag(words[2]) && c.isName(words[1], true) {
 		words = words[1:] // "pick 2 fork" is "2 fork"
 	}
-	command, err := c.route(words)
+	command, err := c.route(withoutCourtesy(words))
+	wasQuestion := hasQuestionMark(words) && !hasQuestionMark(command.args)
+	if err == nil && wasQuestion && leavesATrace(command.args) { // as in "SHOP01 fork?"
+		err = errPlainWords
+	}
 	if unclear, ok := errors.AsType[*unclearError](err); ok {
 		return c.delegate(ctx, unclear)
 	}
@@ -109,6 +119,20 @@ func (c *Chat) Say(ctx context.Context, skill string, words []string) Answer {
 		return c.refuse(err)
 	}
 	return c.execute(ctx, command.args).withGuess(command.guess)
+}
+
+// inbox answers "3 and finish it": a handoff's number, a request, or both.
+func (c *Chat) inbox(ctx context.Context, words []string) Answer {
+	args := []string{"inbox"}
+	first := bareWord(words[0])
+	if _, err := handoff.ParseID(first); err == nil {
+		args = append(args, first)
+		words = words[1:]
+	} else if len(words) == 1 && isOneOf(first, "all") {
+		return c.execute(ctx, []string{"inbox", "--show-all"})
+	}
+	request := slices.DeleteFunc(slices.Clone(words), isPlease)
+	return c.withRequest(c.execute(ctx, args), strings.Join(request, " "))
 }
 
 func (c *Chat) refuse(err error) Answer {

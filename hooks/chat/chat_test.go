@@ -106,6 +106,30 @@ func TestWordsBecomeOneCommand(t *testing.T) {
 		"absorb status last week":                     "status|last|week",
 		"absorb status of the refunds":                "search|--|status of the refunds",
 		"absorb last week's refunds":                  "search|--|last week's refunds",
+		"absorb «SHOP01»":                             "digest|SHOP01",
+		"absorb @shop01?":                             "digest|shop01",
+		"absorb ＳＨＯＰ０１、SHOP02":                        "digest|SHOP01|SHOP02",
+		"absorb here…":                                "here",
+		"absorb here—carry on":                        "here",
+		"absorb here.go":                              "blame|here.go",
+		"absorb SHOP01: diff.":                        "diff|SHOP01",
+		"absorb SHOP01 diff README":                   "diff|SHOP01|README",
+		"absorb SHOP01 diff @ui/a.css":                "diff|SHOP01|ui/a.css",
+		"absorb Switch to Codex, please!":             "switch|Codex",
+		"absorb fork myself":                          "fork-myself",
+		"absorb status?":                              "status",
+		"absorb Status for Yesterday.":                "status|yesterday",
+		"absorb what did I do last week?":             "status|last|week",
+		"absorb what did codex do everywhere?":        "status|--source|codex|--all",
+		"absorb what did I do wrong?":                 "search|--|what did I do wrong?",
+		"absorb search why twice?":                    "search|why|twice?",
+		"absorb who changed “a.css”？":                 "blame|a.css",
+		"absorb who broke ui/a.css:12:3":              "blame|ui/a.css",
+		"absorb who changed the Makefile?":            "blame|Makefile",
+		"absorb where is the --since flag?":           "search|--|where is the --since flag?",
+		"absorb where is the flag? --since 2w":        "search|--since|2w|--|where is the flag?",
+		"inbox 2.":                                    "inbox|2",
+		"inbox all":                                   "inbox|--show-all",
 		"absorb here diff":                            "diff|SHOP05",
 		"absorb status yesterday":                     "status|yesterday",
 		"absorb switch to codex":                      "switch|codex",
@@ -139,6 +163,16 @@ func TestASentenceOnlyReads(t *testing.T) {
 			if !strings.Contains(answer.Lead, "The user's request: ") {
 				t.Errorf("%s: %+v", line, answer)
 			}
+		}
+	}
+}
+
+func TestAQuestionOpensNothing(t *testing.T) {
+	d := newDesk(t, "claude", titles...)
+	for _, line := range []string{"SHOP01 fork?", "here launch?", "SHOP01 codex?", "switch to codex?", "SHOP01 brief？"} {
+		d.types("absorb " + line)
+		if len(d.ran) == 0 || slices.ContainsFunc(d.ran, leavesATrace) {
+			t.Errorf("%s ran %q", line, d.ran)
 		}
 	}
 }

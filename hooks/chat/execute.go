@@ -52,6 +52,8 @@ func (c *Chat) answer(args []string, result Result) Answer {
 			"Tell them why.", args[0], result.Code)
 	} else if args[0] == "switch" {
 		answer.Lead += " Say where the work went, and do no more of it here."
+	} else if isOneOf(args[0], "status", "list", "blame", "search", "diff") {
+		answer.Lead += " The user has seen only its first line: tell them what it says."
 	}
 	answer.Notice = c.lib.Line(headline(args[0], result), maxNotice)
 	return answer

@@ -1,56 +1,59 @@
 package chat
 
 import (
-	"io/fs"
 	"os"
-	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
 
-// The search for a file by its bare name stops at these counts.
-const (
-	maxWalked = 20_000
-	maxFiles  = 3
+// maxFiles is how many of a sentence's words are tried as a file.
+const maxFiles = 3
+
+var (
+	// fileEnding is an extension. "wait...what" has none.
+	fileEnding = regexp.MustCompile(`(^|[^.])\.\d*[A-Za-z]\w*$`)
+	lineNumber = regexp.MustCompile(`(:\d+)+$`)
 )
 
 func looksLikeFile(word string) bool {
-	extension := filepath.Ext(word)
-	return strings.ContainsAny(word, `/\`) || strings.ContainsFunc(extension, unicode.IsLetter)
+	return strings.ContainsAny(word, `/\`) || fileEnding.MatchString(word)
 }
 
-// filesIn returns the paths that the first file name among words may stand for.
-func (c *Chat) filesIn(words []string) []string {
-	for _, word := range words {
-		name := strings.TrimPrefix(bareWord(word), "@") // as the CLIs mention a file
-		path := c.lib.Env.Abs(name)
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && (len(words) == 1 || looksLikeFile(name)) {
-			return []string{path}
-		}
-		if looksLikeFile(name) { // it may have been deleted, or lie further down
-			return append([]string{path}, findBelow(c.lib.Catalog.Project(c.lib.Env.Dir).Root, name)...)
+// isPath also knows a name such as Makefile, if it is in the working folder.
+func (c *Chat) isPath(word string) bool {
+	_, err := os.Stat(c.lib.Env.Abs(word))
+	return err == nil || looksLikeFile(word)
+}
+
+// withoutMentions takes off the "@" with which the CLIs mention a file.
+func (c *Chat) withoutMentions(paths []string) []string {
+	paths = slices.Clone(paths)
+	for i, path := range paths {
+		if _, err := os.Stat(c.lib.Env.Abs(path)); err != nil {
+			paths[i] = strings.TrimPrefix(path, "@")
 		}
 	}
-	return nil
+	return paths
 }
 
-// findBelow returns the files below root whose paths end in name.
-func findBelow(root, name string) []string {
-	suffix := string(filepath.Separator) + filepath.FromSlash(name)
-	var found []string
-	walked := 0
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		walked++
-		switch {
-		case walked > maxWalked || len(found) == maxFiles:
-			return fs.SkipAll
-		case err != nil || path == root:
-		case entry.IsDir() && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case !entry.IsDir() && strings.HasSuffix(path, suffix):
-			found = append(found, path)
+// filesIn returns the words that may name a file, the likeliest first.
+func filesIn(words []string) []string {
+	var names []string
+	for _, word := range words {
+		name := lineNumber.ReplaceAllString(bareWord(word), "")
+		for _, part := range append([]string{name}, strings.FieldsFunc(name, isUnspaced)...) {
+			if looksLikeFile(part) && !slices.Contains(names, part) {
+				names = append(names, part)
+			}
 		}
-		return nil
-	})
-	return found
+	}
+	// A name without an extension counts alone, or as in "who changed the Makefile?".
+	last := bareWord(words[len(words)-1])
+	mayBeFile := len(words) == 1 && strings.ContainsFunc(last, unicode.IsUpper) || isOneOf(words[0], "who")
+	if len(names) == 0 && mayBeFile && last != "" {
+		return []string{last}
+	}
+	return names[:min(len(names), maxFiles)]
 }

@@ -37,7 +37,7 @@ func (c *Chat) isName(word string, nameExpected bool) bool {
 	switch {
 	case isOneOf(word, "self", "latest", "here", "last") || c.isAlias(word):
 		return true
-	case !strings.ContainsFunc(word, unicode.IsDigit) || strings.ContainsFunc(word, unicode.IsSpace):
+	case !strings.ContainsFunc(word, unicode.IsDigit) || strings.ContainsFunc(bareWord(word), endsName):
 		return false
 	case nameExpected && !looksLikeFile(word):
 		return true
@@ -53,12 +53,6 @@ func (c *Chat) isAlias(word string) bool {
 	}
 	_, found, _ := data.ByAlias(strings.Trim(word, "[]"))
 	return found
-}
-
-// bareWord takes a sentence's punctuation off a word.
-func bareWord(word string) string {
-	word = strings.TrimRight(strings.TrimLeft(word, "([`"), ")]`,.:;?!")
-	return strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "’s")
 }
 
 // leadingNames splits "SHOP01, 3 and here then merge them" into the sessions and the rest.
@@ -118,8 +112,14 @@ func (c *Chat) namesIn(words []string) []string {
 	const maxWords = 200 // pasted text may follow the sentence
 	var names []string
 	for _, word := range words[:min(len(words), maxWords)] {
-		if name := bareWord(word); c.isAliasInSentence(name) {
-			names = append(names, name)
+		word = bareWord(word)
+		if fileEnding.MatchString(word) { // a brief's name holds an alias
+			continue
+		}
+		for name := range strings.FieldsFuncSeq(word, endsName) {
+			if c.isAliasInSentence(name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return names

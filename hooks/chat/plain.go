@@ -19,16 +19,9 @@ const (
 	maxExcerptBytes = 2400
 )
 
-// isReadingFlag reports the flags of digest and search. Any other is a word of the
-// request, as in "here and add a --verbose flag".
-func isReadingFlag(word string) bool {
-	return hasFlag([]string{word}, "--budget", "--new", "--json", "--no-redact", "--self",
-		"--source", "--from", "--cwd", "--since", "--limit")
-}
-
 // plainWords answers words that are none of the exact forms.
 func (c *Chat) plainWords(ctx context.Context, typed []string) Answer {
-	words, flags := cutAt(typed, isReadingFlag)
+	words, flags := c.cutReadingFlags(typed)
 	names, request := c.leadingNames(words)
 	names = distinctNames(append(names, c.namesIn(request)...))
 	if len(names) > 0 {
@@ -97,9 +90,11 @@ func (c *Chat) excerpts(ctx context.Context, names []string, request string) str
 // and a search, and only then asks a model which session is meant.
 func (c *Chat) lookUp(ctx context.Context, words, flags []string) Answer {
 	request := strings.Join(words, " ")
-	for _, path := range c.filesIn(words) {
+	for _, path := range filesIn(words) {
 		args := []string{"blame", path}
-		if result := c.call(ctx, args...); result.Code == 0 {
+		result := c.call(ctx, args...)
+		isOnlyQuestion := isOneOf(words[0], "who") && looksLikeFile(path) // to which "nobody" is an answer
+		if result.Code == 0 || isOnlyQuestion {
 			return c.withRequest(c.answer(args, result), request)
 		}
 	}
@@ -119,11 +114,6 @@ func (c *Chat) lookUp(ctx context.Context, words, flags []string) Answer {
 		return c.delegate(ctx, unclear)
 	}
 	return c.withRequest(c.answer(args, result), request)
-}
-
-func isQuestion(words []string) bool {
-	return strings.ContainsAny(strings.Join(words, ""), "?？¿") ||
-		isOneOf(words[0], "where", "when", "why", "how", "what", "which", "who", "did", "have")
 }
 
 // withRequest has the model act on the user's words. They stand outside the quoted block,

@@ -23,6 +23,14 @@ func commandOf(name string, args ...string) (command, error) {
 	return command{args: append([]string{name}, args...)}, nil
 }
 
+// leavesATrace reports a command that opens a window or writes a file.
+func leavesATrace(args []string) bool {
+	acts := func(word string) bool {
+		return isOneOf(word, "launch", "resume", "brief", "switch", "sync", "transfer", "handoff", "fork-myself")
+	}
+	return acts(args[0]) || isNearest(args[0]) && len(args) > 1 && acts(args[1])
+}
+
 // route reads the words after "/absorb" as one of the exact forms. Each word is passed
 // on as it was typed; only those before the first flag are ever regrouped.
 func (c *Chat) route(words []string) (command, error) {
@@ -41,7 +49,14 @@ func (c *Chat) route(words []string) (command, error) {
 func (c *Chat) routeVerb(prose, flags []string) (command, error) {
 	verb := strings.ToLower(prose[0])
 	rest := prose[1:]
+	if args, isStatus := c.statusCommand(prose); isStatus {
+		return command{args: args}, nil
+	}
 	switch {
+	case verb == "fork" && len(rest) == 1 && isOneOf(rest[0], "myself", "me"):
+		return commandOf("fork-myself")
+	case verb == "blame" && len(rest) == 1:
+		return commandOf(verb, c.withoutMentions(rest)...)
 	case needsTerminal(verb) && (len(rest) == 0 || verb == "export" && len(rest) == 1):
 		return command{}, fmt.Errorf(`%q is not a chat command. Run "sa %[1]s" in a terminal`, verb)
 	case verb == "help" && len(rest) == 1:
@@ -137,10 +152,10 @@ func (c *Chat) act(name string, words, flags []string) (command, error) {
 	switch {
 	case action == "ask" && len(words) > 1:
 		rest = []string{"--question", strings.Join(words[1:], " ")}
-	case action == "diff" && !slices.ContainsFunc(words[1:], func(word string) bool { return !looksLikeFile(word) }):
-		rest = words[1:]
+	case action == "diff" && !slices.ContainsFunc(words[1:], func(word string) bool { return !c.isPath(word) }):
+		rest = c.withoutMentions(words[1:])
 	case len(words) == 1 && (isAction(action) || c.isCLI(action)):
-	case hasFlag(flags, "--live", "--limit", "--timeout"): // the flags of ask
+	case hasFlag(flags, "--live", "--limit", "--timeout") && c.areReadingFlags(flags): // the flags of ask
 		action = "ask"
 		rest = []string{"--question", strings.Join(words, " ")}
 	default:
