@@ -25,7 +25,7 @@ type editSource struct {
 	ended time.Time
 }
 
-// editsIn returns a session's changes to files of a name.
+// editsIn returns a session's changes to files of a name, or to all for "".
 func editsIn(s *session.Session, ref provider.Ref, name string) []Blamed {
 	const fewWords = 4
 	current := Blamed{Key: ref.Key, Time: s.CreatedAt, Edits: 1}
@@ -42,7 +42,7 @@ func editsIn(s *session.Session, ref provider.Ref, name string) []Blamed {
 			b.source.copyRank = 2
 		}
 		for _, change := range changes.Of(call, s.Cwd) {
-			if filepath.Base(change.Path) == name || filepath.Base(change.From) == name {
+			if name == "" || filepath.Base(change.Path) == name || filepath.Base(change.From) == name {
 				b.Change = change
 				edits = append(edits, b)
 			}

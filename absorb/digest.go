@@ -81,7 +81,7 @@ func (l *Library) Absorb(ctx context.Context, entries []Entry, options DigestOpt
 	}
 	others := l.withCallersEdits(edits)
 	for i, d := range digests {
-		d.noteSharedFiles(edits[i].SharedWith(others, time.Time{}))
+		d.noteSharedFiles(edits[i].SharedWith(others, nil, time.Time{}))
 	}
 	return digests, nil
 }

@@ -28,6 +28,13 @@ func (l *Library) ResumePlan(e Entry) (launch.Plan, error) {
 	return plan, err
 }
 
+// CanResume reports whether a session's CLI has a command that reopens it.
+func (l *Library) CanResume(e Entry) bool {
+	p, _ := l.providers.Named(e.Source) // an unknown CLI is no Launcher
+	launcher, isLauncher := p.(provider.Launcher)
+	return isLauncher && launcher.Resume(e.Header) != nil
+}
+
 // ContinuePlan is ResumePlan with a first prompt. It fails if the CLI cannot take one.
 func (l *Library) ContinuePlan(e Entry, prompt string) (launch.Plan, error) {
 	resume := func(cli provider.Launcher) []string { return cli.Continue(e.Header, prompt) }

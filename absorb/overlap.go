@@ -1,33 +1,17 @@
 package absorb
 
 import (
-	"maps"
 	"slices"
 	"time"
 
-	"session-absorb/absorb/changes"
 	"session-absorb/absorb/session"
 )
-
-// uniqueCallID is the length from which a call's id is taken to be random, unlike "call_1".
-const uniqueCallID = 20
 
 // Edits are the changes that one session made, kept for comparing with another's.
 type Edits struct {
 	Session Entry
-	// byFile has the files by their paths in the project's main work tree.
-	byFile map[string]*fileEdits
-}
-
-type fileEdits struct {
-	path  string // as the session has it
-	times map[editID]time.Time
-}
-
-// editID is the same for an edit and for its copies in forks and transfers.
-type editID struct {
-	call   string
-	second int64
+	// byFile has the edits by their files' paths in the project's main work tree.
+	byFile map[string][]Blamed
 }
 
 // ReadEdits reads a session for its edits.
@@ -41,26 +25,21 @@ func (l *Library) ReadEdits(e Entry) (Edits, error) {
 }
 
 func (l *Library) editsIn(e Entry, s *session.Session) Edits {
-	edits := Edits{Session: e, byFile: map[string]*fileEdits{}}
+	edits := Edits{Session: e, byFile: map[string][]Blamed{}}
 	project := l.Catalog.Project(e.Cwd)
-	byPath := map[string]*fileEdits{}
-	fileAt := func(path string) *fileEdits {
-		if byPath[path] == nil {
-			byPath[path] = &fileEdits{path: path, times: map[editID]time.Time{}}
-			edits.byFile[project.MainPath(path)] = byPath[path]
+	mainPaths := map[string]string{}
+	ref := e.Ref
+	ref.Key = e.Key // an exported session has no Ref
+	for _, edit := range editsIn(s, ref, "") {
+		if edit.Rewound {
+			continue
 		}
-		return byPath[path]
-	}
-	for _, turn := range s.Turns {
-		for i := range turn.Calls {
-			id := editID{call: turn.Calls[i].ID}
-			if len(id.call) < uniqueCallID {
-				id.second = turn.Time.Unix()
-			}
-			for _, change := range changes.Of(&turn.Calls[i], s.Cwd) {
-				fileAt(change.Path).times[id] = turn.Time
-			}
+		mainPath, isKnown := mainPaths[edit.Path]
+		if !isKnown {
+			mainPath = project.MainPath(edit.Path)
+			mainPaths[edit.Path] = mainPath
 		}
+		edits.byFile[mainPath] = append(edits.byFile[mainPath], edit)
 	}
 	return edits
 }
@@ -68,9 +47,9 @@ func (l *Library) editsIn(e Entry, s *session.Session) Edits {
 // changedWhen returns, in no order, the files with an edit at a time that isWanted accepts.
 func (own Edits) changedWhen(isWanted func(time.Time) bool) []string {
 	var paths []string
-	for _, file := range own.byFile {
-		if slices.ContainsFunc(slices.Collect(maps.Values(file.times)), isWanted) {
-			paths = append(paths, file.path)
+	for _, edits := range own.byFile {
+		if slices.ContainsFunc(edits, func(edit Blamed) bool { return isWanted(edit.Time) }) {
+			paths = append(paths, edits[0].Path)
 		}
 	}
 	return paths
@@ -78,23 +57,35 @@ func (own Edits) changedWhen(isWanted func(time.Time) bool) []string {
 
 // SharedFile is a file that another session changed too, in any work tree of the project.
 type SharedFile struct {
-	// Path is the session's own, and MainPath that in the main work tree.
-	Path, MainPath string
-	With           []Entry
+	// Path is the session's own.
+	Path string
+	With []Entry
 }
 
-// SharedWith returns, in no order, the files that one of others changed too since a
-// time. Each of the two must have an edit that the other lacks, and be of another thread.
-func (own Edits) SharedWith(others []Edits, since time.Time) []SharedFile {
+// SharedWith returns, in no order, the files that one of others changed too since a time.
+// Each of the two must have made an edit that the other lacks, and be of another thread.
+// An edit that several hold was made by the one that Blame names, which may be among parents.
+func (own Edits) SharedWith(others, parents []Edits, since time.Time) []SharedFile {
+	isOwn := func(other Edits) bool { return other.Session.Key == own.Session.Key }
+	others = slices.DeleteFunc(slices.Clone(others), isOwn)
+	holders := slices.Concat(others, parents)
 	var shared []SharedFile
 	for mainPath, mine := range own.byFile {
-		file := SharedFile{Path: mine.path, MainPath: mainPath}
+		all := slices.Clone(mine)
+		for _, holder := range holders {
+			all = append(all, holder.byFile[mainPath]...)
+		}
+		if len(all) == len(mine) {
+			continue
+		}
+		made := slices.DeleteFunc(dropCopies(all), func(edit Blamed) bool { return edit.Time.Before(since) })
+		file := SharedFile{Path: mine[0].Path}
 		for _, other := range others {
 			theirs := other.byFile[mainPath]
 			if theirs == nil || inOneThread(own.Session, other.Session) {
 				continue
 			}
-			if mine.hasEditMissingFrom(theirs, since) && theirs.hasEditMissingFrom(mine, since) {
+			if lacksEditBy(theirs, own.Session.Key, made) && lacksEditBy(mine, other.Session.Key, made) {
 				file.With = append(file.With, other.Session)
 			}
 		}
@@ -105,13 +96,17 @@ func (own Edits) SharedWith(others []Edits, since time.Time) []SharedFile {
 	return shared
 }
 
-func (f *fileEdits) hasEditMissingFrom(other *fileEdits, since time.Time) bool {
-	for id, at := range f.times {
-		if _, isCopy := other.times[id]; !isCopy && !at.Before(since) {
-			return true
+// lacksEditBy reports that made has an edit by a session of which held has no copy.
+func lacksEditBy(held []Blamed, maker session.Key, made []Blamed) bool {
+	known := map[callIdentity]bool{}
+	for _, edit := range held {
+		for _, id := range edit.identities() {
+			known[id] = true
 		}
 	}
-	return false
+	return slices.ContainsFunc(made, func(edit Blamed) bool {
+		return edit.Key == maker && !slices.ContainsFunc(edit.identities(), func(id callIdentity) bool { return known[id] })
+	})
 }
 
 func inOneThread(a, b Entry) bool { return liveSession(a) == liveSession(b) }

@@ -79,12 +79,13 @@ func (l *Library) Present(turn *session.Turn, limit int) Turn {
 		Tools:   make([]Tool, len(turn.Calls)),
 	}
 	for i := range turn.Calls {
-		shown.Tools[i] = l.presentCall(&turn.Calls[i], limit)
+		shown.Tools[i] = l.PresentCall(&turn.Calls[i], limit)
 	}
 	return shown
 }
 
-func (l *Library) presentCall(call *session.Call, limit int) Tool {
+// PresentCall is Present for one call.
+func (l *Library) PresentCall(call *session.Call, limit int) Tool {
 	tool := Tool{
 		Name:     l.Line(call.Name, maxToolName),
 		Kind:     call.Kind,

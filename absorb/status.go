@@ -31,6 +31,8 @@ type StatusOptions struct {
 	// From and To, if they are set, keep the threads that were worked on between them.
 	From, To time.Time
 	Limit    int
+	// Memo may be nil. It is not used for a period.
+	Memo *StatusMemo
 }
 
 // Status is where some threads stand, the last active first.
@@ -107,7 +109,7 @@ func (l *Library) Status(options StatusOptions) Status {
 		status.Threads[i].Session.Alias = e.Alias
 		status.Threads[i].edits.Session.Alias = e.Alias
 	}
-	l.noteShared(status.Threads, options.From)
+	l.noteShared(status.Threads, options)
 	return status
 }
 
@@ -139,6 +141,9 @@ func byThread(entries []Entry) [][]Entry {
 // threadStatus reports false for a thread that cannot be read, or did nothing in the period.
 func (l *Library) threadStatus(thread []Entry, options StatusOptions) (ThreadStatus, bool) {
 	live := thread[0]
+	if t, isKnown := options.Memo.get(live); isKnown && !options.hasPeriod() {
+		return t, true
+	}
 	s, err := l.Read(live)
 	if err != nil {
 		l.Warnf("%s was left out: %v", live.Name(), err)
@@ -174,6 +179,7 @@ func (l *Library) threadStatus(thread []Entry, options StatusOptions) (ThreadSta
 			t.Files = append(t.Files, file.Path)
 		}
 	}
+	options.Memo.put(t)
 	return t, true
 }
 
@@ -239,15 +245,16 @@ func (l *Library) addPeriod(t *ThreadStatus, s *session.Session, earlier []Entry
 	return isActive
 }
 
-// noteShared finds the files that two of the threads changed since a time.
-func (l *Library) noteShared(threads []ThreadStatus, since time.Time) {
+// noteShared finds the files that two of the threads changed.
+func (l *Library) noteShared(threads []ThreadStatus, options StatusOptions) {
 	all := make([]Edits, len(threads))
 	for i, t := range threads {
 		all[i] = t.edits
 	}
+	parents := l.parentsEdits(all, options.Memo)
 	for i := range threads {
 		t := &threads[i]
-		for _, file := range t.edits.SharedWith(all, since) {
+		for _, file := range t.edits.SharedWith(all, parents, options.From) {
 			shared := FileConflict{Path: l.Line(file.Path, maxFolder)}
 			for _, other := range file.With {
 				shared.Sessions = append(shared.Sessions, other.Name())
@@ -258,4 +265,28 @@ func (l *Library) noteShared(threads []ThreadStatus, since time.Time) {
 		}
 		slices.SortFunc(t.Shared, func(a, b FileConflict) int { return cmp.Compare(a.Path, b.Path) })
 	}
+}
+
+// parentsEdits reads the sessions that listed ones are forks of, unless they are listed too.
+func (l *Library) parentsEdits(listed []Edits, memo *StatusMemo) []Edits {
+	isRead := map[session.Key]bool{}
+	for _, edits := range listed {
+		isRead[edits.Session.Key] = true
+	}
+	var parents []Edits
+	for _, fork := range listed {
+		key := session.Key{Source: fork.Session.Source, ID: fork.Session.ParentID}
+		if key.ID == "" || isRead[key] || len(fork.byFile) == 0 {
+			continue
+		}
+		isRead[key] = true
+		parent, err := l.Catalog.Entry(key)
+		if err != nil {
+			continue // the fork then has the only record of those edits
+		}
+		if t, found := l.threadStatus([]Entry{parent}, StatusOptions{Memo: memo}); found {
+			parents = append(parents, t.edits)
+		}
+	}
+	return parents
 }

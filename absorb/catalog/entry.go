@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -53,6 +54,23 @@ func (e Entry) Condition() string {
 		return "failed"
 	}
 	return string(e.State)
+}
+
+// Resets says when the limit that stopped the session ends, or is "" if that is not known.
+func (e Entry) Resets(now time.Time) string {
+	if e.Stop != session.RateLimited || e.ResetsAt.IsZero() {
+		return ""
+	}
+	return termtext.Resets(e.ResetsAt, now)
+}
+
+// StopNote adds to Condition when a limit ends, or that the last request was cut short. It may be "".
+func (e Entry) StopNote(now time.Time) string {
+	wasCutShort := e.Stop == session.Interrupted || e.Stop == session.Unfinished
+	if wasCutShort && e.State != session.Working {
+		return string(e.Stop)
+	}
+	return e.Resets(now)
 }
 
 // TaggedTitle is the title with the alias in front, as the CLI should show it.

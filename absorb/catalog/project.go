@@ -58,13 +58,6 @@ func (p *Project) MainRoot() string {
 	return p.Root
 }
 
-// ProjectRoots returns a function that gives the MainRoot of a folder's project, also if
-// that folder was a work tree and is gone. It is not safe for concurrent use.
-func (c *Catalog) ProjectRoots() func(dir string) string {
-	f := c.loadFolders()
-	return func(dir string) string { return f.project(f.survivingTree(dir)).MainRoot() }
-}
-
 func (p *Project) workTrees() []string {
 	if p.Git {
 		return p.tree.Worktrees()
@@ -181,12 +174,15 @@ func hasNestedRepository(root, dir string) bool {
 	return found && len(composed(tree.Root)) > len(composed(root))
 }
 
+// lists reports whether a session is the project's. One that moved belongs where it is
+// now, or else where it came from if that folder is gone.
+func (p *Project) lists(h *session.Header) bool {
+	return p.Holds(h.Cwd) || slices.ContainsFunc(h.EarlierCwds, p.Holds) && host.IsGone(h.Cwd)
+}
+
 // sessions keeps the project's sessions, those of its own work tree first.
 func (p *Project) sessions(headers []*Cached) []*Cached {
-	held := where(headers, func(h *session.Header) bool {
-		// One that moved belongs where it is now, or else where it came from if that folder is gone.
-		return p.Holds(h.Cwd) || slices.ContainsFunc(h.EarlierCwds, p.Holds) && host.IsGone(h.Cwd)
-	})
+	held := where(headers, p.lists)
 	return moveToFront(held, func(h *Cached) bool { return p.InOwnTree(h.Header.Cwd) })
 }
 

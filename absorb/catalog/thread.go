@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -135,6 +136,17 @@ func (c *Catalog) Thread(key session.Key) []session.Key {
 		thread = append(thread, link.From)
 	}
 	return thread
+}
+
+// Handovers returns, for each of entries that carries on another's work, the link by which it does.
+func (c *Catalog) Handovers(entries []Entry) map[session.Key]store.Link {
+	s := c.newSnapshot(nil)
+	for i := range entries {
+		s.headers = append(s.headers, &Cached{Ref: &entries[i].Ref, Header: &entries[i].Header})
+	}
+	links := s.links().bySession
+	maps.DeleteFunc(links, func(_ session.Key, link store.Link) bool { return !carriesWork(link) })
+	return links
 }
 
 // Origins tells which session each transferred one is a copy of.

@@ -138,7 +138,7 @@ func (d *Digest) diskSummary() []string {
 	return []string{fmt.Sprintf("Of these, uncommitted now: %d; changed or gone since: %d.", uncommitted, touched)}
 }
 
-func (d *Digest) fileLine(file File) string {
+func (d *Digest) fileFacts(file File) string {
 	var facts []string
 	fact := func(holds bool, text string) {
 		if holds {
@@ -152,9 +152,13 @@ func (d *Digest) fileLine(file File) string {
 	fact(file.Uncommitted, "uncommitted")
 	fact(file.Since != "", file.Since+" since")
 	fact(len(file.AlsoBy) > 0, "ALSO CHANGED BY "+strings.Join(file.AlsoBy, " and "))
+	return strings.Join(facts, ", ")
+}
+
+func (d *Digest) fileLine(file File) string {
 	line := letterOf(file.Operation) + " " + d.Relative(file.Path)
-	if len(facts) > 0 {
-		line += "  (" + strings.Join(facts, ", ") + ")"
+	if facts := d.fileFacts(file); facts != "" {
+		line += "  (" + facts + ")"
 	}
 	return line
 }

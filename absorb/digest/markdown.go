@@ -18,6 +18,7 @@ const (
 	headingGoal          = "Goal"
 	headingLatest        = "Latest request"
 	headingLastWords     = "Last words"
+	headingRunning       = "Started, with no result yet"
 	headingChecks        = "Checks"
 	headingTasks         = "Open tasks"
 	headingInheritedOpen = "Left open elsewhere"
@@ -160,73 +161,11 @@ func (d *Digest) lists(room int) lists {
 }
 
 func (d *Digest) body(l lists, quotes [parts][]Quote) string {
-	s := d.selection
-	_, unfinished := d.Unfinished()
-	goal, latest := headingGoal, headingLatest
-	switch {
-	case unfinished && d.Latest != nil:
-		latest += markUnfinished
-	case unfinished && d.After < d.GoalTurn:
-		goal += markUnfinished
-	}
-	if s.goal >= 0 && s.remarks[s.goal].RequestsSince > fewRequests {
-		goal += fmt.Sprintf(" at the start (%d requests came after it)", s.remarks[s.goal].RequestsSince)
-	}
-	rules := headingRules
-	if d.prompts > 2*fewRequests || slices.ContainsFunc(quotes[rulePart], func(q Quote) bool { return q.From != "" }) {
-		rules += " (some may have been for one task; the later wins)"
-	}
-
 	var p page
-	if !s.movedOn {
-		p.section(goal, unattributed(quotes[goalPart]))
+	for _, section := range d.sections(l, quotes) {
+		p.section(section.heading, section.text)
 	}
-	if d.Latest == nil {
-		latest = "Added while it worked"
-	}
-	p.section(latest, append(spoken(quotes[proposalPart]), unattributed(quotes[latestPart])...))
-	lastWords := headingLastWords
-	if len(quotes[lastWordsPart]) > 1 {
-		lastWords += ", and the steps before them"
-	}
-	p.section(lastWords, unattributed(quotes[lastWordsPart]))
-	p.section("Started, with no result yet", l.running)
-	p.section(headingChecks, l.checks)
-	tasks := fmt.Sprintf("%s (%d of %d)", headingTasks, len(d.OpenTasks()), len(d.Tasks))
-	if d.staleTasksAt > 0 {
-		tasks += fmt.Sprintf(", not updated since t%d and maybe done", d.staleTasksAt)
-	}
-	p.section(tasks, l.tasks)
-	p.section(headingInheritedOpen+" (it may have been done since)", l.inheritedOpen)
-	p.section(s.planHeading(), unattributed(quotes[planPart]))
-	lasting, inPassing := s.splitRules(quotes[rulePart])
-	p.section(rules, unattributed(lasting))
-	p.section(headingInPassing+" (maybe only for that moment)", unattributed(inPassing))
-	p.section(headingForeignRules, unattributed(quotes[foreignRulePart]))
-	p.section(headingInherited, spoken(quotes[inheritedPart]))
-	p.section(headingStory+", oldest first (excerpts)", storyLines(quotes[storyPart], quotes[rulePart]))
-	p.section(headingDropped, l.dropped)
-	p.section(headingChanges, l.changes)
 	return p.String()
-}
-
-func (s *selection) planHeading() string {
-	if s.plan < 0 || s.remarks[s.plan].RequestsSince <= fewRequests {
-		return headingPlan
-	}
-	return fmt.Sprintf("%s, %d requests ago and maybe done", headingPlan, s.remarks[s.plan].RequestsSince)
-}
-
-// splitRules sets apart what is a rule only by when it was said.
-func (s *selection) splitRules(rules []Quote) (lasting, inPassing []Quote) {
-	for _, q := range rules {
-		if s.remarks[q.remark].inPassing {
-			inPassing = append(inPassing, q)
-		} else {
-			lasting = append(lasting, q)
-		}
-	}
-	return lasting, inPassing
 }
 
 // storyLines points to each rule that came right after a line, which it may well overrule.
@@ -234,13 +173,8 @@ func storyLines(story, rules []Quote) []string {
 	var lines []string
 	for i, line := range spoken(story) {
 		lines = append(lines, line)
-		follows := func(rule Quote) bool {
-			gap := rule.remark - story[i].remark
-			isNext := i+1 == len(story) || story[i+1].remark > rule.remark
-			return rule.From == "" && isNext && (gap == 1 || gap == 2)
-		}
-		if at := slices.IndexFunc(rules, follows); at >= 0 {
-			lines = append(lines, rules[at].place()+" user: quoted above")
+		if rule, found := ruleAfter(story, i, rules); found {
+			lines = append(lines, rule.place()+" user: "+seeRules)
 		}
 	}
 	return lines

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 )
 
@@ -73,7 +72,7 @@ func unattributed(quotes []Quote) []string {
 	lines := make([]string, len(quotes))
 	for i, q := range quotes {
 		lines[i] = q.line("")
-		if q.Role == session.Peer || q.Role == session.Summary || q.Foreign && q.Role == session.User {
+		if q.isUnusualSpeaker() {
 			lines[i] = q.line(q.speaker() + ": ")
 		}
 	}

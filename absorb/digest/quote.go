@@ -64,6 +64,11 @@ func (s Source) speaker() string {
 	return string(s.Role)
 }
 
+// isUnusualSpeaker reports a speaker who is named even under a heading that implies one.
+func (s Source) isUnusualSpeaker() bool {
+	return s.Role == session.Peer || s.Role == session.Summary || s.Foreign && s.Role == session.User
+}
+
 func (q Quote) line(speaker string) string {
 	line := fmt.Sprintf(`%s %s"%s"`, q.place(), speaker, q.Text)
 	if q.Note != "" {

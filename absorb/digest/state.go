@@ -163,9 +163,9 @@ func (d *Digest) runningLines() []string {
 	return lines
 }
 
-// checkLines lists the checks that fail, and then the others, the newest first.
+// rankedChecks returns the checks that fail, and then the others, the newest first.
 // Runs that something has overtaken come last.
-func (d *Digest) checkLines() []string {
+func (d *Digest) rankedChecks() []progress.Check {
 	rank := func(c progress.Check) int {
 		switch {
 		case c.Failing():
@@ -180,40 +180,51 @@ func (d *Digest) checkLines() []string {
 		return c.Incidental && c.EditsAfter > 0
 	})
 	slices.SortStableFunc(checks, func(a, b progress.Check) int { return cmp.Compare(rank(a), rank(b)) })
-	lines := make([]string, len(checks))
-	for i, check := range checks {
-		lines[i] = checkText(check)
+	return checks
+}
+
+func (d *Digest) checkLines() []string {
+	var lines []string
+	for _, check := range d.rankedChecks() {
+		lines = append(lines, checkText(check))
 	}
 	return lines
 }
 
-func checkText(c progress.Check) string {
-	run := fmt.Sprintf("t%d %s", c.Turn, c.Command)
+// verdictOf says how a check ended, and what has happened since. Its error lines count if isCurrent.
+func verdictOf(c progress.Check) (verdict, note string, isCurrent bool) {
+	note = beforeEdits("", c.EditsAfter)
 	switch {
 	case c.Pending:
-		return "CI still running: " + run
+		return "CI still running:", "", false
 	case c.Result == progress.Unfinished:
-		return "did not finish: " + run
+		return "did not finish:", "", false
 	case c.Result == progress.Unrecorded:
-		return "result not recorded: " + run
+		return "result not recorded:", "", false
 	case c.PassedAt > 0:
-		return fmt.Sprintf("failed %s  (a different run passed later, t%d)", run, c.PassedAt)
+		return "failed", fmt.Sprintf("a different run passed later, t%d", c.PassedAt), false
 	case c.Outdated:
-		return "failed " + run + "  (not run again, and the work moved on)"
+		return "failed", "not run again, and the work moved on", false
 	case c.Result == progress.Pass:
-		run = "pass " + run
+		return "pass", note, true
 	case c.Incidental:
-		run = "failed " + run
-	default:
-		run = "FAIL " + run
+		return "failed", note, true
 	}
-	if c.EditsAfter > 0 {
-		run += beforeEdits("  (", c.EditsAfter) + ")"
+	return "FAIL", note, true
+}
+
+func checkText(c progress.Check) string {
+	verdict, note, isCurrent := verdictOf(c)
+	text := fmt.Sprintf("%s t%d %s", verdict, c.Turn, c.Command)
+	if note != "" {
+		text += "  (" + note + ")"
 	}
-	for _, line := range c.Errors {
-		run += "\n     | " + line
+	if isCurrent {
+		for _, line := range c.Errors {
+			text += "\n     | " + line
+		}
 	}
-	return run
+	return text
 }
 
 func (d *Digest) taskLines() []string {

@@ -77,7 +77,7 @@ func (a *app) details(e absorb.Entry) string {
 	row("Started", e.CreatedAt.UTC().Format(time.RFC3339))
 	row("Last active", e.UpdatedAt.UTC().Format(time.RFC3339)+", "+termtext.Age(e.UpdatedAt, a.env.Now()))
 	row("State", e.Condition())
-	row("Limit", a.resetTime(e))
+	row("Limit", e.Resets(a.env.Now()))
 	if e.ParentID != "" {
 		row("Parent", cmp.Or(a.lib.Catalog.Alias(session.Key{Source: e.Source, ID: e.ParentID}), e.ParentID))
 	}

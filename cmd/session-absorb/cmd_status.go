@@ -10,7 +10,6 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/host"
-	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 	"session-absorb/rank"
 )
@@ -140,12 +139,8 @@ func (a *app) statusParagraph(t absorb.ThreadStatus, options absorb.StatusOption
 func (a *app) stateLine(t absorb.ThreadStatus, dir string) string {
 	e := t.Session
 	state := e.Condition()
-	switch {
-	case a.resetTime(e) != "":
-		state += ", " + a.resetTime(e)
-	case e.State == session.Working:
-	case e.Stop == session.Interrupted, e.Stop == session.Unfinished:
-		state += ", " + string(e.Stop)
+	if note := e.StopNote(a.env.Now()); note != "" {
+		state += ", " + note
 	}
 	parts := []string{state, termtext.Age(e.UpdatedAt, a.env.Now())}
 	if t.Branch != "" {

@@ -74,11 +74,3 @@ func marks(e absorb.Entry) string {
 	}
 	return text
 }
-
-// resetTime says when the limit that stopped a session ends, or is "" if that is not known.
-func (a *app) resetTime(e absorb.Entry) string {
-	if e.Stop != session.RateLimited || e.ResetsAt.IsZero() {
-		return ""
-	}
-	return termtext.Resets(e.ResetsAt, a.env.Now())
-}
