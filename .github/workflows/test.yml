@@ -23,3 +23,10 @@ jobs:
           go-version-file: go.mod
       - run: go vet ./...
       - run: go test ./...
+
+  page-types:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v5
+      - run: npx --yes --package typescript@7.1.2 tsc --project cmd/session-absorb/internal/web

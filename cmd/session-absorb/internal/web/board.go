@@ -2,13 +2,17 @@ package web
 
 import (
 	"fmt"
+	"time"
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/session"
+	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
 	"session-absorb/handoff"
 )
+
+const maxBranch = 80 // characters
 
 // board is all that the lists, the timeline and the inbox show.
 type board struct {
@@ -29,30 +33,57 @@ type cli struct {
 // row is a session in a list. Its times are in Unix milliseconds.
 type row struct {
 	session.Key
-	Name        string           `json:"name"`
-	Title       string           `json:"title"`
-	Project     string           `json:"project"`
-	Branch      string           `json:"branch,omitempty"`
-	Created     int64            `json:"created"`
-	Updated     int64            `json:"updated"`
-	State       session.State    `json:"state"`
-	Stop        session.Stop     `json:"stop,omitempty"`
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	// Projects are the folders whose lists have the session. The first is its own project.
+	Projects  []string `json:"projects,omitempty"`
+	Branch    string   `json:"branch,omitempty"`
+	Created   int64    `json:"created"`
+	Updated   int64    `json:"updated"`
+	Condition string   `json:"condition"`
+	StopNote  string   `json:"stop_note,omitempty"`
+	IsOpen    bool     `json:"is_open,omitempty"`
+
 	ParentID    string           `json:"parent_id,omitempty"`
 	Origin      *catalog.Related `json:"origin,omitempty"`
+	Handover    *handover        `json:"handover,omitempty"`
 	ContinuedAs *catalog.Related `json:"continued_as,omitempty"`
 	Archived    bool             `json:"archived,omitempty"`
 	// Revision changes whenever the transcript does.
 	Revision string `json:"revision"`
 }
 
-func boardOf(lib *absorb.Library, entries []absorb.Entry) board {
+// handover names the session whose work another carries on.
+type handover struct {
+	session.Key
+	Kind store.LinkKind `json:"kind"`
+	// Time is 0 if it was not recorded.
+	Time int64 `json:"time"`
+}
+
+// boardOf also returns each project's folder by the name that the board gives it.
+func boardOf(lib *absorb.Library, entries []absorb.Entry) (board, map[string]string) {
 	b := board{Sessions: make([]row, len(entries)), Handoffs: []handoffCard{}}
 	for _, c := range lib.CLIs() {
 		b.CLIs = append(b.CLIs, cli{c.Source, c.Name, c.Glyph, c.Color})
 	}
-	projectOf := projectNames(lib)
-	for i, e := range entries {
-		b.Sessions[i] = rowOf(e, projectOf(e.Cwd))
+	now := lib.Env.Now()
+	handovers := lib.Catalog.Handovers(entries)
+	names := map[string]string{}
+	folders := map[string]string{}
+	for i, roots := range lib.Catalog.ProjectRoots(entries) {
+		r := rowOf(entries[i], now)
+		for _, root := range roots {
+			if _, isNamed := names[root]; !isNamed {
+				names[root] = lib.Folder(root)
+				folders[names[root]] = root
+			}
+			r.Projects = append(r.Projects, names[root])
+		}
+		if link, found := handovers[r.Key]; found {
+			r.Handover = &handover{Key: link.From, Kind: link.Kind, Time: millis(link.Time)}
+		}
+		b.Sessions[i] = r
 	}
 	items, err := handoff.Inbox(lib, handoff.Filter{Everyone: true, ShowAll: true})
 	if err != nil {
@@ -61,32 +92,20 @@ func boardOf(lib *absorb.Library, entries []absorb.Entry) board {
 	for _, item := range items {
 		b.Handoffs = append(b.Handoffs, cardOf(lib, item))
 	}
-	return b
+	return b, folders
 }
 
-// projectNames returns a function that says which project a folder is shown under.
-func projectNames(lib *absorb.Library) func(cwd string) string {
-	projectRoot := lib.Catalog.ProjectRoots()
-	names := map[string]string{}
-	return func(cwd string) string {
-		if _, known := names[cwd]; !known {
-			names[cwd] = lib.Folder(projectRoot(cwd))
-		}
-		return names[cwd]
-	}
-}
-
-func rowOf(e absorb.Entry, project string) row {
+func rowOf(e absorb.Entry, now time.Time) row {
 	return row{
 		Key:         e.Key,
 		Name:        e.Name(),
 		Title:       e.Title,
-		Project:     project,
-		Branch:      termtext.Clip(e.Branch, 80),
-		Created:     e.CreatedAt.UnixMilli(),
-		Updated:     e.UpdatedAt.UnixMilli(),
-		State:       e.State,
-		Stop:        e.Stop,
+		Branch:      termtext.Clip(e.Branch, maxBranch),
+		Created:     millis(e.CreatedAt),
+		Updated:     millis(e.UpdatedAt),
+		Condition:   e.Condition(),
+		StopNote:    e.StopNote(now),
+		IsOpen:      e.State.Live(),
 		ParentID:    e.ParentID,
 		Origin:      e.Origin,
 		ContinuedAs: e.ContinuedAs,
@@ -94,3 +113,6 @@ func rowOf(e absorb.Entry, project string) row {
 		Revision:    fmt.Sprintf("%x.%x.%x", e.Ref.Size, e.Ref.ModTime.UnixNano(), e.Ref.Stamp),
 	}
 }
+
+// millis is 0 for a time that is not known.
+func millis(at time.Time) int64 { return max(at.UnixMilli(), 0) }

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"session-absorb/absorb"
 	"session-absorb/absorb/catalog"
-	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/sample"
 	"session-absorb/handoff"
 )
@@ -22,17 +22,19 @@ func TestBoard(t *testing.T) {
 	if len(b.Sessions) != 5 || len(b.CLIs) != len(w.lib.CLIs()) {
 		t.Fatalf("%+v", b)
 	}
-	if first := b.Sessions[0]; first.Name != "TALL02" || first.Stop != session.RateLimited || filepath.ToSlash(first.Project) != "~/src/tallybird" {
+	first := b.Sessions[0]
+	project := filepath.ToSlash(first.Projects[0])
+	if first.Name != "TALL02" || first.Condition != "hit a limit" || project != "~/src/tallybird" {
 		t.Errorf("%+v", first)
 	}
 }
 
-func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
+func TestEachKindOfChangeGivesANewBoard(t *testing.T) {
 	for want, change := range map[string]func(*world, *talk){
-		`"session_id":"second"`: func(w *world, _ *talk) { w.talk("second").ask("Hello") },
-		`"stop":"unfinished"`:   func(_ *world, first *talk) { first.ask("And now?") },
-		`"sessions":[]`:         func(w *world, first *talk) { w.check(os.Remove(first.file())) },
-		`"state":"working"`:     func(_ *world, first *talk) { first.setStatus("busy") },
+		`"session_id":"second"`:    func(w *world, _ *talk) { w.talk("second").ask("Hello") },
+		`"stop_note":"unfinished"`: func(_ *world, first *talk) { first.ask("And now?") },
+		`"sessions":[]`:            func(w *world, first *talk) { w.check(os.Remove(first.file())) },
+		`"condition":"working"`:    func(_ *world, first *talk) { first.setStatus("busy") },
 		`"name":"TALL01"`: func(w *world, _ *talk) {
 			other := t.TempDir()
 			w.check(sample.Write(other, time.Now()))
@@ -54,7 +56,9 @@ func TestAWaitingPageIsToldOfEachKindOfChange(t *testing.T) {
 			}
 			time.Sleep(20 * time.Millisecond) // a file's time moves in ticks
 			change(w, first)
-			if _, body := w.do(http.MethodGet, "api/board?after="+before.Header.Get("Board-Version"), ""); !strings.Contains(body, want) {
+			w.watcher.expire()
+			_, body = w.do(http.MethodGet, "api/board?after="+before.Header.Get("Board-Version"), "")
+			if !strings.Contains(body, want) {
 				t.Errorf("got %s", body)
 			}
 		})
@@ -74,42 +78,71 @@ func TestAnUnchangedBoardKeepsItsVersion(t *testing.T) {
 	}
 }
 
-func TestOverlaps(t *testing.T) {
+func TestSharedFiles(t *testing.T) {
 	w := emptyWorld(t)
 	want := func(when string, want ...string) {
 		t.Helper()
 		var got []string
-		for _, o := range get[[]overlap](w, "overlaps") {
-			var ids []string
-			for _, key := range o.Sessions {
-				ids = append(ids, key.ID[:min(len(key.ID), 6)])
+		for _, thread := range get[[]absorb.ThreadStatus](w, "status") {
+			for _, file := range thread.Shared {
+				got = append(got, fmt.Sprint(thread.Session.ID, " ", filepath.Base(file.Path), " ", len(file.Sessions)))
 			}
-			slices.Sort(ids)
-			got = append(got, fmt.Sprint(filepath.Base(o.Path), ids))
 		}
+		slices.Sort(got)
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: %q, want %q", when, got, want)
 		}
 	}
-	parent, fork, other := w.talk("parent"), w.talk("fork"), w.talk("other")
-	fork.at, other.at = parent.at, parent.at.Add(-overlapWindow)
-	parent.ask("Fix it").edit("cart.go", "a", "b")
-	fork.ask("Fix it").edit("cart.go", "a", "b")
-	other.ask("Long ago").edit("cart.go", "a", "c")
-	other.at = time.Now().Add(-time.Minute)
-	other.ask("Today").edit("tax.go", "a", "b")
-	want("with only a copied edit and an old one")
+	parent := w.talk("parent").ask("Fix it").edit("cart.go", "a", "b")
+	fork := parent.fork("fork")
+	other := w.talk("other").ask("Taxes").edit("tax.go", "a", "b")
+	want("with only a copied edit")
 
 	parent.ask("More").edit("cart.go", "b", "c")
 	want("once the parent has gone on")
 
 	fork.ask("Otherwise").reply("Well.").edit("cart.go", "b", "d").ask("Taxes too").edit("tax.go", "a", "c")
-	want("once both have", "cart.go[fork parent]", "tax.go[fork other]")
+	want("once both have", "fork cart.go 1", "fork tax.go 1", "other tax.go 1", "parent cart.go 1")
 
 	w.check(os.Remove(fork.file()))
 	for _, to := range []string{"claude", "codex", "gemini"} {
-		w.transfer(parent.path(), to)
+		w.transfer(other.path(), to)
 		want("after a transfer to " + to)
+	}
+}
+
+func TestAForkOfAnUnlistedSessionIsNotNamedForItsEdits(t *testing.T) {
+	w := emptyWorld(t)
+	parent := w.talk("parent")
+	parent.at = parent.at.AddDate(0, 0, -9)
+	fork := parent.ask("Fix it").edit("cart.go", "a", "b").fork("fork")
+	fork.at = time.Now().Add(-time.Hour)
+	fork.chat(2)
+	w.talk("other").ask("Round it").edit("cart.go", "b", "c")
+	threads := w.other.Status(absorb.StatusOptions{Limit: 2}).Threads
+	if len(threads) != 2 || len(threads[0].Shared)+len(threads[1].Shared) > 0 {
+		t.Errorf("%+v", threads)
+	}
+	w.check(os.Remove(parent.file()))
+	if threads := w.other.Status(absorb.StatusOptions{}).Threads; len(threads[0].Shared) != 1 {
+		t.Errorf("without the parent: %+v", threads)
+	}
+}
+
+func TestTheStatusIsThatOfTheCommandAfterEachChange(t *testing.T) {
+	w := sampleWorld(t)
+	live := w.talk("live").ask("Paint the shed")
+	for _, change := range []func(){
+		func() {},
+		func() { live.setStatus("busy") },
+		func() { live.edit("shed.txt", "red", "green") },
+		func() { w.transfer(invoices, "codex") },
+	} {
+		change()
+		got := quote(get[[]absorb.ThreadStatus](w, "status"))
+		if want := quote(w.other.Status(absorb.StatusOptions{}).Threads); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 	}
 }
 
@@ -139,7 +172,8 @@ func TestADamagedStoreCostsOnlyTheInbox(t *testing.T) {
 	w.lib.Close()
 	w.talk("first").chat(2)
 	w.check(os.WriteFile(filepath.Join(w.env.DataDir(), "store.db"), []byte(strings.Repeat("not a database ", 100)), 0o600))
-	if b := boardOf(w.other, w.other.Catalog.List(catalog.Filter{})); len(b.Sessions) != 1 || !strings.Contains(b.InboxError, "store.db") {
+	b, _ := boardOf(w.other, w.other.Catalog.List(catalog.Filter{}))
+	if len(b.Sessions) != 1 || !strings.Contains(b.InboxError, "store.db") {
 		t.Errorf("%+v", b)
 	}
 }

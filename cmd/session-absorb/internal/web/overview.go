@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 
 	"session-absorb/absorb"
@@ -15,8 +16,8 @@ type overview struct {
 	Cwd     string         `json:"cwd"`
 	Folder  string         `json:"folder"`
 	Model   string         `json:"model"`
-	Status  string         `json:"status"`
-	Digest  *digest.Digest `json:"digest"`
+	Turns   int            `json:"turns"`
+	Digest  digest.Outline `json:"digest"`
 	// Markdown is the digest as "sa digest" prints it.
 	Markdown string    `json:"markdown"`
 	Commands []command `json:"commands"`
@@ -27,48 +28,53 @@ type overview struct {
 type command struct {
 	Label string `json:"label"`
 	Line  string `json:"line"`
+	// Key is the key that copies it. A command without one is folded away.
+	Key string `json:"key,omitempty"`
 }
 
-func (s *Server) overview(r *http.Request) (o overview, err error) {
+func (s *Server) overview(r *http.Request) (overview, error) {
 	lib := s.lib
-	err = s.sessions.view(r, func(e absorb.Entry, read *session.Session) {
+	var o overview
+	err := s.sessions.view(r, func(e absorb.Entry, read *session.Session) error {
 		d := lib.DigestOf(r.Context(), e, read, digest.DefaultBudget)
 		o = overview{
-			Session:  rowOf(d.Session, projectNames(lib)(e.Cwd)),
+			Session:  rowOf(d.Session, lib.Env.Now()),
 			Cwd:      lib.Clean(e.Cwd),
 			Folder:   lib.Folder(e.Cwd),
 			Model:    lib.Line(e.Model, 80),
-			Status:   d.Status(),
-			Digest:   d.Digest,
+			Turns:    d.Turns,
+			Digest:   d.Outline(),
 			Markdown: d.Markdown(),
 			Commands: commandsFor(lib, e),
 			Warnings: []string{},
 		}
-		for i, file := range d.Files {
-			d.Files[i].Path = lib.Env.Tilde(d.Relative(file.Path))
-			d.Files[i].From = lib.Env.Tilde(d.Relative(file.From))
-		}
+		o.Session.Branch = cmp.Or(d.Git.Branch, o.Session.Branch)
 		for _, warning := range read.Warnings {
 			o.Warnings = append(o.Warnings, lib.Clean(warning))
 		}
+		return nil
 	})
 	return o, err
 }
 
+// commandsFor leaves out what the session's CLI cannot do.
 func commandsFor(lib *absorb.Library, e absorb.Entry) []command {
-	sa := func(label string, args ...string) command {
-		return command{label, launch.Plan{Argv: append([]string{"sa"}, args...)}.CommandLine()}
+	var commands []command
+	add := func(label, key string, args ...string) {
+		line := launch.Plan{Argv: append([]string{"sa"}, args...)}.CommandLine()
+		commands = append(commands, command{Label: label, Line: line, Key: key})
 	}
-	commands := []command{
-		sa("Absorb", "digest", e.Name()),
-		sa("Resume", "resume", e.Name()),
-		sa("Fork", "launch", e.Name()),
-		sa("Hand off", "handoff", "--session", e.Name()),
+	add("Absorb", "c", "digest", e.Name())
+	if lib.CanResume(e) {
+		add("Resume", "r", "resume", e.Name())
 	}
+	if lib.CanFork(e) {
+		add("Fork", "", "launch", e.Name())
+	}
+	add("Hand off", "", "handoff", "--session", e.Name())
 	for _, target := range lib.TransferTargets() {
 		if target.Source != e.Source {
-			move := sa("Move to "+target.Name, "transfer", e.Name(), "--to", string(target.Source), "--resume")
-			commands = append(commands, move)
+			add("Move to "+target.Name, "", "transfer", e.Name(), "--to", string(target.Source), "--resume")
 		}
 	}
 	return commands

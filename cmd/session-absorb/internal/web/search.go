@@ -18,7 +18,9 @@ type hit struct {
 	Turn  int          `json:"turn"`
 	Role  session.Role `json:"role"`
 	Tool  string       `json:"tool,omitempty"`
-	Time  time.Time    `json:"time"`
+	// Subagent is set for a subagent's words.
+	Subagent bool      `json:"subagent,omitempty"`
+	Time     time.Time `json:"time"`
 	// Parts make up the excerpt. Every second one is a match.
 	Parts []string `json:"parts"`
 }
@@ -27,7 +29,7 @@ func (s *Server) search(r *http.Request) ([]hit, error) {
 	found, err := s.lib.Search(r.Context(), r.FormValue("q"), absorb.SearchOptions{Limit: searchHits})
 	hits := make([]hit, len(found))
 	for i, h := range found {
-		hits[i] = hit{h.Key, h.Name(), h.Title, h.Turn, h.Role, h.Tool, h.Time, partsOf(h)}
+		hits[i] = hit{h.Key, h.Name(), h.Title, h.Turn, h.Role, h.Tool, h.Subagent, h.Time, partsOf(h)}
 	}
 	return hits, err
 }

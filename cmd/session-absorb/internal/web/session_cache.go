@@ -33,7 +33,7 @@ type openSession struct {
 }
 
 // view calls use with the session that a request names, as it now stands.
-func (c *sessionCache) view(r *http.Request, use func(absorb.Entry, *session.Session)) error {
+func (c *sessionCache) view(r *http.Request, use func(absorb.Entry, *session.Session) error) error {
 	e, err := c.lib.Catalog.Entry(session.Key{Source: session.Source(r.PathValue("source")), ID: r.PathValue("id")})
 	if err != nil {
 		return err
@@ -49,8 +49,7 @@ func (c *sessionCache) view(r *http.Request, use func(absorb.Entry, *session.Ses
 	}
 	c.put(openSession{e.Ref, s})
 	s.State = e.State
-	use(e, s)
-	return nil
+	return use(e, s)
 }
 
 // take removes a session from the cache. It returns nil unless that was read from ref.

@@ -16,7 +16,7 @@ import (
 func TestOverviewDoesNotCountAsAbsorbing(t *testing.T) {
 	w := sampleWorld(t)
 	o := get[overview](w, "sessions/"+invoices)
-	if !strings.Contains(o.Status, "usage limit") || o.Digest.Files[0].Path != "worker/send.go" || o.Commands[0].Line != "sa digest TALL02" || !strings.Contains(o.Markdown, o.Digest.Goal) {
+	if !strings.Contains(o.Digest.Status, "usage limit") || o.Commands[0].Line != "sa digest TALL02" {
 		t.Errorf("%+v", o)
 	}
 	get[turnPage](w, "sessions/"+invoices+"/turns")
@@ -105,7 +105,7 @@ func TestBadRequestsGetASentenceAndTheServerGoesOn(t *testing.T) {
 		{"GET api/sessions/claude/gone", "", 404, "it was deleted"},
 		{"GET api/sessions/claude/gone/turns", "", 404, "it was deleted"},
 		{"GET api/sessions/claude/..%2F..%2Fsettings", "", 404, "has no transcript"},
-		{"GET api/sessions/cursor/1", "", 422, "unknown CLI"},
+		{"GET api/sessions/nobody/1", "", 422, "unknown CLI"},
 		{"GET api/sessions/" + invoices + "/turns?range=999", "", 404, "there is no turn 999"},
 		{"GET api/sessions/" + invoices + "/turns?range=-3", "", 422, "is not a turn"},
 		{"GET api/search?q=", "", 422, `"error"`},
@@ -140,10 +140,10 @@ func TestNoReplyShowsASecret(t *testing.T) {
 			rival.ask("Me too").edit("a.go", "a", "b")
 			w.watcher.expire()
 			for _, route := range []string{"GET board", "GET search?q=zeppelin", "GET sessions/claude/planted", "GET sessions/claude/planted/turns",
-				"GET sessions/claude/planted/turns?range=5&whole", "GET handoffs/1", "POST handoffs/1/ack", "GET overlaps"} {
+				"GET sessions/claude/planted/turns?range=5&whole", "GET handoffs/1", "POST handoffs/1/ack", "GET status"} {
 				method, path, _ := strings.Cut(route, " ")
 				response, body := w.do(method, "api/"+path, `{"note":`+quote(secret.Text)+`}`)
-				if response.StatusCode != http.StatusOK || secret.ShownIn(body) || (path != "overlaps" || name != "plain") && redact.Placeholders(body) == 0 {
+				if response.StatusCode != http.StatusOK || secret.ShownIn(body) || redact.Placeholders(body) == 0 {
 					t.Errorf("%s: %s %s", route, response.Status, body)
 				}
 			}

@@ -13,17 +13,14 @@ import (
 	"session-absorb/absorb/catalog"
 )
 
-const (
-	// checkEvery leaves time to draw a change within two seconds.
-	checkEvery = 1600 * time.Millisecond
-	// longestWait is how long a request for a newer board is kept open.
-	longestWait = 50 * time.Second
-)
+// checkEvery is less than the time between a page's requests, so that one page always gets a new list.
+const checkEvery = time.Second
 
 // snapshot is the board at one time.
 type snapshot struct {
-	entries []absorb.Entry
-	board   board
+	board board
+	// folders has each project's folder, by its name on the board.
+	folders map[string]string
 	json    string
 	version string
 }
@@ -38,42 +35,38 @@ type watcher struct {
 	checked time.Time
 }
 
-// serveBoard sends the board once its version differs from the parameter "after".
+// serveBoard sends the board, or no content if its version is the parameter "after".
 func (s *Server) serveBoard(w http.ResponseWriter, r *http.Request) {
-	giveUp := time.After(longestWait)
-	for {
-		latest, nextCheck, err := s.watcher.current()
-		if err != nil {
-			s.fail(w, err)
-			return
-		}
-		if latest.version != r.FormValue("after") {
-			w.Header().Set("Board-Version", latest.version)
-			send(w, http.StatusOK, latest.json)
-			return
-		}
-		select {
-		case <-time.After(time.Until(nextCheck)):
-			continue
-		case <-giveUp:
-		case <-r.Context().Done():
-		}
+	latest, err := s.watcher.current()
+	switch {
+	case err != nil:
+		s.fail(w, err)
+	case latest.version == r.FormValue("after"):
 		w.WriteHeader(http.StatusNoContent)
-		return
+	default:
+		w.Header().Set("Board-Version", latest.version)
+		send(w, http.StatusOK, latest.json)
 	}
 }
 
-func (w *watcher) current() (latest snapshot, nextCheck time.Time, err error) {
+func (w *watcher) current() (snapshot, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	now := time.Now()
 	if now.Sub(w.checked) >= checkEvery {
 		if err := w.check(); err != nil {
-			return snapshot{}, now, err
+			return snapshot{}, err
 		}
 		w.checked = now
 	}
-	return w.latest, w.checked.Add(checkEvery), nil
+	return w.latest, nil
+}
+
+// last returns what a page was last told, without checking.
+func (w *watcher) last() snapshot {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.latest
 }
 
 // expire makes the next request check again.
@@ -86,7 +79,7 @@ func (w *watcher) expire() {
 func (w *watcher) check() error {
 	// The timeline draws a thread from all its sessions.
 	entries := w.lib.Catalog.AssignAliases(w.lib.Catalog.List(catalog.Filter{Continued: true}))
-	next := boardOf(w.lib, entries)
+	next, folders := boardOf(w.lib, entries)
 	if reflect.DeepEqual(next, w.latest.board) {
 		return nil
 	}
@@ -95,6 +88,6 @@ func (w *watcher) check() error {
 		return err
 	}
 	version := strconv.FormatUint(xxhash.Sum64String(body), 36)
-	w.latest = snapshot{entries: entries, board: next, json: body, version: version}
+	w.latest = snapshot{board: next, folders: folders, json: body, version: version}
 	return nil
 }

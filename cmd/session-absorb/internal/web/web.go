@@ -30,7 +30,7 @@ type Server struct {
 	ticketUsed atomic.Bool
 
 	watcher  watcher
-	edits    editCache
+	statuses absorb.StatusMemo
 	sessions sessionCache
 }
 
@@ -53,7 +53,6 @@ func Listen(lib *absorb.Library, port int) (*Server, error) {
 		token:    rand.Text(),
 		ticket:   rand.Text(),
 		watcher:  watcher{lib: lib},
-		edits:    editCache{lib: lib},
 		sessions: sessionCache{lib: lib},
 	}, nil
 }
@@ -76,7 +75,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	var warming sync.WaitGroup
 	defer warming.Wait()
-	warming.Go(func() { _, _, _ = s.watcher.current() }) // while the browser starts
+	warming.Go(func() { _, _ = s.watcher.current() }) // while the browser starts
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(s.listener) }()
 	select {
@@ -95,7 +94,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /{$}", s.serveAsset)
 	mux.HandleFunc("GET /{file}", s.serveAsset)
 	mux.HandleFunc("GET /api/board", s.serveBoard)
-	mux.Handle("GET /api/overlaps", answer(s, s.overlaps))
+	mux.Handle("GET /api/status", answer(s, s.status))
 	mux.Handle("GET /api/search", answer(s, s.search))
 	mux.Handle("GET /api/sessions/{source}/{id}", answer(s, s.overview))
 	mux.Handle("GET /api/sessions/{source}/{id}/turns", answer(s, s.turns))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -122,99 +121,36 @@ func (w *world) entry(path string) absorb.Entry {
 func (w *world) handOff(path, pending string) {
 	w.Helper()
 	_, _, err := handoff.Create(w.Context(), w.other, handoff.Request{
-		Session: w.entry(path), Notes: handoff.Notes{Pending: []string{pending}}, BriefOptions: handoff.BriefOptions{Workspace: w.env.Home},
+		Session:      w.entry(path),
+		Notes:        handoff.Notes{Pending: []string{pending}},
+		BriefOptions: handoff.BriefOptions{Workspace: w.env.Home},
 	})
 	w.check(err)
 }
 
-// transfer copies a session to a CLI, which has to look installed.
-func (w *world) transfer(path, to string) {
+// transfer copies a session to a CLI, which has to look installed, and returns the copy's path.
+func (w *world) transfer(path, to string) string {
 	w.Helper()
 	for _, name := range []string{to, to + ".exe"} {
 		w.check(os.WriteFile(filepath.Join(w.env.Home, name), nil, 0o700))
 	}
-	_, err := w.other.Transfer(w.Context(), w.entry(path), absorb.TransferOptions{To: session.Source(to), Cwd: w.env.Home})
+	e := w.entry(path)
+	w.check(os.MkdirAll(e.Cwd, 0o700))
+	done, err := w.other.Transfer(w.Context(), e, absorb.TransferOptions{To: session.Source(to)})
 	w.check(err)
-}
-
-// talk is a Claude Code transcript that a test adds to.
-type talk struct {
-	w               *world
-	id, cwd, branch string
-	at              time.Time
-	records         int
-}
-
-func (w *world) talk(id string) *talk {
-	return &talk{w: w, id: id, cwd: filepath.Join(w.env.Home, "shop"), at: time.Now().Add(-time.Hour)}
-}
-
-func (t *talk) path() string { return "claude/" + t.id }
-
-func (t *talk) file() string {
-	return filepath.Join(t.w.env.Home, ".claude", "projects", "-shop", t.id+".jsonl")
-}
-
-func quote(value any) string {
-	quoted, _ := json.Marshal(value)
-	return string(quoted)
-}
-
-func (t *talk) add(role, content string) *talk {
-	t.w.check(os.MkdirAll(filepath.Dir(t.file()), 0o700))
-	file, err := os.OpenFile(t.file(), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	t.w.check(err)
-	parent := "null"
-	if t.records > 0 {
-		parent = fmt.Sprintf(`"r%d"`, t.records)
-	}
-	t.records, t.at = t.records+1, t.at.Add(time.Second)
-	_, err = fmt.Fprintf(file, `{"type":%[1]q,"uuid":"r%[2]d","parentUuid":%[3]s,"sessionId":%[4]q,"cwd":%[5]s,"gitBranch":%[6]s,"timestamp":%[7]s,"message":{"id":"m%[2]d","role":%[1]q,"content":%[8]s}}`+"\n",
-		role, t.records, parent, t.id, quote(t.cwd), quote(t.branch), quote(t.at.UTC()), content)
-	t.w.check(cmp.Or(err, file.Close()))
-	return t
-}
-
-func (t *talk) ask(text string) *talk { return t.add("user", quote(text)) }
-
-func (t *talk) reply(text string) *talk {
-	return t.add("assistant", `[{"type":"text","text":`+quote(text)+`}]`)
-}
-
-func (t *talk) call(tool string, input map[string]string, output string) *talk {
-	id := fmt.Sprintf(`"toolu_%d"`, t.records)
-	t.add("assistant", `[{"type":"tool_use","id":`+id+`,"name":`+quote(tool)+`,"input":`+quote(input)+`}]`)
-	return t.add("user", `[{"type":"tool_result","tool_use_id":`+id+`,"content":`+quote(output)+`}]`)
-}
-
-func (t *talk) edit(name, before, after string) *talk {
-	return t.call("Edit", map[string]string{"file_path": filepath.Join(t.cwd, name), "old_string": before, "new_string": after}, "Edited.")
-}
-
-// chat adds turns that each say their number.
-func (t *talk) chat(turns int) *talk {
-	for range turns / 2 {
-		t.ask(fmt.Sprint("Question ", t.records+1)).reply(fmt.Sprint("Answer ", t.records+1))
-	}
-	return t
-}
-
-// setStatus registers the test's own process as the CLI that has the session open.
-func (t *talk) setStatus(status string) {
-	folder := filepath.Join(t.w.env.Home, ".claude", "sessions")
-	t.w.check(os.MkdirAll(folder, 0o700))
-	t.w.check(os.WriteFile(filepath.Join(folder, t.id+".json"), fmt.Appendf(nil, `{"pid":%d,"sessionId":%q,"status":%q}`, os.Getpid(), t.id, status), 0o600))
+	return to + "/" + done.ID
 }
 
 // everywhere puts text in each place of a session and a handoff that the page shows.
 func (w *world) everywhere(text, name string) *talk {
 	t := w.talk("planted")
 	t.cwd, t.branch = filepath.Join(w.env.Home, name), name
+	patch := "*** Begin Patch\n*** Add File: a\n+" + strings.ReplaceAll(text, "\n", "\n+")
 	t.ask(text+"\nzeppelin").reply(text).
 		call("Bash", map[string]string{"command": "go test " + text}, text).
 		call(name, map[string]string{name: text}, "@@ -1 +1 @@\n+"+text).
 		edit("a.go", "old\n", text).
-		call("Edit", map[string]string{"file_path": "b.go", "input": "*** Begin Patch\n*** Add File: a\n+" + strings.ReplaceAll(text, "\n", "\n+")}, "Patched.").
+		call("Edit", map[string]string{"file_path": "b.go", "input": patch}, "Patched.").
 		reply("The cause was the zeppelin: " + text)
 	w.handOff(t.path(), text)
 	return t

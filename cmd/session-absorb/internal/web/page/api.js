@@ -1,15 +1,20 @@
 // Talks to the server. Addresses are relative, and so carry the token.
 
+export const NO_ANSWER = "The server does not answer. If it has stopped, run “sa web” again.";
+
+/** An error that the server sent. */
+export class Refusal extends Error {}
+
 /** @param {string} path @param {RequestInit} [options] */
 export async function request(path, options) {
   const response = await fetch("api/" + path, options).catch(() => {
-    throw new Error("The server does not answer. If it has stopped, run “sa web” again.");
+    throw new Error(NO_ANSWER);
   });
   if (response.ok) return response;
   const isJSON = response.headers.get("Content-Type") === "application/json";
   /** @type {string} */
   const message = isJSON ? (await response.json()).error : (await response.text()).trim();
-  throw new Error(message.charAt(0).toUpperCase() + message.slice(1).replace(/\.?$/, "."));
+  throw new Refusal(message.charAt(0).toUpperCase() + message.slice(1).replace(/\.?$/, "."));
 }
 
 /** @param {string} path @param {RequestInit} [options] */

@@ -1,78 +1,109 @@
 // Holds what the server last said of all sessions, and keeps it current.
 
-import { ask, messageOf, pathOf, request } from "./api.js";
+import { messageOf, NO_ANSWER, pathOf, request } from "./api.js";
 
-/** @type {Board & {overlaps: Overlap[]}} */
-export const board = { clis: [], sessions: [], handoffs: [], overlaps: [] };
+/** This leaves time to draw a change within two seconds. */
+const ASK_EVERY = 1500;
+/** A suspended server keeps a request open, so after this long the board counts as old. */
+const PATIENCE = 4000;
+
+/**
+ * asOf is the time of the server's last answer. trouble says why there has been none since, or is "".
+ * @type {Board & {version: string, asOf: number, trouble: string}}
+ */
+export const board = { clis: [], sessions: [], handoffs: [], version: "", asOf: 0, trouble: "" };
 
 /** @type {Map<string, Row>} */
 let byPath = new Map();
 /** @type {Map<string, string>} */
 let projectNames = new Map();
-let poll = new AbortController();
+let alarm = new AbortController();
+
+/** @param {string} path as from pathOf */
+export const rowAt = (path) => byPath.get(path);
 
 /** @param {Key} key */
-export const rowOf = (key) => byPath.get(pathOf(key));
+export const rowOf = (key) => rowAt(pathOf(key));
 
-/** @param {Row} row */
-export const parentOf = (row) => (row.parent_id ? rowOf({ source: row.source, session_id: row.parent_id }) : undefined);
+/** @param {string} name */
+export const rowNamed = (name) => board.sessions.find((row) => row.name === name);
+
+/** @param {Pick<Row, "source" | "parent_id">} row */
+export function parentOf({ source, parent_id }) {
+  return parent_id ? rowOf({ source, session_id: parent_id }) : undefined;
+}
 
 /** @param {string} source @returns {CLI} */
-export const cliOf = (source) => board.clis.find((cli) => cli.source === source) ?? { source, name: source, glyph: "·", color: 245 };
-
-/** @param {Key} key */
-export const overlapsOf = (key) => board.overlaps.filter((o) => o.sessions.some((other) => other.session_id === key.session_id));
+export function cliOf(source) {
+  return board.clis.find((cli) => cli.source === source) ?? { source, name: source, glyph: "·", color: 0 };
+}
 
 /** @param {string} project */
-export const projectName = (project) => projectNames.get(project) || "No folder";
+export const projectName = (project) => projectNames.get(project) ?? project;
 
 /** Names each project by its folder, and by the one above where two would read alike. @param {Row[]} rows */
 function nameProjects(rows) {
   /** @param {string} path @param {number} parts */
   const end = (path, parts) => path.split(/[\\/]/).slice(-parts).join("/") || path;
-  const alike = Map.groupBy(new Set(rows.map((row) => row.project)), (project) => end(project, 1));
-  return new Map([...alike.values()].flatMap((projects) => projects.map((project) => [project, end(project, projects.length > 1 ? 2 : 1)])));
+  const names = new Map();
+  const projects = new Set(rows.map((row) => row.projects[0]));
+  for (const alike of Map.groupBy(projects, (project) => end(project, 1)).values()) {
+    for (const project of alike) names.set(project, end(project, alike.length > 1 ? 2 : 1));
+  }
+  return names;
 }
 
 /** Asks again at once, as after a change that this page made. */
-export const refresh = () => poll.abort();
+export const askNow = () => alarm.abort();
 
 /**
  * Follows the board for good. A hidden tab asks nothing, so the server rests.
- * @param {() => void} changed @param {(trouble: string) => void} report is told "" when all is well
+ * @param {() => void} changed is called when the board or its trouble has changed
+ * @param {() => void} answered is called after every answer
  */
-export async function watch(changed, report) {
-  document.addEventListener("visibilitychange", refresh);
-  let version = "";
+export async function watch(changed, answered) {
+  /** @param {string} trouble */
+  function report(trouble) {
+    if (trouble === board.trouble) return;
+    board.trouble = trouble;
+    changed();
+  }
+
+  document.addEventListener("visibilitychange", askNow);
   for (;;) {
-    poll = new AbortController();
-    if (document.hidden && version) {
-      await new Promise((wake) => poll.signal.addEventListener("abort", wake));
-      continue;
+    alarm = new AbortController();
+    const start = Date.now();
+    if (!document.hidden || !board.version) {
+      const overdue = setTimeout(() => board.version && report(NO_ANSWER), PATIENCE);
+      const outcome = await load().catch(messageOf);
+      clearTimeout(overdue);
+      report(typeof outcome === "string" ? outcome : "");
+      if (outcome === true) changed();
+      if (!board.trouble) answered();
     }
-    try {
-      const response = await request("board?after=" + version, { signal: poll.signal });
-      report("");
-      if (response.status === 204) continue;
-      Object.assign(board, { inbox_error: "" }, await response.json());
-      version = response.headers.get("Board-Version") ?? "";
-      byPath = new Map(board.sessions.map((row) => [pathOf(row), row]));
-      projectNames = nameProjects(board.sessions);
-      changed();
-      loadOverlaps(changed);
-    } catch (error) {
-      if (poll.signal.aborted) continue;
-      report(messageOf(error));
-      version = "";
-      await new Promise((wake) => setTimeout(wake, 2000));
-    }
+    const took = Date.now() - start;
+    await pause(Math.max(ASK_EVERY - took, ASK_EVERY / 2), alarm.signal);
   }
 }
 
-/** @param {() => void} changed */
-async function loadOverlaps(changed) {
-  const overlaps = await ask("overlaps").catch(() => board.overlaps); // the next poll reports the fault
-  if (JSON.stringify(overlaps) === JSON.stringify(board.overlaps)) return;
-  board.overlaps = overlaps;
-  changed();
+/** @returns {Promise<boolean>} whether the board has changed */
+async function load() {
+  const response = await request("board?after=" + board.version);
+  const hasChanged = response.status !== 204;
+  if (hasChanged) {
+    Object.assign(board, { inbox_error: "" }, await response.json());
+    board.version = response.headers.get("Board-Version") ?? "";
+    byPath = new Map(board.sessions.map((row) => [pathOf(row), row]));
+    projectNames = nameProjects(board.sessions);
+  }
+  board.asOf = Date.now();
+  return hasChanged;
+}
+
+/** @param {number} milliseconds @param {AbortSignal} signal ends it early */
+function pause(milliseconds, signal) {
+  return new Promise((wake) => {
+    setTimeout(wake, signal.aborted ? 0 : milliseconds);
+    signal.addEventListener("abort", wake);
+  });
 }

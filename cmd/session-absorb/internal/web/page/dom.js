@@ -34,17 +34,29 @@ function nodesOf(child) {
   return child || child === 0 ? [new Text(String(child))] : [];
 }
 
-/** Replaces a node's children. @template {Element} T @param {T} node @param {...Child} children */
+/**
+ * Replaces a node's children.
+ * @template {Element} T
+ * @param {T} node
+ * @param {...Child} children
+ */
 export function fill(node, ...children) {
   node.replaceChildren();
   for (const child of nodesOf(children)) node.append(child);
   return node;
 }
 
-/** Like fill, but a child that looks the same stays, with any text selected in it. @param {Element} node @param {...Child} children */
+/**
+ * Like fill, but a child that looks the same stays, with any text selected in it.
+ * @param {Element} node
+ * @param {...Child} children
+ */
 export function refill(node, ...children) {
   const old = [...node.childNodes];
-  arrange(node, nodesOf(children).map((child, i) => (child.isEqualNode(old[i] ?? null) ? old[i] : child)));
+  arrange(
+    node,
+    nodesOf(children).map((child, i) => (child.isEqualNode(old[i] ?? null) ? old[i] : child)),
+  );
 }
 
 /** @type {WeakMap<Element, string>} */
@@ -57,17 +69,24 @@ const drawnFrom = new WeakMap();
  */
 export function reconcile(node, items, draw) {
   const old = new Map([...node.children].map((child) => [drawnFrom.get(child), child]));
-  arrange(node, items.map((item) => {
-    const source = JSON.stringify(item);
-    const child = old.get(source) ?? draw(item);
-    drawnFrom.set(child, source);
-    return child;
-  }));
+  arrange(
+    node,
+    items.map((item) => {
+      const source = JSON.stringify(item);
+      const child = old.get(source) ?? draw(item);
+      drawnFrom.set(child, source);
+      return child;
+    }),
+  );
 }
 
-/** Moves as few children as it can. A focus that is lost goes to the element with the same data-id. @param {Element} node @param {Node[]} children */
+/**
+ * Moves as few children as it can. A focus that is lost goes to the element with the same data-id.
+ * @param {Element} node
+ * @param {Node[]} children
+ */
 function arrange(node, children) {
-  const focused = node.contains(document.activeElement) && document.activeElement?.closest("[data-id]")?.getAttribute("data-id");
+  const focused = node.contains(document.activeElement) && focusedId();
   const wanted = new Set(children);
   for (const child of [...node.childNodes]) {
     if (!wanted.has(child)) child.remove();
@@ -80,11 +99,20 @@ function arrange(node, children) {
   if (focused && !node.contains(document.activeElement)) focusOn(focused, node);
 }
 
+/** Returns the data-id of the nearest element around the focus that can take it. */
+export function focusedId() {
+  return document.activeElement?.closest("[data-id]:is(a, button, summary, [tabindex])")?.getAttribute("data-id") ?? "";
+}
+
+/** @param {string} id @param {ParentNode} [within] @returns {HTMLElement | undefined} */
+export const withId = (id, within) => all(`[data-id="${CSS.escape(id)}"]`, within)[0];
+
 /** @param {string} id @param {ParentNode} [within] */
-export const focusOn = (id, within) => all(`[data-id="${CSS.escape(id)}"]`, within)[0]?.focus({ preventScroll: true });
+export const focusOn = (id, within) => withId(id, within)?.focus({ preventScroll: true });
 
 /** @param {string} selector @param {ParentNode} [within] */
-export const all = (selector, within = document) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+export const all = (selector, within = document) =>
+  /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 
 /** Returns an element of index.html. @param {string} selector */
 export const fixed = (selector) => all(selector)[0];

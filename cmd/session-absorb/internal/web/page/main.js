@@ -1,51 +1,28 @@
-// Chooses the view for the address, and keeps the bar up to date.
+// Starts the page, and keeps the bar up to date.
 
+import { readAddress } from "./address.js";
 import { board, watch } from "./board.js";
-import { all, fill, fixed, focusOn } from "./dom.js";
-import { inboxView } from "./inbox.js";
+import { all, fill, fixed } from "./dom.js";
 import { listenForKeys } from "./keys.js";
-import { searchView } from "./search.js";
-import { sessionView } from "./session.js";
-import { sessionsView } from "./sessions.js";
-import { MINUTE, updateAges } from "./time.js";
-import { timelineView } from "./timeline.js";
+import { followSameLink, navigate, redrawView, refreshView } from "./router.js";
+import { statusEvents } from "./status.js";
+import { MINUTE, moment, updateAges } from "./time.js";
 
 const query = /** @type {HTMLInputElement} */ (fixed("#query"));
-const views = new Map([["timeline", timelineView], ["inbox", inboxView], ["search", searchView]]);
 
-/** @type {{path: string, view: View} | undefined} */
-let shown;
-/** The list that was shown last, as it was left. @type {{hash: string, path: string, view: View, top: number, focus?: string} | undefined} */
-let list;
-
-function draw() {
-  const [path, search] = (location.hash || "#/").split("?");
-  const [, name, source, id] = path.split("/");
-  const params = new URLSearchParams(search);
-  const moved = shown?.path !== path;
-  const returned = moved && list?.path === path ? list : undefined;
-  if (moved || !shown) {
-    const view = returned?.view ?? (name === "session" ? sessionView(`${source}/${id}`, () => list?.hash ?? "#/") : (views.get(name) ?? sessionsView)());
-    shown = { path, view };
-    fill(fixed("main"), view.node);
-  }
-  shown.view.draw(params);
-  if (moved) {
-    scrollTo(0, returned?.top ?? 0);
-    if (returned?.focus && document.activeElement !== query) focusOn(returned.focus);
-  }
-  if (name !== "session") list = { ...shown, hash: location.hash || "#/", top: scrollY };
-  if (document.activeElement !== query) query.value = name === "search" ? (params.get("q") ?? "") : "";
-  drawBar(name || "sessions");
-}
-
-/** @param {string} name */
-function drawBar(name) {
+function drawBar() {
+  const { path, params } = readAddress();
+  const name = path.split("/")[1] || "sessions";
   for (const tab of all("[data-view]")) tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
+  if (document.activeElement !== query) query.value = name === "search" ? (params.get("q") ?? "") : "";
   const waiting = board.handoffs.filter((handoff) => handoff.status === "pending").length;
   fill(fixed("#waiting"), waiting).hidden = waiting === 0;
-  const working = board.sessions.filter((row) => row.state === "working").length;
-  document.title = (working ? `${working} working · ` : "") + "session-absorb";
+}
+
+function drawTrouble() {
+  const since = board.asOf > 0 && ` The page shows the sessions as of ${moment(board.asOf)}.`;
+  fill(fixed("#trouble"), board.trouble, since).hidden = !board.trouble;
+  document.body.classList.toggle("old", Boolean(board.trouble));
 }
 
 /** A click is lost if its row is replaced while the button is down. */
@@ -56,11 +33,14 @@ addEventListener("pointerdown", () => {
     setTimeout(resolve, 1000);
   });
 });
-const redraw = () => released.then(draw);
 
-function navigated() {
-  if (list && shown?.view === list.view) Object.assign(list, { top: scrollY, focus: document.activeElement?.getAttribute("data-id") });
-  if (shown) draw();
+async function redraw() {
+  await released;
+  drawTrouble();
+  if (!board.version) return;
+  redrawView();
+  drawBar();
+  updateAges();
 }
 
 query.addEventListener("input", () => {
@@ -71,8 +51,11 @@ query.addEventListener("input", () => {
 
 fixed("#theme").addEventListener("click", () => {
   const root = document.documentElement;
-  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = localStorage.theme = dark ? "light" : "dark";
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  localStorage.theme = isDark ? "light" : "dark";
+  root.dataset.theme = localStorage.theme;
 });
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
 
@@ -81,7 +64,12 @@ fixed("#help").addEventListener("click", () => keys.showModal());
 keys.addEventListener("click", () => keys.close());
 
 history.scrollRestoration = "manual";
-addEventListener("hashchange", navigated);
+addEventListener("hashchange", () => {
+  if (board.version) navigate();
+  drawBar();
+});
+addEventListener("click", followSameLink);
 listenForKeys();
-setInterval(() => shown && !document.hidden && redraw().then(updateAges), MINUTE / 2);
-watch(redraw, (trouble) => (fill(fixed("#trouble"), trouble).hidden = !trouble));
+statusEvents.addEventListener("change", redraw);
+setInterval(() => document.hidden || redraw(), MINUTE / 2);
+watch(redraw, refreshView);

@@ -1,9 +1,11 @@
 // Search: titles as one types, and the transcripts after a short pause.
 
+import { linkTo } from "./address.js";
 import { ask, messageOf, pathOf } from "./api.js";
 import { board, projectName } from "./board.js";
 import { h, refill } from "./dom.js";
-import { alias, count, empty, fold, linkTo } from "./parts.js";
+import { Follower } from "./follower.js";
+import { alias, count, empty, fold } from "./parts.js";
 import { sessionRow } from "./row.js";
 import { age } from "./time.js";
 
@@ -11,68 +13,113 @@ const PAUSE = 180;
 const TITLES = 8;
 /** A session's further hits are folded. */
 const HITS = 3;
+/** A shorter word is not taken for the start of an id. */
+const ID_START = 4;
 
 /** @returns {View} */
 export function searchView() {
   const titles = h("div");
   const turns = h("div.results", { "aria-live": "polite" });
-  let asked = "";
+  const unfolded = new Set();
+  let query = "";
   let timer = 0;
   let search = new AbortController();
+  /**
+   * Repeats the search when a transcript has changed. There is none while the reader types.
+   * @type {Follower | undefined}
+   */
+  let follower;
 
-  /** @param {string} query @param {AbortSignal} signal */
-  async function run(query, signal) {
-    const result = await ask("search?" + new URLSearchParams({ q: query }), { signal }).then(hitList, (error) => empty("Cannot search for that", messageOf(error)));
+  /** @param {string} text @param {AbortSignal} signal */
+  async function run(text, signal) {
+    const result = await ask("search?" + new URLSearchParams({ q: text }), { signal }).then(
+      (hits) => hitList(hits, text, unfolded),
+      (error) => empty("Cannot search for that", messageOf(error)),
+    );
     if (signal.aborted) return;
     turns.ariaBusy = null;
     refill(turns, result);
   }
 
+  const refresh = () => follower?.follow(board.version);
+
+  function searchSoon() {
+    search.abort();
+    search = new AbortController();
+    follower = undefined;
+    turns.ariaBusy = "true";
+    if (!turns.firstChild)
+      refill(turns, empty("Searching…", "The first search reads every transcript. Later ones use an index."));
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      follower = new Follower(() => run(query, search.signal));
+      refresh();
+    }, PAUSE);
+  }
+
   return {
     node: h("div.column.narrow", null, titles, turns, h("a", { href: "#/", hidden: true, "data-key": "Escape" })),
+    refresh,
     draw(params) {
-      const query = (params.get("q") ?? "").trim();
-      refill(titles, titleList(query));
-      if (query === asked) return;
-      asked = query;
-      search.abort();
-      search = new AbortController();
-      turns.ariaBusy = "true";
-      if (!turns.firstChild) refill(turns, empty("Searching…", "The first search reads every transcript. Later ones use an index."));
-      clearTimeout(timer);
-      timer = setTimeout(run, PAUSE, query, search.signal);
+      const typed = (params.get("q") ?? "").trim();
+      refill(titles, titleList(typed));
+      if (typed === query) return;
+      query = typed;
+      searchSoon();
     },
   };
 }
 
 /** @param {string} query */
 function titleList(query) {
-  const words = query.toLowerCase().split(/\s+/);
+  const words = query.toLowerCase().normalize().split(/\s+/);
   const rows = board.sessions.filter((row) => {
-    const text = [row.name, row.title, row.project, row.branch].join("\n").toLowerCase();
-    return words.every((word) => text.includes(word) || (word.length >= 4 && row.session_id.toLowerCase().startsWith(word)));
+    const text = [row.name, row.title, row.projects[0], row.branch].join("\n").toLowerCase().normalize();
+    const id = row.session_id.toLowerCase();
+    return words.every((word) => text.includes(word) || (word.length >= ID_START && id.startsWith(word)));
   });
-  return rows.length > 0 && h("section.card", null,
-    h("header", null, h("h2", null, "Sessions"), h("span.faint", null, rows.length > TITLES ? `the latest ${TITLES} of ${rows.length}` : "by alias, title, folder or branch")),
-    rows.slice(0, TITLES).map((row) => sessionRow(row, projectName(row.project))));
+  if (rows.length === 0) return null;
+  const note = rows.length > TITLES ? `the latest ${TITLES} of ${rows.length}` : "by alias, title, folder or branch";
+  return h(
+    "section.card",
+    null,
+    h("header", null, h("h2", null, "Sessions"), h("span.faint", null, note)),
+    rows.slice(0, TITLES).map((row) => sessionRow(row, projectName(row.projects[0]))),
+  );
 }
 
-/** @param {Hit[]} hits */
-function hitList(hits) {
-  if (hits.length === 0) return empty("No transcript mentions that", "Try fewer words, a file's name, or a piece of an error message.");
+/** @param {Hit[]} hits @param {string} query @param {Set<string>} unfolded */
+function hitList(hits, query, unfolded) {
+  if (hits.length === 0)
+    return empty("No transcript mentions that", "Try fewer words, a file's name, or a piece of an error message.");
+  /** @param {Hit[]} own */
+  function card(own) {
+    const [best] = own;
+    const rows = own.map((hit) => hitRow(hit, query));
+    const rest = rows.slice(HITS);
+    return h(
+      "section.card",
+      null,
+      h("header", null, alias(best.source, best.name), h("h2.title", null, best.title), age(best.time)),
+      rows.slice(0, HITS),
+      rest.length > 0 && fold("details.rest", pathOf(best), unfolded, count(rest.length, "more turn"), () => rest),
+    );
+  }
   const sessions = [...Map.groupBy(hits, pathOf).values()];
-  return [
-    h("p.faint.tally", null, `${count(hits.length, "turn")} in ${count(sessions.length, "session")}, the best first`),
-    sessions.map((own) => h("section.card", null,
-      h("header", null, alias(own[0].source, own[0].name), h("h2.title", null, own[0].title), age(own[0].time)),
-      own.slice(0, HITS).map(hitRow),
-      own.length > HITS && fold("details.rest", "", new Set(), count(own.length - HITS, "more turn"), () => own.slice(HITS).map(hitRow)))),
-  ];
+  const tally = `${count(hits.length, "turn")} in ${count(sessions.length, "session")}, the best first`;
+  return [h("p.faint.tally", null, tally), sessions.map(card)];
 }
 
-/** @param {Hit} hit */
-function hitRow(hit) {
-  return h("a.hit", { href: linkTo(hit, hit.turn), "data-stop": true, "data-id": linkTo(hit, hit.turn) },
-    h("span.faint.title", null, `t${hit.turn} ${hit.tool ?? hit.role}`),
-    h("p", { dir: "auto" }, hit.parts.map((part, i) => (i % 2 ? h("mark", null, part) : part))));
+/** @param {Hit} hit @param {string} query */
+function hitRow(hit, query) {
+  const matches = hit.parts.filter((_, i) => i % 2 === 1);
+  const words = [...new Set(matches.flatMap((match) => match.split(/\s+/)))];
+  const href = linkTo(hit, { turn: hit.turn, query, words, tool: hit.tool });
+  const excerpt = hit.parts.map((part, i) => (i % 2 ? h("mark", null, part) : part));
+  return h(
+    "a.hit",
+    { href, "data-stop": true, "data-id": `${pathOf(hit)}/${hit.turn}` },
+    h("span.faint.title", null, `t${hit.turn} ${hit.tool ?? (hit.subagent ? "subagent" : hit.role)}`),
+    h("p", { dir: "auto" }, excerpt),
+  );
 }

@@ -1,104 +1,131 @@
-// A window on a session's turns, which grows by pages and follows a live session.
+// Draws a session's turns. It follows a live session's end, and otherwise keeps the reader's place.
 
-import { ask, messageOf } from "./api.js";
-import { all, h, reconcile, refill } from "./dom.js";
+import { linkTo, targetOf } from "./address.js";
+import { messageOf, pathOf } from "./api.js";
+import { h, reconcile, refill, withId } from "./dom.js";
 import { count, empty, toast } from "./parts.js";
+import { placeNow, returnTo, scrollBack } from "./place.js";
+import { foldsFor, markWords, reveal } from "./target.js";
 import { turnElement } from "./turn.js";
+import { TurnWindow } from "./window.js";
 
-/** As many as the server sends at once. */
-const PAGE = 60;
-/** A window that grows past this many turns drops those at its other end. */
-const MOST = 10 * PAGE;
-/** How many turns are shown before the one that a link names. */
-const LEAD = 5;
-/** How many of that turn's calls are unfolded. */
-const UNFOLDED = 3;
+const NO_TARGET = targetOf(new URLSearchParams());
 
-/** @param {string} path the session's @param {{agent: string, folder: string}} speaker */
-export function transcript(path, speaker) {
-  const [before, list, after] = [h("div.pager"), h("div.turns"), h("div.pager")];
-  /** @type {Turn[]} */
-  let turns = [];
-  let total = 0;
-  /** @type {Map<number, Turn>} */
-  const whole = new Map();
+/** @param {Overview["session"]} session @param {string} agent the CLI's name @param {string} folder */
+export function transcript(session, agent, folder) {
+  const before = h("div.pager");
+  const list = h("div.turns");
+  const after = h("div.pager");
+  const node = h("section.transcript", { "aria-label": "Transcript" }, before, list, after);
+  const held = new TurnWindow(pathOf(session));
+  const unfolded = new Set();
+  let revision = session.revision;
+  /** Each visit draws its turn anew, with the folds that it opens. */
+  let linked = { target: NO_TARGET, visit: 0 };
+  let showsLast = false;
   let queue = Promise.resolve();
 
-  /** @param {number} turn */
-  const link = (turn) => `#/session/${path}?turn=${turn}`;
-  /** @param {string} range @returns {Promise<TurnPage>} */
-  const load = (range) => ask(`sessions/${path}/turns?range=${range}`);
-  const first = () => turns[0]?.turn ?? 1;
-  const last = () => turns.at(-1)?.turn ?? 0;
-  /** @param {number} turn */
-  const element = (turn) => all(`[data-id="t${turn}"]`, list)[0];
   /** Runs one change of the window after another. @param {() => Promise<void>} work */
-  const enqueue = (work) => (queue = queue.then(work).catch((error) => toast(messageOf(error))));
-  const unfolded = new Set();
-
-  /** @param {Turn[]} shown @param {number} of */
-  function draw(shown, of) {
-    [turns, total] = [shown, of];
-    reconcile(list, turns.map((turn) => (turn.cut && whole.get(turn.turn)) || turn), (turn) => turnElement(turn, { ...speaker, link, showWhole, unfolded }));
-    refill(before, total === 0 && empty("Nothing has been said yet"),
-      first() > 1 && button("[", count(first() - 1, "earlier turn"), earlier), button("g", "First", () => show(1), first() === 1));
-    refill(after, last() < total && button("]", count(total - last(), "later turn"), later), button("G", "Latest", () => show(0, true), last() === total));
+  function enqueue(work) {
+    queue = queue.then(work).catch((error) => toast(messageOf(error)));
+    return queue;
   }
 
-  /** @param {string} key @param {string} label @param {() => void} click @param {boolean} [hidden] leaves only the key */
-  const button = (key, label, click, hidden = false) => h("button", { click, hidden, "data-key": key, "data-id": key }, label, h("kbd", null, key));
+  const isFollowing = () => showsLast && node.isConnected && after.getBoundingClientRect().top < innerHeight;
+  const scrollToEnd = () => scrollTo(0, document.documentElement.scrollHeight);
 
-  const earlier = () => enqueue(async () => {
-    if (first() === 1) return;
-    const page = await load(`${Math.max(1, first() - PAGE)}-${first() - 1}`);
-    const anchor = element(first());
-    const top = anchor.getBoundingClientRect().top;
-    draw([...page.turns, ...turns].slice(0, MOST), page.total);
-    scrollBy(0, anchor.getBoundingClientRect().top - top);
-  });
+  /** Makes a change that may move the turns. @param {() => void} change */
+  function keepPlace(change) {
+    if (!node.isConnected) return change();
+    const follows = isFollowing();
+    const place = placeNow();
+    const height = document.documentElement.scrollHeight;
+    change();
+    if (!follows) scrollBack(place);
+    else if (document.documentElement.scrollHeight !== height || !isFollowing()) scrollToEnd();
+  }
 
-  const later = () => enqueue(async () => {
-    if (last() === total) return;
-    const page = await load(`${last() + 1}-`);
-    draw([...turns, ...page.turns].slice(-MOST), page.total);
-  });
+  /** @param {{turn: Turn, visit: number}} item */
+  function drawTurn({ turn, visit }) {
+    const words = visit ? linked.target.words : [];
+    const showWhole = () => grow(() => held.addWhole(turn.turn, ""));
+    const link = linkTo(session, { turn: turn.turn });
+    const element = turnElement(turn, { agent, folder, link, words, unfolded, showWhole });
+    element.classList.toggle("linked", visit > 0);
+    markWords(element, words);
+    return element;
+  }
 
-  /** @param {number} number */
-  const showWhole = (number) => enqueue(async () => {
-    const page = await load(number + "&whole");
-    whole.set(number, { ...page.turns[0], cut: false });
-    draw(turns, total);
-  });
+  function draw() {
+    const { first, last, total } = held;
+    const items = held.turns.map((turn) => ({ turn, visit: turn.turn === linked.target.turn ? linked.visit : 0 }));
+    reconcile(list, items, drawTurn);
+    showsLast = last >= total;
+    refill(
+      before,
+      total === 0 && empty("Nothing has been said yet"),
+      first > 1 && button("[", count(first - 1, "earlier turn"), () => grow(() => held.addEarlier())),
+      button("g", "First", () => show({ ...NO_TARGET, turn: 1 }, true), first === 1),
+    );
+    refill(
+      after,
+      !showsLast && button("]", count(total - last, "later turn"), () => grow(() => held.addLater())),
+      button("G", "Latest", showLatest, showsLast),
+    );
+  }
 
-  /** Goes to a turn, or for 0 to the end. @param {number} number @param {boolean} [scroll] */
-  const show = (number, scroll = true) => enqueue(async () => {
-    if (!element(number)) {
-      const page = await load(number ? `${Math.max(1, number - LEAD)}-` : "").catch(() => load(""));
-      draw(page.turns, page.total);
-    }
-    if (number > total) toast(`There is no turn ${number}: the session has ${count(total, "turn")}.`);
-    const target = element(number);
-    for (const turn of all(".linked", list)) turn.classList.remove("linked");
-    if (!target) return void (scroll && after.scrollIntoView({ block: "end" }));
-    // What the link is about may be in a call, as a changed file's diff is.
-    for (const details of all("details", target).slice(0, UNFOLDED)) details.toggleAttribute("open", true);
-    target.classList.add("linked");
-    target.focus({ preventScroll: true });
-    target.scrollIntoView({ block: "start" });
-  });
+  /** Adds what the reader asked for, which is no reason to go to the end. @param {() => Promise<void>} add */
+  function grow(add) {
+    return enqueue(async () => {
+      await add();
+      const place = placeNow();
+      draw();
+      if (node.isConnected) scrollBack(place);
+    });
+  }
 
-  /** Takes in a change of the transcript, which may also have been rewound. */
-  const update = () => enqueue(async () => {
-    const page = await load("");
-    const start = page.turns[0]?.turn ?? 1;
-    const following = last() >= total;
-    if (!following && last() < start) return draw(turns, page.total);
-    const atEnd = after.getBoundingClientRect().top < innerHeight;
-    whole.delete(last());
-    const kept = start <= last() + 1 ? turns.filter((turn) => turn.turn < start) : [];
-    draw([...kept, ...page.turns].slice(-MOST), page.total);
-    if (following && atEnd) after.scrollIntoView({ block: "end" });
-  });
+  /**
+   * Goes back to a place, or else to a target.
+   * @param {Target} target
+   * @param {boolean} defaultsToEnd says where to go if the target names no turn
+   * @param {Place} [place]
+   */
+  function show(target, defaultsToEnd, place) {
+    return enqueue(async () => {
+      const placeTurn = Number(/^t(\d+)$/.exec(place?.anchor ?? "")?.[1]);
+      await held.moveTo(placeTurn || target.turn);
+      if (target.words.length > 0 || target.file || target.call) await held.addWhole(target.turn, target.query);
+      const turn = held.turn(target.turn);
+      const folds = turn && foldsFor(turn, target);
+      if (!place) folds?.open.forEach((id) => unfolded.add(id));
+      linked = { target, visit: linked.visit + 1 };
+      draw();
+      if (target.turn > held.total)
+        toast(`There is no turn ${target.turn}: the session has ${count(held.total, "turn")}.`);
+      if (!node.isConnected) return;
+      const element = withId("t" + target.turn);
+      if (place) returnTo(place);
+      else if (element && folds) reveal(element, folds.best, target);
+      else if (defaultsToEnd) scrollToEnd();
+    });
+  }
 
-  return { node: h("section.transcript", { "aria-label": "Transcript" }, before, list, after), show, update };
+  const showLatest = () => show(NO_TARGET, true);
+
+  /** @param {string} latest the transcript's revision */
+  function update(latest) {
+    return enqueue(async () => {
+      if (latest === revision && held.total > 0) return;
+      await held.update(isFollowing);
+      revision = latest;
+      keepPlace(draw);
+    });
+  }
+
+  return { node, show, showLatest, update, keepPlace };
+}
+
+/** @param {string} key @param {string} label @param {() => void} click @param {boolean} [hidden] leaves only the key */
+function button(key, label, click, hidden = false) {
+  return h("button", { click, hidden, "data-key": key, "data-id": key }, label, h("kbd", null, key));
 }
