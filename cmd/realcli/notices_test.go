@@ -135,9 +135,11 @@ func TestRulesOutlastThreeCompactions(t *testing.T) {
 				const summarized = "Always use tabs in the templates."
 				w.install(c)
 				w.model.Summarize(summarized)
+				w.prompt(claude, cartGoal)
 				term := w.start(c, c.unattended...)
+				term.command("absorb here")
 				term.say(summarized)
-				var rules []string
+				rules := []string{"do not touch the tax rules"} // which it inherited
 				for _, folder := range []string{"migrations", "vendor", "fixtures"} {
 					rule := "Never touch the " + folder + " folder."
 					rules = append(rules, rule)
