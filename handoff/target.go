@@ -20,7 +20,8 @@ const (
 )
 
 // carryOnPrompt is a note, so that no digest takes it for the user's request.
-const carryOnPrompt = session.NotePrefix + "A usage limit cut off the work on the last request. Take it up and finish it."
+const carryOnPrompt = session.NotePrefix +
+	"A usage limit cut off the work on the last request. Take it up and finish it."
 
 // ChooseTarget returns the CLI to switch a session to: an installed one that is not at a limit.
 // It prefers the one that the thread came from, and then the one that was used last.
@@ -55,11 +56,11 @@ func ChooseTarget(lib *absorb.Library, e absorb.Entry) (session.Source, error) {
 		}
 	}
 	if len(limited) > 0 {
-		return "", fmt.Errorf(`every other CLI is at a limit too (%s). To switch all the same, name one, as in "sa switch CLI"`,
-			strings.Join(limited, "; "))
+		return "", fmt.Errorf(`every other CLI is at a limit too (%s). `+
+			`To switch all the same, name one, as in "sa switch CLI"`, strings.Join(limited, "; "))
 	}
-	return "", fmt.Errorf(`no CLI but %s is on PATH to switch to. Install one, or run "sa switch markdown" for a page to paste`,
-		lib.CLI(e.Source).Name)
+	return "", fmt.Errorf(`no CLI but %s is on PATH to switch to. `+
+		`Install one, or run "sa switch markdown" for a page to paste`, lib.CLI(e.Source).Name)
 }
 
 // limitOf goes by the last request to a CLI that was answered or met a limit. recent is newest first.

@@ -147,7 +147,8 @@ func parse(env host.Env, event provider.Event, source session.Source, payload io
 		key := session.Key{Source: source, ID: call.SessionID}
 		warn := func(message string) { Log(env, errors.New(message)) }
 		lib := absorb.Open(env, absorb.Options{Caller: key, Warn: warn})
-		return &hook{HookCall: call, event: event, key: key, cli: cli, codec: codec, lib: lib, providers: providers}, nil
+		h := &hook{HookCall: call, event: event, key: key, cli: cli, codec: codec, lib: lib, providers: providers}
+		return h, nil
 	}
 	return nil, errors.New("--source names no CLI that has hooks")
 }

@@ -59,7 +59,8 @@ func (j *job) leaveHistory(retention provider.Retention) {
 	data, _ := os.ReadFile(retention.Path)
 	doc, err := settings.ParseJSON(data, false)
 	var value json.RawMessage
-	if err != nil || !doc.Get(retention.Pointer, &value) || strings.TrimSpace(string(value)) != fmt.Sprint(retention.Keep) {
+	isSet := err == nil && doc.Get(retention.Pointer, &value)
+	if !isSet || strings.TrimSpace(string(value)) != fmt.Sprint(retention.Keep) {
 		return
 	}
 	change := Change{What: history, Path: retention.Path}

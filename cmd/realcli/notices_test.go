@@ -74,10 +74,12 @@ func (w *world) meetNotices(c *cli) {
 
 	resets := strconv.FormatInt(time.Now().Add(2*time.Hour).Unix(), 10)
 	w.model.On(noticeRule, mock.Step{Text: "The rule is noted.", Header: map[string]string{
-		"X-Codex-Primary-Used-Percent": "91", "X-Codex-Primary-Window-Minutes": "300", "X-Codex-Primary-Reset-At": resets,
+		"X-Codex-Primary-Used-Percent": "91", "X-Codex-Primary-Window-Minutes": "300",
+		"X-Codex-Primary-Reset-At": resets,
 	}})
 	first := term.say("Plan the refunds. " + noticeRule)[0]
-	w.contains("the first request", sent(first), sibling.Alias+" stopped at a limit", "absorb "+sibling.Alias+" continue")
+	w.contains("the first request", sent(first),
+		sibling.Alias+" stopped at a limit", "absorb "+sibling.Alias+" continue")
 	shown(sibling.Alias + " stopped at a limit")
 
 	w.sa("handoff", "--session", sibling.ID, "--no-launch", "--pending", "frontend wiring")

@@ -62,8 +62,8 @@ func (a *app) firstSteps() string {
 	}
 	a.lib.Catalog.SaveMenu(entries)
 	return fmt.Sprintf("Installed. Your newest sessions:\n\n%s\n"+
-		`Try it: open a new session in any CLI and type "/absorb %s" ($absorb in Codex). It will know where that work stands.`,
-		a.table(entries), entries[0].Name())
+		`Try it: open a new session in any CLI and type "/absorb %s" ($absorb in Codex). `+
+		"It will know where that work stands.", a.table(entries), entries[0].Name())
 }
 
 func setupOptions(c *cli.Context) skills.Options {

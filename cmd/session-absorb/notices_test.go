@@ -11,7 +11,8 @@ import (
 func TestADayInOneTabGetsNoNoticeButItsAlias(t *testing.T) {
 	const prompts, editsEach, files = 50, 2, 7
 	h := newHookHome(t)
-	if start := h.hook("claude", "session-start", h.payload(1, "", "")); start.SystemMessage != "Session alias: SHOP01" {
+	start := h.hook("claude", "session-start", h.payload(1, "", ""))
+	if start.SystemMessage != "Session alias: SHOP01" {
 		t.Fatalf("the start said %s", start.raw)
 	}
 	h.converse(1, "Wire the cart", "Done.")
