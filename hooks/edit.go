@@ -46,7 +46,7 @@ func (h *hook) edit() (provider.HookReply, error) {
 			lines = append(lines, h.describeEdit(file, theirs))
 		}
 	}
-	return collisionReply(lines), nil
+	return collisionReply(lines), h.endSwitch()
 }
 
 func (h *hook) editedFiles() []string {

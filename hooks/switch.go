@@ -28,10 +28,28 @@ func (h *hook) switchedAway() (notice, error) {
 // newSwitch says it once, on the first prompt after the switch.
 func (h *hook) newSwitch() (notice, error) {
 	n, isNew, err := h.switchNotice()
+	h.state.IsSwitched = n.user != ""
 	if !isNew {
 		return notice{}, err
 	}
 	return n, nil
+}
+
+// endSwitch runs on an edit. One that the user has asked for since the switch makes this a
+// working session again, which may wake up after its next limit.
+func (h *hook) endSwitch() error {
+	if !h.state.IsSwitched {
+		return nil
+	}
+	data, err := h.lib.Catalog.Store()
+	if err != nil {
+		return err
+	}
+	if err := data.DeleteSwitch(h.key); err != nil {
+		return err
+	}
+	h.state.IsSwitched = false
+	return h.log.Save(h.state)
 }
 
 func (h *hook) switchNotice() (n notice, isNew bool, err error) {

@@ -29,12 +29,12 @@ type titleMemo struct {
 	Renamed bool // by "init", since the last look
 	Prompts int  // counted until it is tagged
 	// Titles are kept as hashes, so that none outlives its session.
-	Shown uint64 `json:"ShownHash"` // the title that the CLI tells hooks
-	Known uint64 `json:"KnownHash"` // the title that the library had
+	Shown uint64 // the title that the CLI tells hooks
+	Known uint64 // the title that the library had
 }
 
 func memoPath(env host.Env, key session.Key) string {
-	return filepath.Join(env.CacheDir(), "titles", url.QueryEscape(string(key.Source)+"-"+key.ID))
+	return filepath.Join(env.CacheDir(), "title-memos", url.QueryEscape(string(key.Source)+"-"+key.ID))
 }
 
 // readMemo takes a missing or damaged memo for an empty one, which costs one look.

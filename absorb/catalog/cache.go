@@ -105,7 +105,10 @@ func (f cacheFile) save(headers []*Cached) error {
 // removeStrayFiles deletes what earlier formats and killed writers left, since that
 // may hold text which the user has deleted. It can cost a running writer its save.
 func (c *Catalog) removeStrayFiles() {
-	stray := []string{filepath.Join(c.env.CacheDir(), "places")}
+	var stray []string
+	for _, name := range []string{"places", "titles", "headers.db"} {
+		stray = append(stray, filepath.Join(c.env.CacheDir(), name))
+	}
 	files, _ := os.ReadDir(c.headersDir())
 	for _, file := range files {
 		stray = append(stray, filepath.Join(c.headersDir(), file.Name()))

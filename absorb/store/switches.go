@@ -31,3 +31,9 @@ func (s *Store) SetSwitch(from session.Key, switched Switch) error {
 		from.Source, from.ID, switched.To.Source, switched.To.ID, switched.Handoff)
 	return err
 }
+
+// DeleteSwitch forgets that a session's work went to another.
+func (s *Store) DeleteSwitch(from session.Key) error {
+	_, err := s.exec("DELETE FROM switches WHERE source = ? AND id = ?", from.Source, from.ID)
+	return err
+}

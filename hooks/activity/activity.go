@@ -59,6 +59,8 @@ type Session struct {
 
 	// OwesGreeting is set until the model has been told what the user was at the start.
 	OwesGreeting bool
+	// IsSwitched is set if its work was with another session when the user last typed in it.
+	IsSwitched bool
 	// LastHandoff is the id of the newest handoff that it need not be told of.
 	LastHandoff *int64
 	// Searched is how many bytes of its transcript have been searched for a compaction.
