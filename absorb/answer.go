@@ -67,7 +67,7 @@ func (l *Library) Answer(ctx context.Context, e Entry, question Question) (Answe
 	if err != nil {
 		return Answer{}, err
 	}
-	hits, err := l.Ask(e, s, question.Text, cmp.Or(question.Excerpts, DefaultExcerpts))
+	hits, err := l.ask(e, s, question.Text, cmp.Or(question.Excerpts, DefaultExcerpts))
 	return Answer{Excerpts: hits}, cmp.Or(err, s.Close())
 }
 

@@ -1,7 +1,6 @@
 package absorb
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -39,9 +38,9 @@ func hitIn(e Entry, hit index.Hit) Hit {
 // Name is what to type for the hit's session.
 func (h Hit) Name() string { return Entry{Header: session.Header{Key: h.Key}, Alias: h.Alias}.Name() }
 
-// Ask returns up to limit answers to a question from s, the session of e: its state,
+// ask returns up to limit answers to a question from s, the session of e: its state,
 // what was said, and tool calls. There are none, and no error, if its subject never came up.
-func (l *Library) Ask(e Entry, s *session.Session, question string, limit int) ([]Hit, error) {
+func (l *Library) ask(e Entry, s *session.Session, question string, limit int) ([]Hit, error) {
 	query, err := rank.Parse(question, l.Env.Now())
 	if err != nil {
 		return nil, err
@@ -59,7 +58,7 @@ func (l *Library) Ask(e Entry, s *session.Session, question string, limit int) (
 	} else {
 		mostTerms := 0
 		for _, answer := range answers {
-			mostTerms = max(mostTerms, countTerms(answer.Terms))
+			mostTerms = max(mostTerms, answer.Terms.Count())
 		}
 		unanswered := len(hits) < limit || 2*mostTerms <= len(query.Terms())
 		if rest := l.restOf(question, query, heard, len(hits) > 0); rest != query || unanswered {
@@ -73,7 +72,8 @@ func (l *Library) Ask(e Entry, s *session.Session, question string, limit int) (
 	return hits, nil
 }
 
-// AskSaid is Ask with only what people and agents said. Tool output may come from anywhere.
+// AskSaid answers a question from what people and agents said in s, the session of e. It leaves
+// out tool output, which may come from anywhere.
 func (l *Library) AskSaid(e Entry, s *session.Session, question string, limit int) ([]Hit, error) {
 	query, err := rank.Parse(question, l.Env.Now())
 	if err != nil {
@@ -99,8 +99,6 @@ func (l *Library) restOf(question string, query *rank.Query, heard rank.TermSet,
 func hasTurn(hits []Hit, turn int) bool {
 	return slices.ContainsFunc(hits, func(hit Hit) bool { return hit.Turn == turn })
 }
-
-func countTerms(terms rank.TermSet) int { return bits.OnesCount64(uint64(terms)) }
 
 func hitsOf(e Entry, s *session.Session, answers []digest.Answer, query *rank.Query) []Hit {
 	hits := []Hit{}
@@ -145,17 +143,17 @@ func (l *Library) stateHit(e Entry, s *session.Session, topic digest.Topic) Hit 
 }
 
 // withToolCalls appends what a lookup found in other turns. Its best call comes first if it
-// holds more of the query than anything that was said, and most of it. Nearly any word is
-// somewhere in a session's tool output, so one that holds less only makes sure of a place.
+// holds most of the query, and more than anything that was said. Otherwise that call only
+// gets the last place within the limit, since nearly any word is somewhere in tool output.
 func withToolCalls(said, found []Hit, query *rank.Query, mostTerms, limit int) []Hit {
 	slices.SortStableFunc(found, func(a, b Hit) int {
-		return countTerms(query.TermsIn(b.Text)) - countTerms(query.TermsIn(a.Text))
+		return query.TermsIn(b.Text).Count() - query.TermsIn(a.Text).Count()
 	})
 	answered := len(said) > 0
 	placed := false
 	for _, hit := range found {
 		isRepeat := answered && hit.Tool == "" && (!hit.Subagent || hasTurn(said, hit.Turn))
-		terms := countTerms(query.TermsIn(hit.Text))
+		terms := query.TermsIn(hit.Text).Count()
 		at := len(said)
 		switch {
 		case isRepeat:

@@ -34,20 +34,6 @@ func editsIn(s *session.Session, ref provider.Ref, name string) []Blamed {
 		current.source.copyRank = 1
 	}
 	var edits []Blamed
-	add := func(b Blamed, call *session.Call) {
-		b.source.call = call.ID
-		b.Attempted = !changes.IsCertain(call)
-		if origin := call.Details().Origin; origin != (session.Key{}) {
-			b.source.madeBy = origin
-			b.source.copyRank = 2
-		}
-		for _, change := range changes.Of(call, s.Cwd) {
-			if name == "" || filepath.Base(change.Path) == name || filepath.Base(change.From) == name {
-				b.Change = change
-				edits = append(edits, b)
-			}
-		}
-	}
 	runs := index.BetweenTurns(s)
 	addRunsSoFar := func() {
 		for ; len(runs) > 0 && runs[0].After <= current.Turn; runs = runs[1:] {
@@ -57,7 +43,7 @@ func editsIn(s *session.Session, ref provider.Ref, name string) []Blamed {
 			b.Following = ""
 			b.ByUser = b.Request != ""
 			b.Rewound = !b.ByUser
-			add(b, &runs[0].Call)
+			edits = append(edits, b.editsBy(&runs[0].Call, s.Cwd, name)...)
 		}
 	}
 	addRunsSoFar()
@@ -76,9 +62,27 @@ func editsIn(s *session.Session, ref provider.Ref, name string) []Blamed {
 			}
 		}
 		for j := range turn.Calls {
-			add(current, &turn.Calls[j])
+			edits = append(edits, current.editsBy(&turn.Calls[j], s.Cwd, name)...)
 		}
 		addRunsSoFar()
+	}
+	return edits
+}
+
+// editsBy returns a copy of b for each change that a call made to a file of a name, or with "" to any.
+func (b Blamed) editsBy(call *session.Call, cwd, name string) []Blamed {
+	b.source.call = call.ID
+	b.Attempted = !changes.IsCertain(call)
+	if origin := call.Details().Origin; origin != (session.Key{}) {
+		b.source.madeBy = origin
+		b.source.copyRank = 2
+	}
+	var edits []Blamed
+	for _, change := range changes.Of(call, cwd) {
+		if name == "" || filepath.Base(change.Path) == name || filepath.Base(change.From) == name {
+			b.Change = change
+			edits = append(edits, b)
+		}
 	}
 	return edits
 }

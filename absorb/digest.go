@@ -37,6 +37,9 @@ type DigestOptions struct {
 // sessions, one that cannot be read, has nothing new or is past the budget is left
 // out with a warning.
 func (l *Library) Absorb(ctx context.Context, entries []Entry, options DigestOptions) ([]Digest, error) {
+	if len(entries) == 0 {
+		return nil, NotFound("there is no session to digest")
+	}
 	budget := cmp.Or(options.Budget, digest.DefaultBudget)
 	if budget < digest.MinBudget {
 		return nil, fmt.Errorf("a budget of %d characters is too small for a digest. Give at least %d",

@@ -2,7 +2,6 @@ package absorb
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -10,9 +9,7 @@ import (
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/launch"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/provider/all"
 	"session-absorb/absorb/session"
-	"session-absorb/absorb/termtext"
 )
 
 // ResumePlan says how to carry a session on in its own CLI and folder.
@@ -38,7 +35,7 @@ func (l *Library) CanResume(e Entry) bool {
 // ContinuePlan is ResumePlan with a first prompt. It fails if the CLI cannot take one.
 func (l *Library) ContinuePlan(e Entry, prompt string) (launch.Plan, error) {
 	resume := func(cli provider.Launcher) []string { return cli.Continue(e.Header, prompt) }
-	return l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name()}, "resume on a prompt", resume)
+	return l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name()}, "cannot be resumed on a prompt", resume)
 }
 
 // CanFork reports whether a session's CLI has a fork of its own.
@@ -114,61 +111,4 @@ func (l *Library) requireInstalled(cli provider.CLI) error {
 	}
 	l.warn(err)
 	return nil
-}
-
-// SessionVars are the variables that would tie a child to the caller's session.
-func (l *Library) SessionVars() []string { return l.providers.SessionVars() }
-
-// DetachedEnv is the environment for a child that belongs to no session.
-func (l *Library) DetachedEnv() host.Env { return l.Env.Without(l.SessionVars()...) }
-
-// detachedProvider returns a provider whose children belong to no session, or nil.
-func (l *Library) detachedProvider(source session.Source) provider.Provider {
-	p, _ := provider.Registry(all.Providers(l.DetachedEnv())).Named(source)
-	return p
-}
-
-// Opening is what became of a plan.
-type Opening struct {
-	Opened  bool     `json:"opened"`
-	Where   string   `json:"where,omitempty"`
-	Command string   `json:"command"`
-	Argv    []string `json:"argv"`
-	Dir     string   `json:"dir"`
-
-	whyNot string
-}
-
-// String says so in whole lines.
-func (o Opening) String() string {
-	if o.Opened {
-		return "Opened in " + o.Where + ".\n"
-	}
-	return fmt.Sprintf("Nothing was opened: %s. To open it yourself, run:\n%s\n", o.whyNot, o.Command)
-}
-
-// OpenBeside runs a plan in a new terminal. Having no terminal is not an error. With
-// an error too, the Opening has the command to run by hand.
-func (l *Library) OpenBeside(ctx context.Context, plan launch.Plan) (Opening, error) {
-	// Mask before quoting, which can make a secret unrecognisable.
-	shown := launch.Plan{Dir: plan.Dir}
-	for _, word := range plan.Argv {
-		shown.Argv = append(shown.Argv, l.Clean(word))
-	}
-	opening := Opening{Command: termtext.Clean(shown.CommandLine()), Argv: shown.Argv, Dir: plan.Dir}
-	if l.DryRun() {
-		opening.whyNot = "this is a dry run"
-		return opening, nil
-	}
-	where, err := plan.InNewTerminal(ctx, l.Env)
-	if err == nil {
-		opening.Opened = true
-		opening.Where = where
-		return opening, nil
-	}
-	opening.whyNot = l.Clean(err.Error())
-	if errors.Is(err, launch.ErrNoTerminal) {
-		return opening, nil
-	}
-	return opening, errors.New("the launch failed. Run the command above yourself, or set " + launch.Variable)
 }

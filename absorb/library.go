@@ -143,3 +143,15 @@ func (l *Library) warn(err error) {
 		l.Warnf("%v", err)
 	}
 }
+
+// SessionVars are the variables that would tie a child to the caller's session.
+func (l *Library) SessionVars() []string { return l.providers.SessionVars() }
+
+// DetachedEnv is the environment for a child that belongs to no session.
+func (l *Library) DetachedEnv() host.Env { return l.Env.Without(l.SessionVars()...) }
+
+// detachedProvider returns a provider whose children belong to no session, or nil.
+func (l *Library) detachedProvider(source session.Source) provider.Provider {
+	p, _ := provider.Registry(all.Providers(l.DetachedEnv())).Named(source)
+	return p
+}

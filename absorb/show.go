@@ -150,12 +150,8 @@ func (t Turn) Markdown() string {
 		text.WriteString("The CLI stored this summary encrypted.\n")
 	}
 	for _, tool := range t.Tools {
-		outcome := string(tool.Status)
-		if tool.Exit != 0 {
-			outcome += fmt.Sprintf(", exit %d", tool.Exit)
-		}
 		subject := termtext.Line(cmp.Or(tool.Subject, tool.Input), maxSubject)
-		fmt.Fprintf(&text, "- %s (%s): %s\n", tool.Name, outcome, subject)
+		fmt.Fprintf(&text, "- %s (%s): %s\n", tool.Name, tool.Status.WithExit(tool.Exit), subject)
 		if strings.TrimSpace(tool.Output) != "" {
 			text.WriteString("  " + strings.ReplaceAll(termtext.Quote(tool.Output), "\n", "\n  ") + "\n")
 		}
@@ -164,11 +160,7 @@ func (t Turn) Markdown() string {
 }
 
 func (t Turn) heading() string {
-	speaker := string(t.Role)
-	if t.Role == session.Peer {
-		speaker = "another agent"
-	}
-	heading := fmt.Sprintf("## t%d %s", t.Number, speaker)
+	heading := fmt.Sprintf("## t%d %s", t.Number, t.Role.Label())
 	if !t.Time.IsZero() {
 		heading += ", " + t.Time.UTC().Format("2006-01-02 15:04 MST")
 	}

@@ -99,17 +99,9 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read so
 	if err != nil {
 		return Transferred{}, err
 	}
-	accepts := importer.Accepts(options.Cwd)
-	accepts.Characters = cmp.Or(options.Budget, accepts.Characters)
-	if accepts.Characters < transfer.MinBudget {
-		return Transferred{}, fmt.Errorf("a budget of %d characters is too small for a history. Give at least %d",
-			options.Budget, transfer.MinBudget)
-	}
-	if options.Calls != "" && options.To != Markdown {
-		accepts.StructuredCalls = options.Calls == StructuredCalls
-	}
-	if err := host.RequireFolder(options.Cwd); err != nil {
-		return Transferred{}, fmt.Errorf("%w. Name the folder to carry on in with --target-cwd", err)
+	accepts, err := options.check(importer.Accepts(options.Cwd))
+	if err != nil {
+		return Transferred{}, err
 	}
 	e, s, err := read()
 	if err != nil {
@@ -130,26 +122,57 @@ func (l *Library) transfer(ctx context.Context, options TransferOptions, read so
 	if err := s.Close(); err != nil {
 		return Transferred{}, err
 	}
-	scratch := ""
+	imported, err := l.write(ctx, importer, fitted)
+	if err != nil {
+		return Transferred{}, err
+	}
+	done := Transferred{
+		Key:    session.Key{Source: options.To, ID: imported.ID},
+		Cwd:    options.Cwd,
+		Path:   imported.Path,
+		From:   catalog.Related{Key: e.Key, Alias: e.Alias},
+		DryRun: l.DryRun(),
+		Report: report,
+	}
+	if options.To != Markdown {
+		err = l.registerTransfer(&done, fitted.Title, imported.NeedsRename)
+	}
+	return done, err
+}
+
+// check validates the options, and applies them to what the target takes by default.
+func (o TransferOptions) check(accepts provider.Accepts) (provider.Accepts, error) {
+	accepts.Characters = cmp.Or(o.Budget, accepts.Characters)
+	if accepts.Characters < transfer.MinBudget {
+		return accepts, fmt.Errorf("a budget of %d characters is too small for a history. Give at least %d",
+			o.Budget, transfer.MinBudget)
+	}
+	if o.Calls != "" && o.To != Markdown {
+		accepts.StructuredCalls = o.Calls == StructuredCalls
+	}
+	if err := host.RequireFolder(o.Cwd); err != nil {
+		return accepts, fmt.Errorf("%w. Name the folder to carry on in with --target-cwd", err)
+	}
+	return accepts, nil
+}
+
+// write saves a session in the target's store or, in a dry run, in a temporary folder.
+func (l *Library) write(ctx context.Context, to provider.Importer, s *session.Session) (provider.Imported, error) {
+	var scratch string
+	var err error
 	if l.DryRun() {
 		if scratch, err = l.Env.MakeTempDir(); err != nil {
-			return Transferred{}, err
+			return provider.Imported{}, err
 		}
 	}
-	imported, err := importer.Import(ctx, fitted, scratch)
+	imported, err := to.Import(ctx, s, scratch)
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 		err = fmt.Errorf(`%w. Inside an agent's sandbox, type the command yourself after "!"`, err)
 	}
 	if err != nil {
 		_ = os.RemoveAll(scratch) // it does nothing with ""
-		return Transferred{}, err
 	}
-	done := Transferred{Key: session.Key{Source: options.To, ID: imported.ID}, Cwd: options.Cwd, Path: imported.Path,
-		From: catalog.Related{Key: e.Key, Alias: e.Alias}, DryRun: l.DryRun(), Report: report}
-	if options.To != Markdown {
-		err = l.registerTransfer(&done, fitted.Title, imported.NeedsRename)
-	}
-	return done, err
+	return imported, err
 }
 
 func (l *Library) importer(to session.Source) (provider.Importer, error) {
@@ -176,8 +199,8 @@ func (l *Library) digestOfStart(e Entry, s *session.Session, turns, budget int) 
 	start.StopDetail = ""
 	start.State = session.Idle
 	start.Shell = slices.DeleteFunc(slices.Clone(s.Shell), func(run session.ShellRun) bool { return run.After > turns })
-	start.Absorbed = slices.DeleteFunc(slices.Clone(s.Absorbed),
-		func(a session.Absorbed) bool { return a.After > turns })
+	isLater := func(a session.Absorbed) bool { return a.After > turns }
+	start.Absorbed = slices.DeleteFunc(slices.Clone(s.Absorbed), isLater)
 	start.Rewound = slices.DeleteFunc(slices.Clone(s.Rewound), func(r session.Rewind) bool { return r.After > turns })
 	return digest.Build(&start, l.digestOptions(e, digest.Options{Budget: budget})).Markdown(l.label(e))
 }

@@ -133,7 +133,7 @@ func speakerOf(hit absorb.Hit) string {
 	case hit.Tool != "":
 		return "a call to " + termtext.Line(hit.Tool, 80)
 	case hit.Role == session.Peer:
-		return "another agent"
+		return hit.Role.Label()
 	case hit.Subagent:
 		return "a subagent"
 	case hit.Request != "":

@@ -72,7 +72,11 @@ func relativeDate(previous string, words []string, today time.Time) ([]period, i
 	case first == "this" && (words[1] == "morning" || words[1] == "afternoon"):
 		return unitsAgo("day", 0, today), 2
 	case first == "this", first == "last":
-		if found := unitsAgo(words[1], strings.Count(first, "last"), today); found != nil {
+		back := 0
+		if first == "last" {
+			back = 1
+		}
+		if found := unitsAgo(words[1], back, today); found != nil {
 			return found, 2
 		}
 	case words[2] == "ago" && amount(first) > 0:
@@ -119,7 +123,9 @@ func unitsAgo(unit string, n int, today time.Time) []period {
 func calendarDate(previous string, words []string, today time.Time) ([]period, int) {
 	introduced := strings.Contains(" in during of since from last early mid late around ", " "+previous+" ")
 	if year := yearOf(words[0]); year > 0 {
-		if month, date := number(words[1], 1, 12), dayOf(words[2]); month > 0 && date > 0 {
+		month := number(words[1], 1, 12)
+		date := dayOf(words[2])
+		if month > 0 && date > 0 {
 			return onCalendar(year, month, date, today), 3
 		}
 		if introduced {
@@ -127,14 +133,17 @@ func calendarDate(previous string, words []string, today time.Time) ([]period, i
 		}
 		return nil, 0
 	}
-	month, date := monthOf(words[0]), dayOf(words[1])
+	month := monthOf(words[0])
+	date := dayOf(words[1])
 	used := 2
 	switch {
 	case month == 0 && words[1] == "of":
-		month, date = monthOf(words[2]), dayOf(words[0])
+		month = monthOf(words[2])
+		date = dayOf(words[0])
 		used = 3
 	case month == 0:
-		month, date = monthOf(words[1]), dayOf(words[0])
+		month = monthOf(words[1])
+		date = dayOf(words[0])
 	case date == 0:
 		used = 1
 	}

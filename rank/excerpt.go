@@ -22,7 +22,8 @@ const ellipsis = "…"
 func (q *Query) Excerpt(text string, size int) (string, []Span) {
 	text = strings.TrimSpace(text)
 	marks := q.marks(text)
-	from, to := 0, len(text)
+	from := 0
+	to := len(text)
 	if len(text) > size {
 		from, to = window(text, q.densest(marks, size*3/4), size)
 	}
@@ -74,7 +75,7 @@ func (q *Query) densest(marks []occurrence, size int) (best Span) {
 				end = max(end, mark.End)
 			}
 		}
-		worth := terms.count() + 2*(terms&q.subject).count() + 2*(terms&q.quoted).count()
+		worth := terms.Count() + 2*(terms&q.subject).Count() + 2*(terms&q.quoted).Count()
 		if worth > most {
 			most = worth
 			best = Span{first.Start, end}

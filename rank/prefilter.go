@@ -125,7 +125,7 @@ func (f *prefilter) mayBeInLetter(c byte) bool {
 	return c >= 0xb0 && c != 0xe2 && (f.nonASCII || c < 0xe4 || c > 0xe9)
 }
 
-// skip passes the blocks in which no needle ends. Most of a search is exhausted here.
+// skip passes the blocks in which no needle ends. Most of a search's time is spent here.
 // It returns the offset after the first other block, and a byte of bucket bits
 // for each of that block's bytes, the first one highest.
 func (f *prefilter) skip(text string, state, ignored uint64) (after int, ended [2]uint64, _ uint64) {

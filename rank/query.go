@@ -10,8 +10,6 @@ package rank
 import (
 	"errors"
 	"fmt"
-	"iter"
-	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -27,23 +25,6 @@ const maxTerms = 64
 
 // ErrEmpty reports a query that is blank.
 var ErrEmpty = errors.New("the query is empty. Give a few words, a question or a \"quoted phrase\"")
-
-// TermSet holds terms of one query: bit i stands for Terms()[i].
-type TermSet uint64
-
-func (s TermSet) count() int { return bits.OnesCount64(uint64(s)) }
-
-func (s TermSet) has(term int) bool { return s&(1<<term) != 0 }
-
-func (s TermSet) all() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for rest := uint64(s); rest != 0; rest &= rest - 1 {
-			if !yield(bits.TrailingZeros64(rest)) {
-				return
-			}
-		}
-	}
-}
 
 // Query is a parsed query. It is not safe for concurrent use.
 type Query struct {

@@ -100,7 +100,8 @@ func (q *queue) Pop() any {
 }
 
 func (q *queue) Less(i, j int) bool {
-	a, b := &q.list[i], &q.list[j]
+	a := &q.list[i]
+	b := &q.list[j]
 	if a.estimate != b.estimate {
 		return a.estimate > b.estimate
 	}

@@ -229,7 +229,8 @@ func (s *scorer) proximity(found []occurrence) (score float64) {
 	const halfAt = 12 // bytes, or about two words
 	var best [maxTerms]float64
 	for i := 1; i < len(found); i++ {
-		a, b := found[i-1], found[i]
+		a := found[i-1]
+		b := found[i]
 		if a.terms&b.terms != 0 {
 			continue
 		}

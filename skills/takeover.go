@@ -9,7 +9,6 @@ import (
 	"session-absorb/absorb/generated"
 	"session-absorb/absorb/host"
 	"session-absorb/absorb/provider"
-	"session-absorb/absorb/store"
 	"session-absorb/absorb/termtext"
 	"session-absorb/skills/legacy"
 )
@@ -49,10 +48,10 @@ func (j *job) importLegacyData() {
 	change.Note = "imported " + termtext.Count(len(aliases), "alias code") +
 		" and " + termtext.Count(len(handoffs), "handoff")
 	if err == nil && !j.lib.DryRun() {
-		var imported store.Imported
-		imported, err = data.Import(name, aliases, handoffs)
-		if len(imported.Taken) > 0 {
-			change.Note += "; but these codes already name other sessions: " + strings.Join(imported.Taken, ", ")
+		var taken []string
+		taken, err = data.Import(name, aliases, handoffs)
+		if len(taken) > 0 {
+			change.Note += "; but these codes already name other sessions: " + strings.Join(taken, ", ")
 		}
 	}
 	j.addChange(change, err)

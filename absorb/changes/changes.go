@@ -70,7 +70,7 @@ func Steps(call *session.Call, cwd string) []Step {
 		if !matters || call.Status == session.Refused {
 			continue
 		}
-		if (failed || step.Hidden) && complains(call, step.Step) {
+		if (failed || step.Hidden) && printedError(call, step.Step) {
 			step.Took = false
 			reached = false
 			continue
@@ -84,10 +84,7 @@ func Steps(call *session.Call, cwd string) []Step {
 func (s *Step) apply(tried effect, cwd string) {
 	s.Unlisted = tried.unlisted && !IsScratch(s.Dir, cwd)
 	for _, change := range tried.changes {
-		change.Path = shell.Resolve(s.Dir, change.Path)
-		if change.From != "" {
-			change.From = shell.Resolve(s.Dir, change.From)
-		}
+		change = resolved(change, s.Dir)
 		switch {
 		case IsScratch(change.Path, cwd):
 		case s.Took && !strings.ContainsAny(change.Path+change.From, shell.Unknown+"*?{"):
@@ -98,16 +95,24 @@ func (s *Step) apply(tried effect, cwd string) {
 	}
 }
 
+func resolved(change session.Change, dir string) session.Change {
+	change.Path = shell.Resolve(dir, change.Path)
+	if change.From != "" {
+		change.From = shell.Resolve(dir, change.From)
+	}
+	return change
+}
+
 // MayChangeFiles is false of most scripts that change none, and costs less than parsing.
 func MayChangeFiles(script string) bool {
 	redirects := strings.Count(script, ">") - strings.Count(script, ">&") - strings.Count(script, ">/dev/null")
-	return redirects > 0 || slices.ContainsFunc(signsOfChange, func(sign string) bool { return strings.Contains(script, sign) })
+	return redirects > 0 || containsAny(script, signsOfChange...)
 }
 
 var signsOfChange = []string{
 	"rm ", "mv ", "cp ", "touch ", "tee ", "sed ", "perl ", "patch", "apply", "checkout", "restore", "-delete",
-	"fmt", "format", "fix", "gen", "codemod", "write", "open(", "tidy", "prettier", "black", "isort", "imports", "fumpt",
-	"rubocop",
+	"fmt", "format", "fix", "gen", "codemod", "write", "open(", "tidy", "prettier", "black", "isort", "imports",
+	"fumpt", "rubocop",
 }
 
 func seldomFails(step shell.Step) bool {
@@ -117,11 +122,12 @@ func seldomFails(step shell.Step) bool {
 	return slices.Contains([]string{"cd", "mkdir", "echo"}, step.Program())
 }
 
-// complains reports an error message from the step's program, or the shell's
+// printedError reports an error message from the step's program, or the shell's
 // word that it could not get as far.
-func complains(call *session.Call, step shell.Step) bool {
+func printedError(call *session.Call, step shell.Step) bool {
 	output := "\n" + call.Output.Text()
-	if step.Program() == "git" && containsAny(output, "\nerror: patch", "\nerror: corrupt", "\nerror: pathspec", "\nfatal: ") {
+	gitErrors := []string{"\nerror: patch", "\nerror: corrupt", "\nerror: pathspec", "\nfatal: "}
+	if step.Program() == "git" && containsAny(output, gitErrors...) {
 		return true
 	}
 	return containsAny(output, "\n"+step.Program()+": ", step.Program()+": command not found", "cd: ")
@@ -136,6 +142,6 @@ var scratchFolders = []string{"/dev/", "/tmp/", "/var/tmp/", "/private/tmp/", "/
 // IsScratch reports devices, and temporary files outside the session's folder.
 func IsScratch(path, cwd string) bool {
 	slashed := filepath.ToSlash(path) + "/"
-	isTemporary := slices.ContainsFunc(scratchFolders, func(folder string) bool { return strings.HasPrefix(slashed, folder) })
-	return isTemporary && !host.Within(path, cwd)
+	holdsPath := func(folder string) bool { return strings.HasPrefix(slashed, folder) }
+	return slices.ContainsFunc(scratchFolders, holdsPath) && !host.Within(path, cwd)
 }

@@ -62,12 +62,8 @@ func effectOfGit(git shell.Step, dir string) effect {
 		result = rewrite(takenFromElsewhere(git))
 	}
 	if git.Dir != dir { // git -C
-		for i := range result.changes {
-			change := &result.changes[i]
-			change.Path = shell.Resolve(git.Dir, change.Path)
-			if change.From != "" {
-				change.From = shell.Resolve(git.Dir, change.From)
-			}
+		for i, change := range result.changes {
+			result.changes[i] = resolved(change, git.Dir)
 		}
 	}
 	return result
@@ -141,7 +137,8 @@ func editInPlace(step shell.Step) effect {
 // isInPlaceFlag is true of -i, -i.bak, -pi and -0pi, and false of perl's -Mstrict.
 func isInPlaceFlag(arg string) bool {
 	letters, isFlag := strings.CutPrefix(arg, "-")
-	return isFlag && strings.HasPrefix(strings.TrimLeft(letters, "07Erpnlwz"), "i") || strings.HasPrefix(arg, "--in-place")
+	isShort := isFlag && strings.HasPrefix(strings.TrimLeft(letters, "07Erpnlwz"), "i")
+	return isShort || strings.HasPrefix(arg, "--in-place")
 }
 
 // applyPatch names the files if the patch is in the script.
@@ -154,6 +151,7 @@ func applyPatch(step shell.Step) effect {
 	for line := range strings.Lines(step.Input) {
 		marker, name, _ := strings.Cut(strings.TrimSpace(line), " ")
 		name, _, _ = strings.Cut(name, "\t")
+		target := strings.TrimPrefix(name, "b/")
 		switch {
 		case marker == "---":
 			old = strings.TrimPrefix(name, "a/")
@@ -162,9 +160,9 @@ func applyPatch(step shell.Step) effect {
 		case name == "/dev/null":
 			result.changes = append(result.changes, session.Change{Path: old, Operation: session.Deleted})
 		case old == "/dev/null":
-			result.changes = append(result.changes, session.Change{Path: strings.TrimPrefix(name, "b/"), Operation: session.Added})
+			result.changes = append(result.changes, session.Change{Path: target, Operation: session.Added})
 		default:
-			result.changes = append(result.changes, session.Change{Path: strings.TrimPrefix(name, "b/"), Operation: session.Modified})
+			result.changes = append(result.changes, session.Change{Path: target, Operation: session.Modified})
 		}
 		old = ""
 	}
@@ -197,7 +195,8 @@ func moves(step shell.Step) []session.Change {
 		return nil
 	}
 	var changes []session.Change
-	sources, target := paths[:len(paths)-1], paths[len(paths)-1]
+	sources := paths[:len(paths)-1]
+	target := paths[len(paths)-1]
 	for _, source := range sources {
 		change := session.Change{Path: target, Operation: session.Added}
 		if len(sources) > 1 || looksLikeFolder(target, source) {
@@ -215,7 +214,8 @@ func moves(step shell.Step) []session.Change {
 // looksLikeFolder guesses, since the disk may have changed: "a.go" goes into "lib",
 // but "Makefile.new" becomes "Makefile".
 func looksLikeFolder(target, source string) bool {
-	name, extension := path.Base(target), path.Ext(source)
+	name := path.Base(target)
+	extension := path.Ext(source)
 	return strings.HasSuffix(target, "/") || name == "." || name == ".." ||
 		extension != "" && path.Ext(name) == "" && name+extension != path.Base(source)
 }

@@ -64,12 +64,14 @@ func rewriteOrAll(paths []string) effect {
 }
 
 func isInterpreter(program string) bool {
-	return slices.Contains([]string{"python", "node", "bun", "deno", "ruby", "php"}, strings.TrimRight(program, "0123456789."))
+	interpreters := []string{"python", "node", "bun", "deno", "ruby", "php"}
+	return slices.Contains(interpreters, strings.TrimRight(program, "0123456789."))
 }
 
 // writesFiles matches the usual ways in which an inline script writes a file.
 var writesFiles = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`open\(.*['"][wa]b?['"]|\.write_(text|bytes)\(|[wW]riteFile(Sync)?\(|(File|Bun)\.write\(|file_put_contents`)
+	return regexp.MustCompile(`open\(.*['"][wa]b?['"]|\.write_(text|bytes)\(|` +
+		`[wW]riteFile(Sync)?\(|(File|Bun)\.write\(|file_put_contents`)
 })
 
 var rewriteWords = []string{"fmt", "format", "fix", "autofix", "gen", "generate", "codegen", "codemod", "tidy"}

@@ -56,12 +56,10 @@ func (s Source) speaker() string {
 	switch {
 	case s.Role == session.Assistant:
 		return "agent"
-	case s.Role == session.Peer:
-		return "another agent"
 	case s.Role == session.User && s.Foreign:
 		return foreignUser
 	}
-	return string(s.Role)
+	return s.Role.Label()
 }
 
 // isUnusualSpeaker reports a speaker who is named even under a heading that implies one.

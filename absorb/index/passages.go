@@ -57,7 +57,8 @@ func passagesOf(s *session.Session) *passages {
 	for _, p := range tools {
 		all.include(p.turn.Time) // a subagent may work on after its parent's last turn
 	}
-	all.said, all.tools = int64(len(said)), int64(len(tools))
+	all.said = int64(len(said))
+	all.tools = int64(len(tools))
 	all.list = append(said, tools...)
 	return all
 }

@@ -159,7 +159,8 @@ func merge(a, b []posting) []posting {
 			b = b[1:]
 		default:
 			merged = append(merged, posting{a[0].number, a[0].terms | b[0].terms})
-			a, b = a[1:], b[1:]
+			a = a[1:]
+			b = b[1:]
 		}
 	}
 	return append(append(merged, a...), b...)

@@ -48,7 +48,9 @@ func (p Plan) Here(ctx context.Context, env host.Env) error {
 	if err != nil {
 		return err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Stdin = os.Stdin
+	cmd.Stdout = os.Stdout
+	cmd.Stderr = os.Stderr
 
 	// The child would inherit signal.Ignore, so the signals are caught instead.
 	keys := make(chan os.Signal, 1)
@@ -108,7 +110,8 @@ func (p Plan) resolve(env host.Env) (Plan, host.Env, error) {
 	for _, argument := range p.Argv[1:] {
 		switch {
 		case len(argument) > longestArgument:
-			return p, env, fmt.Errorf("an argument of %d bytes is over the limit of 128 KiB. Put the text in a file and name that", len(argument))
+			return p, env, fmt.Errorf("an argument of %d bytes is over the limit of 128 KiB. "+
+				"Put the text in a file and name that", len(argument))
 		case strings.ContainsRune(argument, 0):
 			return p, env, errors.New("an argument holds a NUL character, which no program can be given. Remove it")
 		}

@@ -47,7 +47,9 @@ func (t terminal) open(ctx context.Context, env host.Env, p Plan) (where string,
 	if err != nil {
 		return "", err
 	}
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, host.Detached()
+	cmd.Stdout = output
+	cmd.Stderr = output
+	cmd.SysProcAttr = host.Detached()
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}

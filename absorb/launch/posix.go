@@ -51,9 +51,10 @@ exit 1
 // isInheritable reports whether a variable means the same in another terminal. Agents
 // also set some to keep a command's output plain, which no person wants.
 func isInheritable(name string) bool {
-	const ownPrefixes = "TERM TMUX ZELLIJ WEZTERM_ KITTY_ ITERM_ LC_TERMINAL WT_ GNOME_TERMINAL_ KONSOLE_ ALACRITTY_ GHOSTTY_ XTERM_ TILIX_ PTYXIS_ VTE_ VSCODE_"
-	const ownNames = "_ PWD OLDPWD SHLVL IFS OPTIND LINES COLUMNS COLORTERM COLORFGBG WINDOWID STY WINDOW GPG_TTY SSH_TTY " +
-		"NO_COLOR PAGER GIT_PAGER GH_PAGER GIT_EDITOR"
+	const ownPrefixes = "TERM TMUX ZELLIJ WEZTERM_ KITTY_ ITERM_ LC_TERMINAL WT_ " +
+		"GNOME_TERMINAL_ KONSOLE_ ALACRITTY_ GHOSTTY_ XTERM_ TILIX_ PTYXIS_ VTE_ VSCODE_"
+	const ownNames = "_ PWD OLDPWD SHLVL IFS OPTIND LINES COLUMNS COLORTERM COLORFGBG WINDOWID STY " +
+		"WINDOW GPG_TTY SSH_TTY NO_COLOR PAGER GIT_PAGER GH_PAGER GIT_EDITOR"
 	for prefix := range strings.FieldsSeq(ownPrefixes) {
 		if strings.HasPrefix(name, prefix) {
 			return false

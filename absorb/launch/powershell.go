@@ -40,7 +40,8 @@ $start.UseShellExecute = $false
 
 // powerShellQuote doubles the curly quotes too, which PowerShell takes for '.
 func powerShellQuote(s string) string {
-	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(s) + "'"
+	double := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+	return "'" + double.Replace(s) + "'"
 }
 
 // encodedCommand returns a script as -EncodedCommand takes it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/windows"
@@ -29,6 +30,8 @@ func newStarter(folder string, _ host.Env, p Plan) (starter, error) {
 			}
 		}
 	}()
-	script := powerShellScript(p, windows.ComposeCommandLine(p.Argv)[len(windows.ComposeCommandLine(p.Argv[:1])):], ticket)
-	return starter{[]string{"powershell.exe", "-NoProfile", "-EncodedCommand", encodedCommand(script)}, started, withdraw}, nil
+	program := windows.ComposeCommandLine(p.Argv[:1])
+	arguments := strings.TrimPrefix(windows.ComposeCommandLine(p.Argv), program)
+	script := encodedCommand(powerShellScript(p, arguments, ticket))
+	return starter{[]string{"powershell.exe", "-NoProfile", "-EncodedCommand", script}, started, withdraw}, nil
 }

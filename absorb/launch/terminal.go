@@ -84,7 +84,8 @@ func chosenBy(setting string, env host.Env) ([]terminal, error) {
 	}
 	words, err := shell.Fields(setting, env.Get)
 	if err != nil || len(words) == 0 {
-		return nil, fmt.Errorf(`%s=%q is not a command. Set it to a terminal's name, to "none", or to a command such as "xterm -e"`, Variable, setting)
+		return nil, fmt.Errorf(`%s=%q is not a command. Set it to a terminal's name, to "none", `+
+			`or to a command such as "xterm -e"`, Variable, setting)
 	}
 	return []terminal{{
 		place: fmt.Sprintf("a new terminal (%s, from %s)", words[0], Variable),

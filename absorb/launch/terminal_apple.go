@@ -13,7 +13,8 @@ func appleTerminal() terminal {
 		name: "terminal.app", place: "a new Terminal window", inside: holds("TERM_PROGRAM", "Apple_Terminal"),
 		asksConsent: true,
 		standby: func(env host.Env, system string) bool {
-			return system == "darwin" && hasAny("TERM_PROGRAM", "__CFBundleIdentifier")(env) && env.Get("SSH_CONNECTION") == ""
+			isInApp := hasAny("TERM_PROGRAM", "__CFBundleIdentifier")(env)
+			return system == "darwin" && isInApp && env.Get("SSH_CONNECTION") == ""
 		},
 		argv: func(w window) []string {
 			return tell("Terminal", "do script (item 1 of argv)", spareKeys+"exec "+quoteAll(w.starter))

@@ -145,6 +145,7 @@ func hasPrefixFold(s, prefix string) bool {
 	return true
 }
 
+// endsWithAny, containsAny and equalsAny ignore the case of ASCII letters too.
 func endsWithAny(s string, suffixes ...string) bool {
 	for _, suffix := range suffixes {
 		if len(s) >= len(suffix) && hasPrefixFold(s[len(s)-len(suffix):], suffix) {

@@ -58,7 +58,8 @@ func sourceSpans(s string, spans []span) []span {
 // escapes yields each escape in s, and the text that it stands for.
 func escapes(s string) iter.Seq2[span, string] {
 	return func(yield func(span, string) bool) {
-		backslash, control := -1, -1
+		backslash := -1
+		control := -1
 		for i := 0; ; {
 			if backslash < i {
 				backslash = indexFrom(s, i, '\\')

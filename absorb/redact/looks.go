@@ -18,7 +18,8 @@ var followers = [26]string{
 func isRandom(s string) bool {
 	var odd, usual int
 	for i := 1; i < len(s); i++ {
-		a, b := classes[s[i-1]]&alnum, classes[s[i]]&alnum
+		a := classes[s[i-1]] & alnum
+		b := classes[s[i]] & alnum
 		switch {
 		case a == 0 || b == 0 || a == digit && b == digit:
 		case b == upper && a != upper && lower.at(s, i+1) && lower.at(s, i+2): // a word starts

@@ -45,7 +45,8 @@ func keyAfter(s string, from int) span {
 			if body == none {
 				body.start = i
 			}
-			body.end, reach = end, end+widestKeyGap
+			body.end = end
+			reach = end + widestKeyGap
 		}
 		i = max(end, i+1)
 	}
@@ -63,13 +64,15 @@ func keyBefore(s string, end int) span {
 	end = len(trimLineBreak(s[:end]))
 	start := end
 	// The last line may be short, so the first gap has room for it too.
-	for i, reach := end, end-shortestKeyLine-widestKeyGap; i > max(reach, 0); {
+	reach := end - shortestKeyLine - widestKeyGap
+	for i := end; i > max(reach, 0); {
 		if strings.HasSuffix(s[:i], "-----") || s[i-1] == ']' {
 			break
 		}
 		lineStart := base64.skipBack(s, i, len(s))
 		if isKeyLine(s[lineStart:i]) {
-			start, reach = lineStart, lineStart-widestKeyGap
+			start = lineStart
+			reach = lineStart - widestKeyGap
 		}
 		i = min(lineStart, i-1)
 	}

@@ -144,10 +144,7 @@ func noteBody(text string) string {
 // Prose writes a call as text, to follow that of its turn. The input must be one line,
 // and the output must have been escaped.
 func (c *Call) Prose() string {
-	outcome := string(c.Status)
-	if c.Exit != 0 {
-		outcome += fmt.Sprintf(", exit %d", c.Exit)
-	}
+	outcome := c.Status.WithExit(c.Exit)
 	input := EscapeMarks(c.Input.Text())
 	return fmt.Sprintf("\n\n%s%s %s]\n[Result (%s):]\n%s", proseStart, c.Name, input, outcome, c.Output.Text())
 }

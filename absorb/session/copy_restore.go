@@ -31,11 +31,10 @@ func RestoreCopy(s *Session) {
 		s.StopDetail = ""
 		s.StopCopied = true
 	}
-	s.Copy = &Copy{From: mark.Origins[0], Turns: copied}
 	s.ForeignTurns = min(max(mark.ForeignTurns, 0), copied)
 	s.Turns = r.turns
 	r.renumber(copied)
-	r.mergeBetweenTurns(s, restoredBy)
+	r.mergeBetweenTurns(s, restoredBy, copied)
 }
 
 // findClosing returns the index of the ClosingNote, or -1.
@@ -197,7 +196,7 @@ func (r *restorer) renumber(copied int) {
 }
 
 // mergeBetweenTurns puts what the copy holds between its turns before the session's own.
-func (r *restorer) mergeBetweenTurns(s *Session, restoredBy []int) {
+func (r *restorer) mergeBetweenTurns(s *Session, restoredBy []int, copied int) {
 	moved := func(after int) int { return restoredBy[min(max(after, 0), len(restoredBy)-1)] }
 	for _, run := range s.Shell {
 		run.After = moved(run.After)
@@ -210,7 +209,7 @@ func (r *restorer) mergeBetweenTurns(s *Session, restoredBy []int) {
 	var rewound []Rewind
 	for _, mark := range r.Rewound {
 		rewound = append(rewound, Rewind{
-			After: min(max(mark.After, 0), s.Copy.Turns), Turns: mark.Turns, Changes: mark.Changes,
+			After: min(max(mark.After, 0), copied), Turns: mark.Turns, Changes: mark.Changes,
 		})
 	}
 	for _, rewind := range s.Rewound {

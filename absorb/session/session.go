@@ -93,8 +93,6 @@ type Session struct {
 	// Absorbed holds digests and briefs that a hook or "!" put in the context.
 	Absorbed []Absorbed
 	Rewound  []Rewind
-	// Copy is nil unless a transfer wrote the first turns.
-	Copy *Copy
 	// ForeignTurns counts the first turns that came from an export, whose user may be someone else.
 	ForeignTurns int
 	// Warnings name whatever could not be read, as sentences.
@@ -128,12 +126,6 @@ type Absorbed struct {
 	Own bool
 	// Foreign marks one that came from an export.
 	Foreign bool
-}
-
-// Copy says which part of a session a transfer wrote.
-type Copy struct {
-	From  Key // the zero value if the copy does not say
-	Turns int
 }
 
 // QuoteNotice stands in everything that one session is given of another.

@@ -1,6 +1,9 @@
 package session
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Role says who spoke.
 type Role string
@@ -12,6 +15,14 @@ const (
 	Peer      Role = "peer"    // another agent, writing to this one
 	Summary   Role = "summary" // a compaction; Text is empty if the CLI encrypted it
 )
+
+// Label names the speaker for a reader.
+func (r Role) Label() string {
+	if r == Peer {
+		return "another agent"
+	}
+	return string(r)
+}
 
 // Turn is one message.
 type Turn struct {
@@ -72,6 +83,14 @@ const (
 	Unanswered Status = "unanswered" // the transcript holds no result
 	Unknown    Status = "unknown"    // the CLI's format records no results at all
 )
+
+// WithExit adds a command's exit code unless that is 0, as in "failed, exit 2".
+func (s Status) WithExit(exit int) string {
+	if exit == 0 {
+		return string(s)
+	}
+	return fmt.Sprintf("%s, exit %d", s, exit)
+}
 
 // Call is a tool call with its result.
 type Call struct {

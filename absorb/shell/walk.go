@@ -72,8 +72,9 @@ func (w *walker) statement(statement *syntax.Stmt, step Step) {
 func (w *walker) compound(command syntax.Command, step Step) {
 	switch command := command.(type) {
 	case *syntax.BinaryCmd:
-		left, right := step, step
+		left := step
 		left.Hidden = step.Hidden || command.Op != syntax.AndStmt
+		right := step
 		right.Guarded = step.Guarded || command.Op == syntax.AndStmt
 		right.Conditional = step.Conditional || command.Op == syntax.OrStmt
 		w.statement(command.X, left)

@@ -44,7 +44,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 
 	s := open(t, dir)
 	checkFormat1(t, s)
-	if must(s.Import("earlier", nil, nil)).Ran {
+	if !must(s.HasImported("earlier")) {
 		t.Error("the import was forgotten")
 	}
 	aliases := must(s.Assign(Record{Key: session.Key{ID: "new"}, Cwd: "trade mirror sync"}))

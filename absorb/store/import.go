@@ -11,20 +11,11 @@ type ImportedHandoff struct {
 	Brief string
 }
 
-// Imported says what Import did.
-type Imported struct {
-	// Ran is false if an import of that name had run before.
-	Ran               bool
-	Aliases, Handoffs int
-	// Taken lists the codes that already belonged to other sessions.
-	Taken []string
-}
-
 // Import adds another tool's aliases and handoffs, whole and only once for each
-// name. Handoffs get new ids, in the order given.
-func (s *Store) Import(name string, aliases []Record, handoffs []ImportedHandoff) (Imported, error) {
-	var done Imported
-	err := s.write(func(tx *sql.Tx) error {
+// name. Handoffs get new ids, in the order given. It returns the codes that already
+// belonged to other sessions.
+func (s *Store) Import(name string, aliases []Record, handoffs []ImportedHandoff) (taken []string, err error) {
+	err = s.write(func(tx *sql.Tx) error {
 		result, err := tx.Exec("INSERT OR IGNORE INTO imports VALUES (?)", name)
 		if err != nil {
 			return err
@@ -32,17 +23,14 @@ func (s *Store) Import(name string, aliases []Record, handoffs []ImportedHandoff
 		if added, err := result.RowsAffected(); added == 0 {
 			return err
 		}
-		done = Imported{Ran: true, Handoffs: len(handoffs)}
 		for _, record := range aliases {
 			record.Alias = strings.ToUpper(record.Alias)
 			claimed, err := claim(tx, record)
 			if err != nil {
 				return err
 			}
-			if claimed {
-				done.Aliases++
-			} else {
-				done.Taken = append(done.Taken, record.Alias)
+			if !claimed {
+				taken = append(taken, record.Alias)
 			}
 		}
 		for _, h := range handoffs {
@@ -53,9 +41,9 @@ func (s *Store) Import(name string, aliases []Record, handoffs []ImportedHandoff
 		return nil
 	})
 	if err != nil {
-		return Imported{}, err
+		return nil, err
 	}
-	return done, nil
+	return taken, nil
 }
 
 // HasImported reports whether an import of that name has run.

@@ -80,9 +80,10 @@ func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	count, cut := 0, 0
+	var count, cut int
 	for offset := range text {
-		if count++; count == limit {
+		count++
+		if count == limit {
 			cut = offset
 		} else if count > limit {
 			return strings.TrimRight(text[:cut], " ") + "…"
@@ -98,7 +99,8 @@ func Ends(text string, limit int) string {
 		return text
 	}
 	half := max(limit-noteSize, 0) / 2
-	head, tail := strings.ToValidUTF8(text[:half], ""), strings.ToValidUTF8(text[len(text)-half:], "")
+	head := strings.ToValidUTF8(text[:half], "")
+	tail := strings.ToValidUTF8(text[len(text)-half:], "")
 	return fmt.Sprintf("%s\n[… %d bytes cut …]\n%s", head, len(text)-len(head)-len(tail), tail)
 }
 

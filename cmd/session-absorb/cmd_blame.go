@@ -69,9 +69,6 @@ func (a *app) blameParagraph(b absorb.Blamed, asked string) string {
 	return text + "  " + a.style().Faint("sa show "+b.Name()+" --turn "+turns) + "\n"
 }
 
-// attemptedNote qualifies an edit in a format that holds no results.
-const attemptedNote = "if the call worked (no result is recorded)"
-
 // changeSummary says what a request did to the file, naming any other path than the one asked about.
 func (a *app) changeSummary(b absorb.Blamed, asked string) string {
 	summary := string(b.Operation)

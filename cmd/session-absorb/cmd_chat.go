@@ -23,7 +23,7 @@ func (a *app) chatCommand() *cli.Command {
 		Action: func(c *cli.Context) error {
 			skill := strings.TrimLeft(c.Args().First(), "/$")
 			words := c.Args().Tail()
-			if skill == "" || skill == "--help" || skill == "-h" {
+			if skill == "" || isHelp(skill) {
 				return cli.ShowSubcommandHelp(c)
 			}
 			talk := chat.New(a.lib, runForChat, 0)

@@ -110,7 +110,7 @@ func (a *app) candidates(commands []*cli.Command, before []string, typed string)
 	}
 	if strings.HasPrefix(typed, "-") {
 		for _, flag := range command.VisibleFlags() {
-			found = append(found, candidate{"--" + flag.Names()[0], flag.(cli.DocGenerationFlag).GetUsage()})
+			found = append(found, candidate{"--" + nameOf(flag), flag.(cli.DocGenerationFlag).GetUsage()})
 		}
 		return found
 	}

@@ -2,13 +2,11 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/host"
 	"session-absorb/absorb/termtext"
 )
 
@@ -72,12 +70,4 @@ func (a *app) editSection(edit absorb.Edit, cwd string) string {
 		fence += fence
 	}
 	return section + fence + "diff\n" + a.style().Diff(edit.Diff) + fence + "\n"
-}
-
-// shortPath shows a path from a session's folder, if it is in there.
-func (a *app) shortPath(path, cwd string) string {
-	if relative, err := filepath.Rel(cwd, path); err == nil && host.Within(path, cwd) {
-		return relative
-	}
-	return a.env.Tilde(path)
 }

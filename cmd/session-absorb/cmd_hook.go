@@ -31,7 +31,7 @@ func (a *app) hookCommand() *cli.Command {
 }
 
 func isHookCall(args []string) bool {
-	return len(args) > 1 && args[0] == hookName && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
+	return len(args) > 1 && args[0] == hookName && !slices.ContainsFunc(args, isHelp)
 }
 
 func runHook(ctx context.Context, in invocation, args []string) {

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/session"
-	"session-absorb/absorb/termtext"
 	"session-absorb/skills"
 )
 
@@ -75,101 +73,4 @@ func setupOptions(c *cli.Context) skills.Options {
 		options.Sources = append(options.Sources, session.Source(name))
 	}
 	return options
-}
-
-// emitReport fails if any step did. success gives the closing lines for when something changed.
-func (a *app) emitReport(report skills.Report, success func() string) error {
-	failures := report.Count(skills.Failed)
-	closing := func() string {
-		switch {
-		case a.lib.DryRun():
-			return "This was a dry run: nothing was changed."
-		case failures > 0:
-			return ""
-		case report.Count(skills.Added, skills.Updated, skills.Removed) == 0:
-			return "Nothing needed changing."
-		}
-		return success()
-	}
-	err := a.emit(report, func() string { return strings.TrimSpace(a.reportPage(report)+"\n"+closing()) + "\n" })
-	if err != nil || failures == 0 {
-		return err
-	}
-	return fmt.Errorf("%s failed, and the rest went ahead", termtext.Count(failures, "step"))
-}
-
-func (a *app) reportPage(report skills.Report) string {
-	var page strings.Builder
-	var heading string
-	for _, group := range groupChanges(report.Changes) {
-		first := group[0]
-		if headingOf(first.CLI) != heading {
-			heading = headingOf(first.CLI)
-			fmt.Fprintln(&page, a.style().Bold(heading))
-		}
-		fmt.Fprintf(&page, "  %-7s  %s: %s\n", first.Action, first.What, a.paths(group))
-		if first.Note != "" {
-			fmt.Fprintf(&page, "           %s\n", a.lib.Clean(first.Note))
-		}
-	}
-	if len(report.Skipped) > 0 {
-		fmt.Fprintf(&page, "Not on this machine, so skipped: %s\n", strings.Join(report.Skipped, ", "))
-	}
-	for _, problem := range report.ToDo {
-		fmt.Fprintf(&page, "\n%s %s.\n  %s\n", a.style().Bold("To do:"), problem.Cause, problem.Fix)
-	}
-	return page.String()
-}
-
-// groupChanges joins neighbours that differ only in their paths, and drops what is unchanged.
-func groupChanges(changes []skills.Change) [][]skills.Change {
-	var groups [][]skills.Change
-	var previous skills.Change
-	for _, change := range changes {
-		previous.Path = change.Path
-		switch {
-		case change.Action == skills.Unchanged:
-			continue
-		case change == previous && change.Note == "":
-			groups[len(groups)-1] = append(groups[len(groups)-1], change)
-		default:
-			groups = append(groups, []skills.Change{change})
-		}
-		previous = change
-	}
-	return groups
-}
-
-func headingOf(cli string) string {
-	if cli == "" {
-		return "session-absorb"
-	}
-	return cli
-}
-
-// paths writes the paths of changes as a shell would expand them: "~/a/{b,c}/d".
-func (a *app) paths(changes []skills.Change) string {
-	const separator = string(filepath.Separator)
-	parts := strings.Split(a.env.Tilde(changes[0].Path), separator)
-	varying := -1 // the index of the one part that differs
-	var whole, names []string
-	for _, change := range changes {
-		whole = append(whole, a.env.Tilde(change.Path))
-	}
-	for _, path := range whole[1:] {
-		others := strings.Split(path, separator)
-		for i := range parts {
-			if len(others) != len(parts) || others[i] != parts[i] && varying >= 0 && varying != i {
-				return strings.Join(whole, ", ")
-			}
-			if others[i] != parts[i] {
-				varying = i
-				names = append(names, others[i])
-			}
-		}
-	}
-	if varying >= 0 {
-		parts[varying] = "{" + parts[varying] + "," + strings.Join(names, ",") + "}"
-	}
-	return strings.Join(parts, separator)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"session-absorb/absorb"
-	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/term"
 	"session-absorb/rank"
 )
@@ -103,8 +102,6 @@ func speaker(hit absorb.Hit) string {
 		return "tool " + hit.Tool
 	case hit.Subagent:
 		return "subagent"
-	case hit.Role == session.Peer:
-		return "another agent"
 	}
-	return string(hit.Role)
+	return hit.Role.Label()
 }

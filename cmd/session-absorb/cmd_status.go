@@ -166,14 +166,6 @@ func (a *app) sharedLine(t absorb.ThreadStatus) string {
 	return a.style().Bold(heading) + ": " + someOf(a.shortPaths(paths, t.Session.Cwd))
 }
 
-func (a *app) shortPaths(paths []string, cwd string) []string {
-	short := make([]string, len(paths))
-	for i, path := range paths {
-		short[i] = a.shortPath(path, cwd)
-	}
-	return short
-}
-
 // someOf lists the first few items, and counts the rest.
 func someOf(items []string) string {
 	if len(items) <= statusItems {

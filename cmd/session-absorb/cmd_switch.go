@@ -12,7 +12,8 @@ import (
 
 func (a *app) switchCommand() *cli.Command {
 	return &cli.Command{
-		Name: "switch", Usage: "hand this session's work to another CLI for good, and open it there", ArgsUsage: "[CLI]",
+		Name: "switch", Usage: "hand this session's work to another CLI for good, and open it there",
+		ArgsUsage:   "[CLI]",
 		Description: example("!sa switch", "!sa switch codex"),
 		Flags:       subjectFlags(transferFlags(textFlag("to", "the target `CLI`, in place of the argument"))...),
 		Action: func(c *cli.Context) error {

@@ -37,12 +37,19 @@ func layerOf(pkg string) int {
 	})
 }
 
+// isVendor reports the package of one CLI.
+func isVendor(pkg string) bool {
+	name, isProvider := strings.CutPrefix(pkg, "absorb/provider/")
+	return isProvider && name != "all" && name != "providertest"
+}
+
 func TestImportsRunOneWay(t *testing.T) {
 	const root = "../.."
-	vendors := []string{"absorb/provider/claude", "absorb/provider/codex", "absorb/provider/gemini", "absorb/provider/opencode"}
 	imports := 0
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.Contains(path[len(root):], string(filepath.Separator)+".") {
+		isSource := strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go")
+		isHidden := strings.Contains(filepath.ToSlash(path[len(root):]), "/.")
+		if err != nil || !isSource || isHidden {
 			return err
 		}
 		pkg := filepath.ToSlash(filepath.Dir(path[len(root)+1:]))
@@ -58,7 +65,8 @@ func TestImportsRunOneWay(t *testing.T) {
 			if !ours {
 				continue
 			}
-			if imports++; layerOf(imported) < layerOf(pkg) || slices.Contains(vendors, imported) && pkg != "absorb/provider/all" {
+			imports++
+			if layerOf(imported) < layerOf(pkg) || isVendor(imported) && pkg != "absorb/provider/all" {
 				t.Errorf("%s must not import %s", path, imported)
 			}
 		}

@@ -2,10 +2,12 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"session-absorb/absorb"
+	"session-absorb/absorb/host"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
 	"session-absorb/cmd/session-absorb/internal/term"
@@ -74,3 +76,22 @@ func marks(e absorb.Entry) string {
 	}
 	return text
 }
+
+// shortPath shows a path from a session's folder, if it is in there.
+func (a *app) shortPath(path, cwd string) string {
+	if relative, err := filepath.Rel(cwd, path); err == nil && host.Within(path, cwd) {
+		return relative
+	}
+	return a.env.Tilde(path)
+}
+
+func (a *app) shortPaths(paths []string, cwd string) []string {
+	short := make([]string, len(paths))
+	for i, path := range paths {
+		short[i] = a.shortPath(path, cwd)
+	}
+	return short
+}
+
+// attemptedNote qualifies an edit in a format that holds no results.
+const attemptedNote = "if the call worked (no result is recorded)"

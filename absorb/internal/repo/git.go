@@ -21,7 +21,8 @@ type Commit struct {
 // CommitsSince returns up to 200 commits of HEAD made after a time, newest first.
 func (r Repo) CommitsSince(ctx context.Context, env host.Env, since time.Time) ([]Commit, error) {
 	// Git logs each move of HEAD. A file system may round times down by two seconds.
-	if log, err := os.Stat(filepath.Join(r.gitDir, "logs", "HEAD")); err == nil && log.ModTime().Add(2*time.Second).Before(since) {
+	log, err := os.Stat(filepath.Join(r.gitDir, "logs", "HEAD"))
+	if err == nil && log.ModTime().Add(2*time.Second).Before(since) {
 		return nil, nil
 	}
 	out, err := r.git(ctx, env, "log", "-200", "--since="+since.UTC().Format(time.RFC3339),
@@ -44,7 +45,8 @@ func (r Repo) CommitsSince(ctx context.Context, env host.Env, since time.Time) (
 
 // Uncommitted returns those of paths, which lie in the work tree, that differ from HEAD.
 func (r Repo) Uncommitted(ctx context.Context, env host.Env, paths []string) (map[string]bool, error) {
-	out, err := r.git(ctx, env, append([]string{"status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules", "--"}, paths...)...)
+	status := []string{"status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules", "--"}
+	out, err := r.git(ctx, env, append(status, paths...)...)
 	dirty := map[string]bool{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if len(entry) > len("XY ") {
@@ -58,7 +60,8 @@ func (r Repo) git(ctx context.Context, env host.Env, args ...string) (string, er
 	env = env.Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 	env.Dir = r.Root
 	// An agent may be running git here: take no lock, and start no watcher.
-	cmd, err := env.Command(ctx, append([]string{"git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}, args...)...)
+	git := []string{"git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"}
+	cmd, err := env.Command(ctx, append(git, args...)...)
 	if err != nil {
 		return "", err
 	}

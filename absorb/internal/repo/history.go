@@ -38,7 +38,8 @@ type Rename struct {
 func (r Repo) Renames(ctx context.Context, env host.Env, path string) ([]Rename, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	out, err := r.git(ctx, env, "log", "--follow", "--diff-filter=R", "--no-show-signature", "--name-status", "-z", "--format=%x01%ct", "--", path)
+	out, err := r.git(ctx, env, "log", "--follow", "--diff-filter=R",
+		"--no-show-signature", "--name-status", "-z", "--format=%x01%ct", "--", path)
 	var renames []Rename
 	for _, record := range strings.Split(out, "\x01")[1:] {
 		// The time, the status, the old name and the new.
