@@ -163,22 +163,15 @@ func (l *Library) threadStatus(thread []Entry, options StatusOptions) (ThreadSta
 		Shared:        []FileConflict{},
 		edits:         l.editsIn(live, s),
 	}
-	t.OutcomesUnknown = state.OutcomesUnknown
-	for _, check := range state.Checks {
-		if check.Failing() {
-			t.FailingChecks = append(t.FailingChecks, check)
-		}
-	}
+	ran := map[string]bool{}
+	t.addProgress(state, ran)
 	if options.hasPeriod() {
+		t.Files = []string{}
 		isActive := l.addPeriod(&t, s, thread[1:], options)
 		return t, isActive
 	}
 	t.Requests = l.requestInHand(s.Turns)
-	for _, file := range state.Files {
-		if !file.Transient {
-			t.Files = append(t.Files, file.Path)
-		}
-	}
+	l.addEarlier(&t, ran)
 	options.Memo.put(t)
 	return t, true
 }
@@ -188,7 +181,7 @@ func (l *Library) requestInHand(turns []session.Turn) []Request {
 	requests := []Request{}
 	for i := range slices.Backward(turns) {
 		turn := &turns[i]
-		if !turn.IsPrompt() {
+		if !isRequest(turn) {
 			continue
 		}
 		if len(strings.TrimSpace(turn.Text)) >= briefPrompt {
@@ -199,6 +192,11 @@ func (l *Library) requestInHand(turns []session.Turn) []Request {
 		}
 	}
 	return requests
+}
+
+// isRequest is false of a prompt that only uses this program.
+func isRequest(turn *session.Turn) bool {
+	return turn.IsPrompt() && !catalog.IsOwnCommand(turn.Text)
 }
 
 func (l *Library) requestOf(turn *session.Turn) Request {
@@ -213,7 +211,7 @@ func (l *Library) addPeriod(t *ThreadStatus, s *session.Session, earlier []Entry
 		for i := range s.Turns {
 			turn := &s.Turns[i]
 			isActive = isActive || period.holds(turn.Time)
-			if turn.IsPrompt() && period.holds(turn.Time) {
+			if isRequest(turn) && period.holds(turn.Time) {
 				request := l.requestOf(turn)
 				request.In = name
 				t.Requests = append(t.Requests, request)

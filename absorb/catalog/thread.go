@@ -17,6 +17,14 @@ const handoverTime = time.Minute
 // BriefPrompt opens the first prompt of a session that is started on a brief. The brief's path follows.
 const BriefPrompt = "Read the brief at "
 
+// IsBriefPrompt allows for the quotation marks that one CLI puts around a first prompt.
+func IsBriefPrompt(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text, `" `), BriefPrompt)
+}
+
+// IsOwnCommand is true of "/absorb here" and its kin, which ask for no work.
+func IsOwnCommand(text string) bool { return session.AsksForNoWork(text) || IsBriefPrompt(text) }
+
 // links tie sessions into threads.
 type links struct {
 	// bySession has the link of each session that follows another.

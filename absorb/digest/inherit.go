@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/progress"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/shell"
@@ -103,7 +104,7 @@ func arrivalsOf(s *session.Session) []arrival {
 	briefPrompt := ""
 	for t := range s.Turns {
 		turn := &s.Turns[t]
-		if turn.IsPrompt() && isBriefPrompt(turn.Text) {
+		if turn.IsPrompt() && catalog.IsBriefPrompt(turn.Text) {
 			briefPrompt = turn.Text
 		}
 		for i := range turn.Calls {

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"session-absorb/absorb/catalog"
 	"session-absorb/absorb/redact"
 	"session-absorb/absorb/session"
 	"session-absorb/absorb/termtext"
@@ -98,7 +99,7 @@ func (d *Digest) longestQuote() int {
 
 func (d *Digest) head(label Label) string {
 	title := cmp.Or(label.Title, "Untitled")
-	if isBriefPrompt(title) {
+	if catalog.IsBriefPrompt(title) {
 		title = cmp.Or(d.inheritedTitle, d.Goal, "Started from a brief")
 	}
 	if d.selection.movedOn && !d.header.Named && d.Latest != nil {

@@ -95,7 +95,7 @@ func remarksOf(s *session.Session) []remark {
 	for _, e := range exchangesOf(s.Turns) {
 		start := len(remarks)
 		opening := e.turns[0].Text
-		relaysOnly := session.SkillOf(opening) != "" && isOwnCommand(opening) && !e.edited
+		relaysOnly := session.SkillOf(opening) != "" && catalog.IsOwnCommand(opening) && !e.edited
 		for i := range e.turns {
 			turn := &e.turns[i]
 			if turn.Role != session.Assistant {
@@ -144,7 +144,7 @@ func appendMessage(remarks []remark, turn *session.Turn, lastReply string) []rem
 		return append(remarks, newRemark(summary, 1, session.Summary, text))
 	case turn.Role == session.Peer:
 		return append(remarks, newRemark(report, turn.Number, session.Peer, turn.Text))
-	case !turn.IsPrompt() || isOwnCommand(turn.Text):
+	case !turn.IsPrompt() || catalog.IsOwnCommand(turn.Text):
 		return remarks
 	}
 	// Some CLIs append the file of a skill that a prompt mentions.
@@ -239,22 +239,4 @@ func describe(call *session.Call, cwd string) string {
 		return "the command " + command
 	}
 	return strings.TrimSpace("a call to " + call.Name + " " + call.Subject)
-}
-
-// isOwnCommand is true of "/absorb here" and its kin, which ask for no work.
-// More than a few words after "/absorb" are a request.
-func isOwnCommand(text string) bool {
-	const mostWords = 3
-	switch name := session.SkillOf(text); name {
-	case "absorb", "session-absorb":
-		return len(strings.Fields(text)) <= mostWords
-	case "handoff", "inbox", "ack":
-		return true
-	}
-	return isBriefPrompt(text)
-}
-
-// isBriefPrompt allows for the quotation marks that one CLI puts around a first prompt.
-func isBriefPrompt(text string) bool {
-	return strings.HasPrefix(strings.TrimLeft(text, `" `), catalog.BriefPrompt)
 }

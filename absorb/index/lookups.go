@@ -26,12 +26,8 @@ func isLookup(turn *session.Turn) bool {
 	if len(turn.Calls) > 0 {
 		return !slices.ContainsFunc(turn.Calls, func(call session.Call) bool { return !isLookupCall(&call) })
 	}
-	if turn.Role != session.User || turn.Text[0] != '/' && turn.Text[0] != '$' {
-		return false
-	}
-	skill, rest, _ := strings.Cut(turn.Text[1:], " ")
-	command, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
-	return (skill == "absorb" || shell.IsOwnProgram(skill)) && isLookupCommand(command)
+	skill := session.SkillOf(turn.Text)
+	return turn.Role == session.User && (skill == "absorb" || shell.IsOwnProgram(skill))
 }
 
 func isLookupCall(call *session.Call) bool {

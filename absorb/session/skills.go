@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -20,4 +21,20 @@ func SkillOf(prompt string) string {
 	}
 	name = strings.TrimRight(name, ":")
 	return strings.ToLower(name[strings.LastIndexByte(name, ':')+1:])
+}
+
+// AsksForNoWork is true of a chat command of ours that only looks something up or leaves
+// a note, and false of "/absorb here and finish it".
+func AsksForNoWork(prompt string) bool {
+	const mostLookupWords = 2
+	skill := SkillOf(prompt)
+	if !slices.Contains(OwnSkills, skill) {
+		return false
+	}
+	words := strings.Fields(strings.ToLower(prompt))[1:]
+	if !strings.HasSuffix(skill, "absorb") || len(words) <= mostLookupWords {
+		return true
+	}
+	lookups := strings.Fields("status search blame list digest diff show ask switch handoff who where when what")
+	return slices.Contains(lookups, words[0]) || slices.Contains([]string{"diff", "ask"}, words[1])
 }

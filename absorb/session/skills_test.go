@@ -18,3 +18,23 @@ func TestSkillOf(t *testing.T) {
 		}
 	}
 }
+
+func TestAsksForNoWork(t *testing.T) {
+	for text, isWork := range map[string]bool{
+		"Fix the cart":                        true,
+		"/absorb here and finish it":          true,
+		"/absorbent paper":                    true,
+		"/src/inbox is empty":                 true,
+		"/absorb here":                        false,
+		"$absorb\nSHOP01":                     false,
+		"/Session-Absorb status last week":    false,
+		"/tools:absorb who changed a.go?":     false,
+		"/absorb SHOP01 ask why it is blue":   false,
+		"$handoff the retry test still fails": false,
+		"/ack":                                false,
+	} {
+		if got := AsksForNoWork(text); got == isWork {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}

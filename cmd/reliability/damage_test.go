@@ -65,6 +65,18 @@ func TestAReadOnlyHome(t *testing.T) {
 	}
 }
 
+func TestANumberIsRefusedAfterAMenuThatASandboxCouldNotSave(t *testing.T) {
+	t.Parallel()
+	h := newHome(t, 4)
+	sandbox := h.mounted(`mount --bind "$HOME" "$HOME"; mount -o remount,bind,ro "$HOME"`)
+	h.ok("list")
+	sandbox.ok("pick", "1")
+	sandbox.ok("list", "--limit", "2")
+	sandbox.fails("a line of an older one", "pick", "1")
+	h.ok("list")
+	sandbox.ok("pick", "1")
+}
+
 func TestAFullDisk(t *testing.T) {
 	t.Parallel()
 	h := newHome(t, 4)

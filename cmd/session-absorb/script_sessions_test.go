@@ -20,15 +20,15 @@ func init() {
 			Content string `json:"content"`
 		}{ts.MkAbs(args[2]), args[3]})
 		ts.Check(err)
-		at := scriptTime(ts, args[1])
-		common := fmt.Sprintf(`"timestamp":%q,"parentUuid":"lost%d"`, at.Format(time.RFC3339Nano), at.UnixNano())
-		call := fmt.Sprintf("toolu_%d", at.UnixNano())
-		use := fmt.Sprintf(`{"type":"tool_use","id":%q,"name":"Write","input":%s}`, call, input)
-		result := fmt.Sprintf(`{"type":"tool_result","tool_use_id":%q,"content":"ok"}`, call)
-		appendRecords(ts, args[0],
-			fmt.Sprintf(`{"type":"assistant","uuid":"c%s",%s,"message":{"id":"m%[1]s","content":[%[3]s]}}`,
-				call, common, use),
-			fmt.Sprintf(`{"type":"user","uuid":"r%s",%s,"message":{"content":[%s]}}`, call, common, result))
+		appendCall(ts, args[0], scriptTime(ts, args[1]), "Write", input, `"content":"ok"`)
+	}
+	// checks ID AGE COMMAND pass|fail adds a shell command to a Claude Code session.
+	scriptCommands["checks"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		outcome := `"content":"ok"`
+		if args[3] == "fail" {
+			outcome = `"is_error":true,"content":"Exit code 1\nFAIL"`
+		}
+		appendCall(ts, args[0], scriptTime(ts, args[1]), "Bash", fmt.Appendf(nil, `{"command":%q}`, args[2]), outcome)
 	}
 	// record ID JSON… adds records to a Claude Code session, with their $VARIABLES replaced.
 	scriptCommands["record"] = func(ts *testscript.TestScript, _ bool, args []string) {
@@ -73,6 +73,18 @@ func scriptTime(ts *testscript.TestScript, age string) time.Time {
 
 func scriptTranscript(ts *testscript.TestScript, id string) string {
 	return filepath.Join(ts.Getenv("HOME"), ".claude", "projects", "-any", id+".jsonl")
+}
+
+// appendCall adds a tool call and its result, whose own fields are outcome.
+func appendCall(ts *testscript.TestScript, id string, at time.Time, tool string, input []byte, outcome string) {
+	common := fmt.Sprintf(`"timestamp":%q,"parentUuid":"lost%d"`, at.Format(time.RFC3339Nano), at.UnixNano())
+	call := fmt.Sprintf("toolu_%d", at.UnixNano())
+	use := fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":%s}`, call, tool, input)
+	result := fmt.Sprintf(`{"type":"tool_result","tool_use_id":%q,%s}`, call, outcome)
+	appendRecords(ts, id,
+		fmt.Sprintf(`{"type":"assistant","uuid":"c%s",%s,"message":{"id":"m%[1]s","content":[%[3]s]}}`,
+			call, common, use),
+		fmt.Sprintf(`{"type":"user","uuid":"r%s",%s,"message":{"content":[%s]}}`, call, common, result))
 }
 
 func appendRecords(ts *testscript.TestScript, id string, records ...string) {
