@@ -70,7 +70,8 @@ func (c *Catalog) AssignAlias(e Entry) Entry { return c.AssignAliases([]Entry{e}
 
 // newRecord takes the letters of an alias from the project, not from a subfolder or a worktree.
 func (f *folders) newRecord(key session.Key, cwd string) store.Record {
-	return store.Record{Key: key, Cwd: cwd, Alias: store.Letters(f.project(cwd).MainRoot())}
+	name := strings.TrimSuffix(f.project(cwd).MainRoot(), ".git")
+	return store.Record{Key: key, Cwd: cwd, Alias: store.Letters(name)}
 }
 
 // Register returns the alias of a session that runs in cwd. It saves one if need be,

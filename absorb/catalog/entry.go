@@ -132,6 +132,9 @@ func (s *snapshot) entries(headers []*Cached) []Entry {
 		if next := s.continuation(headers[i]); next != nil {
 			e.ContinuedAs = s.related(next.Header.Key)
 		}
+		if !e.Named && isOwnPrompt(e.Title) {
+			e.Title = cmp.Or(s.threadTitle(e.Key), e.Title)
+		}
 	}
 	return entries
 }

@@ -52,8 +52,8 @@ func (f *folders) plainFolder(dir string) *Project {
 
 // MainRoot is the repository's main work tree, which gives the project its name.
 func (p *Project) MainRoot() string {
-	if p.Git && filepath.Base(p.tree.CommonDir) == ".git" {
-		return filepath.Dir(p.tree.CommonDir)
+	if p.Git {
+		return p.tree.MainRoot()
 	}
 	return p.Root
 }

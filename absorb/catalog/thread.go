@@ -118,6 +118,23 @@ func (s *snapshot) hasDiverged(h *Cached, link store.Link, next *Cached) bool {
 	return isInDoubt && s.hasWorkSince(h, moved)
 }
 
+// isOwnPrompt reports a first prompt that says nothing of the work which it takes up.
+func isOwnPrompt(text string) bool { return isChatCommand(text) || IsBriefPrompt(text) }
+
+// threadTitle returns the title of the nearest earlier session of a thread that has a telling one, or "".
+func (s *snapshot) threadTitle(key session.Key) string {
+	for _, link := range s.links().ancestors(key, carriesWork) {
+		h := s.header(link.From)
+		if h == nil {
+			continue
+		}
+		if title := s.describe([]*Cached{h})[0].Title; !isOwnPrompt(title) {
+			return title
+		}
+	}
+	return ""
+}
+
 // onePerThread drops each session whose continuation is among headers too, except keep.
 func (s *snapshot) onePerThread(headers []*Cached, keep session.Key) []*Cached {
 	if len(s.links().successors) == 0 {

@@ -35,6 +35,20 @@ func Find(dir string) (Repo, bool) {
 	}
 }
 
+// MainRoot is the same folder for all work trees: the main one. A bare repository has none,
+// and stands for it, or else the folder that hides it does, as in shop/.bare.
+func (r Repo) MainRoot() string {
+	name := filepath.Base(r.CommonDir)
+	isLinked := r.gitDir != r.CommonDir
+	switch {
+	case name == ".git", isLinked && strings.HasPrefix(name, "."):
+		return filepath.Dir(r.CommonDir)
+	case isLinked:
+		return r.CommonDir
+	}
+	return r.Root
+}
+
 // hasHead tells a repository from a stray .git folder, which git ignores too.
 func hasHead(gitDir string) bool {
 	_, err := os.Lstat(filepath.Join(gitDir, "HEAD"))
