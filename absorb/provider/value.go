@@ -85,11 +85,7 @@ func (v Value) Text() string {
 	if !v.isString() {
 		return ""
 	}
-	text := jsonl.Valid(gjson.Parse(v.json).Str)
-	if len(text) == len(v.json)-len(`""`) { // nothing was unescaped, so it is a part of the record
-		return strings.Clone(text)
-	}
-	return text
+	return jsonl.Valid(jsonl.Unescape(v.json))
 }
 
 // Start is Text for the first bytes of a string, which spares decoding a long one.

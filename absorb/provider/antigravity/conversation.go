@@ -27,6 +27,7 @@ func play(r *provider.Reader, steps []*step) {
 		if !isUpdatedLater {
 			c.add(s)
 		}
+		steps[i] = nil // a long session's steps take as much memory as its turns
 	}
 }
 
