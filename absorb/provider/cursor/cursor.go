@@ -50,7 +50,7 @@ var cli = provider.CLI{
 		{Name: "Task task_v2", Kind: session.SubagentTool, Subject: "prompt description"},
 		{Name: "Glob glob_file_search", Subject: "glob_pattern globPattern"},
 	},
-	HeaderFromEnds: true,
+	HeaderFromEnds: true, ModelOnlyOnChange: true,
 
 	Resume: []string{"--resume", provider.ID},
 

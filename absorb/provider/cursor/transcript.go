@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	subagentsFolder = "subagents"
+	transcriptsFolder = "agent-transcripts"
+	subagentsFolder   = "subagents"
 	// trustFile is the CLI's note that a project's folder is trusted, and has its path.
 	trustFile = ".workspace-trusted"
 )
@@ -23,15 +24,17 @@ func transcriptRoots(b *provider.Base) []string {
 }
 
 func readTranscript(r *provider.Reader) error {
-	r.Window = provider.Window{} // any call may be the one that shows the folder
-	readRecords(r, r.Path)
 	dir := filepath.Dir(r.Path)
 	project := filepath.Dir(dir)
 	if filepath.Base(dir) == r.ID {
 		project = filepath.Dir(project)
-		r.ReadSubagentsByTask(filepath.Join(dir, subagentsFolder), ".jsonl", readRecords)
 	}
 	r.Cwd = r.Document(filepath.Join(project, trustFile)).Get("workspacePath").Text()
+	if r.Cwd == "" {
+		r.Window = provider.Window{} // any call may be the one that shows the folder
+	}
+	readRecords(r, r.Path)
+	r.ReadSubagentsByTask(filepath.Join(project, transcriptsFolder, r.ID, subagentsFolder), ".jsonl", readRecords)
 	if r.Cwd == "" {
 		r.Cwd = folderInCalls(r.Turns, filepath.Base(project))
 	}

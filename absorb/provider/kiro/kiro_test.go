@@ -1,6 +1,8 @@
 package kiro
 
 import (
+	"os"
+	"strings"
 	"testing"
 
 	"session-absorb/absorb/host"
@@ -67,4 +69,18 @@ func TestARewindPastAnEarlierOneTakesItIn(t *testing.T) {
 	if len(spans) != 2 || spans[0] != (span{1, 2}) || spans[1] != (span{4, 9}) {
 		t.Errorf("spans = %v", spans)
 	}
+}
+
+func TestAListSeesARewindOfMoreThanItReads(t *testing.T) {
+	home := providertest.Home(t, suite.Home)
+	p := New(host.At(home))
+	ref, _ := p.Locate(version3)
+	log, _ := os.ReadFile(ref.Path)
+	abandoned := `{"id":"long","payload":{"type":"user","content":"Start over"}}` + "\n" +
+		strings.Repeat(`{"payload":{"type":"tool_call","toolName":"read_file"}}`+"\n", 2000) +
+		`{"payload":{"type":"tombstone","kind":"checkpoint_revert","effectiveFromMessageId":"long"}}` + "\n"
+	providertest.Equal(t, "write", os.WriteFile(ref.Path, append(log, abandoned...), 0o600), nil)
+	header, err := p.Header(ref)
+	providertest.Equal(t, "error", err, nil)
+	providertest.Equal(t, "stop", header.Stop, session.Answered)
 }

@@ -1,6 +1,7 @@
 package kiro
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ const (
 	descriptionFile = "session.json"
 	subagentsFolder = "sub-executions"
 	subagentTool    = "invoke_sub_agent"
+	revertMark      = `"checkpoint_revert"`
 )
 
 func readVersion3(r *provider.Reader) error {
@@ -21,7 +23,6 @@ func readVersion3(r *provider.Reader) error {
 	r.Cwd = description.Get("workspacePaths.0").Text()
 	r.Model = description.Get("modelId").Text()
 	r.ParentID = description.Get("parentSessionId").Text()
-	r.Window = provider.Window{} // a rewind may reach back to any event
 	readEvents(r, r.Path)
 	setTitle(r, description.Get("title").Text())
 	return nil
@@ -29,7 +30,7 @@ func readVersion3(r *provider.Reader) error {
 
 // readEvents goes over the log twice, since a tombstone withdraws events that came before it.
 func readEvents(r *provider.Reader, path string) {
-	rewound := rewoundSpans(r.Base.NewReader(r.Ref), path)
+	rewound := rewoundSpans(r, path)
 	target := r
 	position := 0
 	for event := range r.Records(path) {
@@ -50,23 +51,42 @@ func readEvents(r *provider.Reader, path string) {
 type span struct{ first, last int }
 
 // rewoundSpans has a Reader of its own, so that damage is reported only once.
-func rewoundSpans(r *provider.Reader, path string) (spans []span) {
+func rewoundSpans(owner *provider.Reader, path string) (spans []span) {
+	r := owner.Base.NewReader(owner.Ref)
 	defer r.Close()
+	r.Window = owner.Window
+	if !owner.HeaderOnly && !holdsRevert(r.Open(path)) {
+		return nil
+	}
 	positions := map[string]int{}
 	position := 0
 	for event := range r.Records(path) {
 		positions[event.Get("id").Text()] = position
-		if strings.Contains(event.JSON(), `"checkpoint_revert"`) {
+		if strings.Contains(event.JSON(), revertMark) {
 			payload := event.Get("payload")
 			from := payload.Get("effectiveFromMessageId").Text()
 			first, found := positions[from]
-			if found && from != "" && payload.Get("type").Text() == "tombstone" {
+			isBeforeWindow := r.Partial && r.Window.Last
+			if (found || isBeforeWindow) && from != "" && payload.Get("type").Text() == "tombstone" {
 				spans = addSpan(spans, span{first, position})
 			}
 		}
 		position++
 	}
 	return spans
+}
+
+// holdsRevert spares most logs the parsing of a second pass.
+func holdsRevert(file *jsonl.File) bool {
+	if file == nil {
+		return false
+	}
+	for line := range file.Lines(0, file.Size()) {
+		if bytes.Contains(line.Data, []byte(revertMark)) {
+			return true
+		}
+	}
+	return false
 }
 
 // addSpan joins the new span with those that it reaches into.
