@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,6 +74,60 @@ func (suite Suite) dumpAll(t *testing.T, home string) map[string]string {
 		dumps[ref.ID] = fmt.Sprint(err, s.Warnings, dumpHeader(header), Dump(s))
 	}
 	return dumps
+}
+
+// checkEmptied empties each JSON file in turn. A session that then reads differently must have
+// another Ref, or a cache would go on serving the old one.
+func (suite Suite) checkEmptied(t *testing.T) {
+	home := Home(t, suite.Home)
+	p := suite.New(host.At(home))
+	dumps := map[string]string{}
+	for _, ref := range scan(t, p) {
+		dumps[ref.ID] = ownDump(t, p, ref)
+	}
+	err := eachFile(home, func(name string, data []byte) error {
+		if ext := filepath.Ext(name); ext != ".json" && ext != ".jsonl" {
+			return nil
+		}
+		before := stampedRefs(suite.New(host.At(home)))
+		if err := rewrite(filepath.Join(home, name), nil); err != nil {
+			return err
+		}
+		fresh := suite.New(host.At(home))
+		for _, ref := range stampedRefs(fresh) {
+			if slices.Contains(before, ref) && ownDump(t, fresh, ref) != dumps[ref.ID] {
+				t.Errorf("emptying %s changed the session %s, but not its Ref", name, ref.ID)
+			}
+		}
+		return rewrite(filepath.Join(home, name), data)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// stampedRefs passes over damage, which a scan may report.
+func stampedRefs(p provider.Provider) []provider.Ref {
+	refs, _ := p.Scan()
+	if stamper, ok := p.(provider.ContentStamper); ok {
+		refs, _ = stamper.WithContentStamps(refs)
+	}
+	return refs
+}
+
+// ownDump leaves out the subagents that have stamps of their own.
+func ownDump(t *testing.T, p provider.Provider, ref provider.Ref) string {
+	s, err := p.Read(ref)
+	if err != nil {
+		return err.Error()
+	}
+	defer func() { Equal(t, "closing", s.Close(), nil) }()
+	for call := range s.AllCalls() {
+		if call.Details().Inherited {
+			call.Detail = nil
+		}
+	}
+	return Dump(s)
 }
 
 // checkGrowing writes each log again as its CLI did, and looks at it in the middle of each

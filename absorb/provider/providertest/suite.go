@@ -35,6 +35,7 @@ func Run(t *testing.T, suite Suite) {
 	t.Run("empty home", suite.checkEmptyHome)
 	t.Run("resaved", suite.checkResaved)
 	t.Run("growing", suite.checkGrowing)
+	t.Run("emptied", suite.checkEmptied)
 }
 
 // Read locates and reads a session, and closes it when the test ends.
