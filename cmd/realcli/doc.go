@@ -8,6 +8,8 @@
 // SESSION_ABSORB_CLIS names another npm prefix. Nothing is ever skipped: a
 // missing tool fails the suite.
 //
+// With the tag "browser" too, one test also has the dashboard open in Chromium.
+//
 // Each test gets a scratch HOME, a cleared environment, a dummy key, a tmux
 // server and a mock model of its own. Where unshare is allowed, the suite also
 // has no network but loopback. SESSION_ABSORB_KEEP=1 keeps the scratch folders.
