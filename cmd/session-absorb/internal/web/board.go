@@ -2,6 +2,8 @@ package web
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"time"
 
 	"session-absorb/absorb"
@@ -19,6 +21,8 @@ type board struct {
 	CLIs     []cli         `json:"clis"`
 	Sessions []row         `json:"sessions"`
 	Handoffs []handoffCard `json:"handoffs"`
+	// IsUpdate is set if Sessions has only the first rows. After them come the page's other rows, as they were.
+	IsUpdate bool `json:"is_update,omitempty"`
 	// InboxError says why there are no handoffs, if the store cannot be read.
 	InboxError string `json:"inbox_error,omitempty"`
 }
@@ -93,6 +97,27 @@ func boardOf(lib *absorb.Library, entries []absorb.Entry) (board, map[string]str
 		b.Handoffs = append(b.Handoffs, cardOf(lib, item))
 	}
 	return b, folders
+}
+
+// since leaves out the last rows if they are as in old. While sessions work, that is nearly all of them.
+func (b board) since(old board) board {
+	before := make(map[session.Key]*row, len(old.Sessions))
+	for i := range old.Sessions {
+		before[old.Sessions[i].Key] = &old.Sessions[i]
+	}
+	end := len(b.Sessions)
+	for end > 0 && reflect.DeepEqual(&b.Sessions[end-1], before[b.Sessions[end-1].Key]) {
+		end--
+	}
+	for _, sent := range b.Sessions[:end] {
+		delete(before, sent.Key)
+	}
+	kept := slices.DeleteFunc(slices.Clone(old.Sessions), func(r row) bool { return before[r.Key] == nil })
+	if slices.EqualFunc(kept, b.Sessions[end:], func(a, b row) bool { return a.Key == b.Key }) {
+		b.Sessions = b.Sessions[:end]
+		b.IsUpdate = true
+	}
+	return b
 }
 
 func rowOf(e absorb.Entry, now time.Time) row {

@@ -12,6 +12,7 @@ import (
 
 	"session-absorb/absorb"
 	"session-absorb/absorb/catalog"
+	"session-absorb/absorb/session"
 	"session-absorb/cmd/session-absorb/internal/sample"
 	"session-absorb/handoff"
 )
@@ -75,6 +76,31 @@ func TestAnUnchangedBoardKeepsItsVersion(t *testing.T) {
 	}
 	if first, second := version(), version(); first == "" || first != second {
 		t.Errorf("the version went from %q to %q", first, second)
+	}
+}
+
+func TestAnUpdateHasOnlyTheRowsUpToTheLastThatChanged(t *testing.T) {
+	boardWith := func(rows string) (b board) {
+		for _, field := range strings.Fields(rows) {
+			b.Sessions = append(b.Sessions, row{Key: session.Key{ID: field[:1]}, Revision: field[1:]})
+		}
+		return b
+	}
+	for _, c := range []struct {
+		now, sent string
+		isUpdate  bool
+	}{
+		{"a b c", "", true},
+		{"c2 a b", "c2", true},
+		{"d a b c", "d", true},
+		{"a b2 c", "a b2", true},
+		{"a c", "a c", false},
+		{"a c b", "a c b", false},
+	} {
+		got := boardWith(c.now).since(boardWith("a b c"))
+		if got.IsUpdate != c.isUpdate || fmt.Sprint(got.Sessions) != fmt.Sprint(boardWith(c.sent).Sessions) {
+			t.Errorf("%s: %+v", c.now, got)
+		}
 	}
 }
 

@@ -18,8 +18,11 @@ func TestOnlyOurOwnPageIsAnswered(t *testing.T) {
 	}
 	root := "http://" + address.String()
 	_, port, _ := net.SplitHostPort(address.String())
-	for _, route := range []string{"GET ", "GET main.js", "GET api/board", "GET api/status", "GET api/search?q=lease", "GET api/sessions/" + invoices,
-		"GET api/sessions/" + invoices + "/turns", "GET api/handoffs/1", "POST api/handoffs/1/ack"} {
+	for _, route := range []string{
+		"GET ", "GET main.js", "GET api/board", "GET api/status", "GET api/search?q=lease", "GET api/sessions?q=mail",
+		"GET api/sessions/" + invoices, "GET api/sessions/" + invoices + "/turns",
+		"GET api/handoffs/1", "POST api/handoffs/1/ack",
+	} {
 		method, path, _ := strings.Cut(route, " ")
 		for name, request := range map[string][]string{
 			"no token":       {root + "/" + path},

@@ -62,6 +62,7 @@ interface Board {
   clis: CLI[];
   sessions: Row[];
   handoffs: Handoff[];
+  is_update?: boolean;
   inbox_error?: string;
 }
 

@@ -48,6 +48,22 @@ func TestPageShowsAThreadOnceByItsLiveSession(t *testing.T) {
 	p.Shows("aside .facts", "Carries on")
 }
 
+func TestPageListsAsTheCommandDoesAfterEachChange(t *testing.T) {
+	w := emptyWorld(t)
+	first := w.talk("first").chat(2)
+	second := w.talk("second").chat(4)
+	p := w.open("")
+	for _, change := range []func(){
+		func() {},
+		func() { first.chat(10) },
+		func() { w.talk("third").chat(6) },
+		func() { w.check(os.Remove(second.file())) },
+	} {
+		change()
+		p.Is(aliasesList, w.listed(catalog.Filter{}))
+	}
+}
+
 func TestPageFiltersByAFolderWithItsSubfolders(t *testing.T) {
 	w := emptyWorld(t)
 	for _, folder := range []string{"notes", "notes/2026", "notes-old"} {

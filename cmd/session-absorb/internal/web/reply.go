@@ -37,26 +37,25 @@ func (s *Server) serveAsset(w http.ResponseWriter, r *http.Request) {
 func answer[T any](s *Server, ask func(*http.Request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		value, err := ask(r)
-		var body string
-		if err == nil {
-			body, err = encode(s.lib, value)
-		}
 		if err != nil {
 			s.fail(w, err)
 			return
 		}
-		send(w, http.StatusOK, body)
+		s.reply(w, value)
 	}
 }
 
-// encode masks the whole reply, and so also the fields that are not prose: a
+// reply masks the whole value, and so also the fields that are not prose: a
 // folder, a branch, a model's name.
-func encode(lib *absorb.Library, value any) (string, error) {
+func (s *Server) reply(w http.ResponseWriter, value any) {
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return lib.Masker.JSON(body.String()), err
+	if err := encoder.Encode(value); err != nil {
+		s.fail(w, err)
+		return
+	}
+	send(w, http.StatusOK, s.lib.Masker.JSON(body.String()))
 }
 
 func send(w http.ResponseWriter, status int, body string) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"session-absorb/absorb"
@@ -23,6 +24,18 @@ type hit struct {
 	Time     time.Time `json:"time"`
 	// Parts make up the excerpt. Every second one is a match.
 	Parts []string `json:"parts"`
+}
+
+// matches returns the board's sessions that fit the parameter "q", as for "sa list --query".
+func (s *Server) matches(r *http.Request) ([]session.Key, error) {
+	words := strings.Fields(strings.ToLower(r.FormValue("q")))
+	keys := []session.Key{}
+	for _, e := range s.watcher.last().entries {
+		if e.Matches(words) {
+			keys = append(keys, e.Key)
+		}
+	}
+	return keys, nil
 }
 
 func (s *Server) search(r *http.Request) ([]hit, error) {

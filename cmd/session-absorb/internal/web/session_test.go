@@ -31,7 +31,8 @@ func TestPages(t *testing.T) {
 	want := func(query string, total, first, last int) {
 		t.Helper()
 		p := get[turnPage](w, "sessions/claude/long/turns?"+query)
-		if p.Total != total || len(p.Turns) != last-first+1 || p.Turns[0].Number != first || !strings.HasSuffix(p.Turns[0].Text, fmt.Sprint(" ", first)) {
+		startsRight := p.Turns[0].Number == first && strings.HasSuffix(p.Turns[0].Text, fmt.Sprint(" ", first))
+		if p.Total != total || len(p.Turns) != last-first+1 || !startsRight {
 			t.Errorf("%q: %d of %d turns, from %+v", query, len(p.Turns), p.Total, p.Turns[0])
 		}
 	}
@@ -135,12 +136,16 @@ func TestNoReplyShowsASecret(t *testing.T) {
 				name = secret.Text
 			}
 			planted := w.everywhere(secret.Text, name)
+			planted.delegate("Look", func(subagent *talk) { subagent.reply(secret.Text) })
 			rival := w.talk("rival")
 			rival.cwd = planted.cwd
 			rival.ask("Me too").edit("a.go", "a", "b")
 			w.watcher.expire()
-			for _, route := range []string{"GET board", "GET search?q=zeppelin", "GET sessions/claude/planted", "GET sessions/claude/planted/turns",
-				"GET sessions/claude/planted/turns?range=5&whole", "GET handoffs/1", "POST handoffs/1/ack", "GET status"} {
+			for _, route := range []string{
+				"GET board", "GET status", "GET search?q=zeppelin", "GET handoffs/1", "POST handoffs/1/ack",
+				"GET sessions/claude/planted", "GET sessions/claude/planted/turns",
+				"GET sessions/claude/planted/turns?range=5&whole", "GET sessions/claude/planted/turns?range=8&whole",
+			} {
 				method, path, _ := strings.Cut(route, " ")
 				response, body := w.do(method, "api/"+path, `{"note":`+quote(secret.Text)+`}`)
 				if response.StatusCode != http.StatusOK || secret.ShownIn(body) || redact.Placeholders(body) == 0 {

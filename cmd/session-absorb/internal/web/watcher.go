@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
 	"session-absorb/absorb"
 	"session-absorb/absorb/catalog"
 )
@@ -18,11 +16,13 @@ const checkEvery = time.Second
 
 // snapshot is the board at one time.
 type snapshot struct {
-	board board
+	entries []absorb.Entry
+	board   board
 	// folders has each project's folder, by its name on the board.
 	folders map[string]string
-	json    string
-	version string
+	version int
+	// update leads to board from the version before.
+	update board
 }
 
 // watcher keeps the board up to date. It works only when asked, and however
@@ -35,31 +35,28 @@ type watcher struct {
 	checked time.Time
 }
 
-// serveBoard sends the board, or no content if its version is the parameter "after".
+// serveBoard sends what a page lacks that has the version in the parameter "after".
 func (s *Server) serveBoard(w http.ResponseWriter, r *http.Request) {
-	latest, err := s.watcher.current()
-	switch {
-	case err != nil:
-		s.fail(w, err)
-	case latest.version == r.FormValue("after"):
+	latest := s.watcher.current()
+	w.Header().Set("Board-Version", strconv.Itoa(latest.version))
+	switch r.FormValue("after") {
+	case strconv.Itoa(latest.version):
 		w.WriteHeader(http.StatusNoContent)
+	case strconv.Itoa(latest.version - 1):
+		s.reply(w, latest.update)
 	default:
-		w.Header().Set("Board-Version", latest.version)
-		send(w, http.StatusOK, latest.json)
+		s.reply(w, latest.board)
 	}
 }
 
-func (w *watcher) current() (snapshot, error) {
+func (w *watcher) current() snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	now := time.Now()
-	if now.Sub(w.checked) >= checkEvery {
-		if err := w.check(); err != nil {
-			return snapshot{}, err
-		}
+	if now := time.Now(); now.Sub(w.checked) >= checkEvery {
+		w.check()
 		w.checked = now
 	}
-	return w.latest, nil
+	return w.latest
 }
 
 // last returns what a page was last told, without checking.
@@ -76,18 +73,18 @@ func (w *watcher) expire() {
 	w.checked = time.Time{}
 }
 
-func (w *watcher) check() error {
+func (w *watcher) check() {
 	// The timeline draws a thread from all its sessions.
 	entries := w.lib.Catalog.AssignAliases(w.lib.Catalog.List(catalog.Filter{Continued: true}))
 	next, folders := boardOf(w.lib, entries)
 	if reflect.DeepEqual(next, w.latest.board) {
-		return nil
+		return
 	}
-	body, err := encode(w.lib, next)
-	if err != nil {
-		return err
+	w.latest = snapshot{
+		entries: entries,
+		board:   next,
+		folders: folders,
+		version: w.latest.version + 1,
+		update:  next.since(w.latest.board),
 	}
-	version := strconv.FormatUint(xxhash.Sum64String(body), 36)
-	w.latest = snapshot{board: next, folders: folders, json: body, version: version}
-	return nil
 }

@@ -75,7 +75,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	}
 	var warming sync.WaitGroup
 	defer warming.Wait()
-	warming.Go(func() { _, _ = s.watcher.current() }) // while the browser starts
+	warming.Go(func() { s.watcher.current() }) // while the browser starts
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(s.listener) }()
 	select {
@@ -95,6 +95,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /{file}", s.serveAsset)
 	mux.HandleFunc("GET /api/board", s.serveBoard)
 	mux.Handle("GET /api/status", answer(s, s.status))
+	mux.Handle("GET /api/sessions", answer(s, s.matches))
 	mux.Handle("GET /api/search", answer(s, s.search))
 	mux.Handle("GET /api/sessions/{source}/{id}", answer(s, s.overview))
 	mux.Handle("GET /api/sessions/{source}/{id}/turns", answer(s, s.turns))

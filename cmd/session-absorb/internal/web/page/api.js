@@ -2,8 +2,8 @@
 
 export const NO_ANSWER = "The server does not answer. If it has stopped, run “sa web” again.";
 
-/** An error that the server sent. */
-export class Refusal extends Error {}
+/** The server's word that a session or a turn does not exist. */
+export class NotFound extends Error {}
 
 /** @param {string} path @param {RequestInit} [options] */
 export async function request(path, options) {
@@ -14,7 +14,8 @@ export async function request(path, options) {
   const isJSON = response.headers.get("Content-Type") === "application/json";
   /** @type {string} */
   const message = isJSON ? (await response.json()).error : (await response.text()).trim();
-  throw new Refusal(message.charAt(0).toUpperCase() + message.slice(1).replace(/\.?$/, "."));
+  const sentence = message.charAt(0).toUpperCase() + message.slice(1).replace(/\.?$/, ".");
+  throw response.status === 404 ? new NotFound(sentence) : new Error(sentence);
 }
 
 /** @param {string} path @param {RequestInit} [options] */

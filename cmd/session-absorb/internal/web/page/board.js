@@ -91,7 +91,11 @@ async function load() {
   const response = await request("board?after=" + board.version);
   const hasChanged = response.status !== 204;
   if (hasChanged) {
-    Object.assign(board, { inbox_error: "" }, await response.json());
+    /** @type {Board} */
+    const next = await response.json();
+    const sent = new Set(next.sessions.map(pathOf));
+    const kept = next.is_update ? board.sessions.filter((row) => !sent.has(pathOf(row))) : [];
+    Object.assign(board, { inbox_error: "" }, next, { sessions: [...next.sessions, ...kept] });
     board.version = response.headers.get("Board-Version") ?? "";
     byPath = new Map(board.sessions.map((row) => [pathOf(row), row]));
     projectNames = nameProjects(board.sessions);

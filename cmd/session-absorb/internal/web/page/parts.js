@@ -60,7 +60,7 @@ const MARKS = {
   pass: "✓",
   fail: "✕",
   completed: "✓",
-  in_progress: "▸",
+  in_progress: "●",
   pending: "○",
 };
 

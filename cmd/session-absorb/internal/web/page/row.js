@@ -47,11 +47,12 @@ function statusLine(row, thread) {
   /** @param {string[]} paths */
   const listed = (paths) => paths.map((path) => within(path, thread.session.cwd)).join("\n");
   const request = thread.requests.map(({ text }) => text).join(" … ");
-  const commands = checks.map((check) => check.command).join(", ");
+  const isTitle = row.title.startsWith(request.replace(/…$/, ""));
+  const commands = checks.map((check) => within(check.command, thread.session.cwd)).join(", ");
   const changed = count(files.length, "file") + (thread.outcomes_unknown ? " perhaps changed" : " changed");
   const rivals = [...new Set(shared.flatMap((file) => file.sessions))].join(", ");
   const parts = [
-    request && request !== row.title && h("q", { dir: "auto", title: request }, request),
+    !isTitle && h("q", { dir: "auto", title: request }, request),
     commands && h("span.failing", { title: commands }, mark("fail"), " ", h("code", null, commands)),
     tasks.length > 0 &&
       h("span", { title: tasks.map((task) => task.text).join("\n") }, count(tasks.length, "open task")),

@@ -1,8 +1,8 @@
-// Search: titles as one types, and the transcripts after a short pause.
+// Search: titles and transcripts, after a short pause in typing.
 
 import { linkTo } from "./address.js";
 import { ask, messageOf, pathOf } from "./api.js";
-import { board, projectName } from "./board.js";
+import { board, projectName, rowOf } from "./board.js";
 import { h, refill } from "./dom.js";
 import { Follower } from "./follower.js";
 import { alias, count, empty, fold } from "./parts.js";
@@ -13,8 +13,6 @@ const PAUSE = 180;
 const TITLES = 8;
 /** A session's further hits are folded. */
 const HITS = 3;
-/** A shorter word is not taken for the start of an id. */
-const ID_START = 4;
 
 /** @returns {View} */
 export function searchView() {
@@ -22,6 +20,8 @@ export function searchView() {
   const turns = h("div.results", { "aria-live": "polite" });
   const unfolded = new Set();
   let query = "";
+  /** @type {Key[]} */
+  let matches = [];
   let timer = 0;
   let search = new AbortController();
   /**
@@ -32,13 +32,16 @@ export function searchView() {
 
   /** @param {string} text @param {AbortSignal} signal */
   async function run(text, signal) {
-    const result = await ask("search?" + new URLSearchParams({ q: text }), { signal }).then(
-      (hits) => hitList(hits, text, unfolded),
-      (error) => empty("Cannot search for that", messageOf(error)),
-    );
-    if (signal.aborted) return;
+    const params = new URLSearchParams({ q: text });
+    try {
+      matches = await ask("sessions?" + params, { signal });
+      refill(titles, titleList(matches));
+      refill(turns, hitList(await ask("search?" + params, { signal }), text, unfolded));
+    } catch (error) {
+      if (signal.aborted) return;
+      refill(turns, empty("Cannot search for that", messageOf(error)));
+    }
     turns.ariaBusy = null;
-    refill(turns, result);
   }
 
   const refresh = () => follower?.follow(board.version);
@@ -62,7 +65,7 @@ export function searchView() {
     refresh,
     draw(params) {
       const typed = (params.get("q") ?? "").trim();
-      refill(titles, titleList(typed));
+      refill(titles, titleList(matches));
       if (typed === query) return;
       query = typed;
       searchSoon();
@@ -70,14 +73,9 @@ export function searchView() {
   };
 }
 
-/** @param {string} query */
-function titleList(query) {
-  const words = query.toLowerCase().normalize().split(/\s+/);
-  const rows = board.sessions.filter((row) => {
-    const text = [row.name, row.title, row.projects[0], row.branch].join("\n").toLowerCase().normalize();
-    const id = row.session_id.toLowerCase();
-    return words.every((word) => text.includes(word) || (word.length >= ID_START && id.startsWith(word)));
-  });
+/** @param {Key[]} matches */
+function titleList(matches) {
+  const rows = matches.flatMap((key) => rowOf(key) ?? []);
   if (rows.length === 0) return null;
   const note = rows.length > TITLES ? `the latest ${TITLES} of ${rows.length}` : "by alias, title, folder or branch";
   return h(

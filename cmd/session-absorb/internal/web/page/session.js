@@ -1,13 +1,13 @@
 // One session: what it is, its commands and its digest, beside its transcript.
 
 import { targetOf } from "./address.js";
-import { ask, messageOf, Refusal } from "./api.js";
+import { ask, messageOf, NotFound } from "./api.js";
 import { board, cliOf, rowAt } from "./board.js";
 import { digestSections } from "./digest.js";
 import { fill, h, refill } from "./dom.js";
 import { Follower } from "./follower.js";
 import { commandList, heading } from "./heading.js";
-import { empty } from "./parts.js";
+import { empty, toast } from "./parts.js";
 import { followStatus, threadOf } from "./status.js";
 import { transcript } from "./transcript.js";
 
@@ -34,8 +34,8 @@ export function sessionView(path, back) {
     try {
       overview = await ask("sessions/" + path);
     } catch (error) {
-      // The banner tells of a server that has stopped, and what was read stays.
-      if (!loaded || error instanceof Refusal) showFailure(error);
+      if (!loaded || error instanceof NotFound) showFailure(error);
+      else toast(messageOf(error)); // what was read stays
       throw error;
     }
     const previous = loaded?.overview.session.revision;

@@ -50,16 +50,16 @@ function timeline(params) {
   const linked = shownLinks.flatMap(({ from, to }) => (to ? [from, to] : [from]));
   const running = board.sessions.filter((row) => startOf(row) <= end && endOf(row) >= period.start);
   const rows = [...new Set([...linked, ...running])];
+  const hidden = rows.length - MOST;
   return [
     controls(span, end, params.has("end")),
+    hidden > 0 && h("p.faint", null, `Not drawn: ${count(hidden, "older session")}. Choose a shorter span.`),
     rows.length > 0 ? chart(rows.slice(0, MOST), shownLinks, period) : nothingIn(span, period.start),
     h(
       "p.legend",
       null,
       ["fork", "transfer", "handoff"].map((kind) => h("span.link." + kind, null, kind)),
       h("span", null, "A bar runs from a session's start to its last message."),
-      rows.length > MOST &&
-        h("span", null, `${count(rows.length - MOST, "older session")} not shown: choose a shorter span.`),
     ),
   ];
 }

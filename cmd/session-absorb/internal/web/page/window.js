@@ -1,13 +1,13 @@
 // The run of a session's turns that the page holds. It grows by pages, and takes in changes.
 
-import { ask, Refusal } from "./api.js";
+import { ask, NotFound } from "./api.js";
 
 /** As many as the server sends at once. */
 const PAGE = 60;
 /** A window does not grow past this many turns. */
 const MOST = 10 * PAGE;
 /** How many turns are loaded before the one that a link names. */
-const LEAD = 5;
+const LEAD = 20;
 /** How many of the last turns are loaded again after a change, since a call's result comes later. */
 const RECENT = PAGE / 2;
 
@@ -128,7 +128,7 @@ export class TurnWindow {
     try {
       return await this.#load(range);
     } catch (error) {
-      if (error instanceof Refusal) return this.#load("");
+      if (error instanceof NotFound) return this.#load("");
       throw error;
     }
   }
