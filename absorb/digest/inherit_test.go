@@ -84,6 +84,19 @@ func TestTheNewerWordWins(t *testing.T) {
 	expect(t, digestNamed("C01", third), "!A01 task", "!A01 failing check")
 }
 
+func TestARuleInAGoalOrALatestRequestStaysNewerThanWhatWasInherited(t *testing.T) {
+	const newer = "Do not keep the schema after all."
+	for _, requests := range [][]any{{user(newer)}, {user("Add a metric."), agent("It is added."), user(newer)}} {
+		second := digestNamed("B01", absorbing(digestNamed("A01", origin()), requests...))
+		third := digestNamed("C01", absorbing(second, user("Write the docs.")))
+		_, rules, _ := strings.Cut(third, "## "+headingRules)
+		_, afterOlder, _ := strings.Cut(rules, schemaRule)
+		if !strings.Contains(afterOlder, newer) {
+			t.Errorf("the newer rule does not follow the older:\n%s", third)
+		}
+	}
+}
+
 func TestInheritedRulesStandAtTheTimeOfTheirSession(t *testing.T) {
 	old := story(user("Format the code."), user("Always indent with tabs."), user("Run the formatter."))
 	old.UpdatedAt = start.Add(-3 * time.Hour)

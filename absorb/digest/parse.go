@@ -70,7 +70,32 @@ func parseDigests(text string) []*parsed {
 			notes = append(notes, OpenItem{Kind: strings.ToLower(heading), Text: line[len("- "):]})
 		}
 	}
+	for _, p := range digests {
+		p.restoreOrder()
+	}
 	return digests
+}
+
+// restoreOrder puts back in time order what a page shows first, so that the newer word still wins.
+func (p *parsed) restoreOrder() {
+	var earlier, latest []remark
+	for _, r := range p.remarks {
+		if r.wasLatest {
+			latest = append(latest, r)
+		} else {
+			earlier = append(earlier, r)
+		}
+	}
+	p.remarks = append(earlier, latest...)
+
+	// A goal that is not the first turn came after the session had absorbed the others.
+	isOwn := func(r remark) bool { return r.From == p.name }
+	if len(p.remarks) == 0 || !p.remarks[0].wasGoal || !isOwn(p.remarks[0]) || p.remarks[0].Turn == 1 {
+		return
+	}
+	for i := 1; i < len(p.remarks) && !isOwn(p.remarks[i]); i++ {
+		p.remarks[i-1], p.remarks[i] = p.remarks[i], p.remarks[i-1]
+	}
 }
 
 func parseHead(title, facts string) *parsed {
@@ -118,6 +143,7 @@ func (p *parsed) parseLine(heading, line string) {
 			return
 		}
 		r.wasGoal = under(headingGoal)
+		r.wasLatest = under(headingLatest, headingLastWords)
 		r.wasRule = under(headingRules, headingInPassing, headingForeignRules)
 		r.Foreign = r.Foreign || under(headingForeignRules)
 		if strings.Contains(heading, markUnfinished) && r.kind == prompt && r.Note != noteMidTurn {

@@ -49,6 +49,8 @@ type remark struct {
 
 	// These mark what another digest listed as its goal, as a rule, and as its unfinished request.
 	wasGoal, wasRule, isOpen bool
+	// wasLatest marks what it listed as its latest request or last words.
+	wasLatest bool
 	// order places it among inherited remarks.
 	order int
 
