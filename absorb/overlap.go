@@ -105,7 +105,8 @@ func lacksEditBy(held []Blamed, maker session.Key, made []Blamed) bool {
 		}
 	}
 	return slices.ContainsFunc(made, func(edit Blamed) bool {
-		return edit.Key == maker && !slices.ContainsFunc(edit.identities(), func(id callIdentity) bool { return known[id] })
+		isKnown := func(id callIdentity) bool { return known[id] }
+		return edit.Key == maker && !slices.ContainsFunc(edit.identities(), isKnown)
 	})
 }
 

@@ -33,7 +33,8 @@ func TestNoCharacterIsSyntax(t *testing.T) {
 
 func TestExcerptShowsTheDensestPart(t *testing.T) {
 	padding := strings.Repeat("Nothing of note here. ", 30)
-	excerpt, spans := parse(t, "lease expires").Excerpt("A lease. "+padding+"So the Lease expired at noon. "+padding, 80)
+	excerpt, spans := parse(t, "lease expires").Excerpt("A lease. "+padding+"So the Lease expired at noon. "+padding,
+		80)
 	var marked []string
 	for _, span := range spans {
 		marked = append(marked, excerpt[span.Start:span.End])

@@ -27,7 +27,9 @@ func healthy(t *testing.T) *home {
 	h := newHome(t, ".gemini/", "",
 		claudeTranscripts+"11111111-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl",
 		`{"type":"user","uuid":"u","cwd":"/shop","message":{"role":"user","content":"Hello"}}`+"\n",
-		claudeTranscripts+"22222222-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl", `{"type":"user","uuid":"u","cwd":"/shop","isMeta":true,"message":{"role":"user","content":"opened and closed"}}`+"\n")
+		claudeTranscripts+"22222222-aaaa-4aaa-8aaa-aaaaaaaaaaaa.jsonl",
+		`{"type":"user","uuid":"u","cwd":"/shop","isMeta":true,"message":{"role":"user","content":"opened and `+
+			`closed"}}`+"\n")
 	h.install(Options{})
 	return h
 }

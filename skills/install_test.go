@@ -28,7 +28,8 @@ var everything = Options{MCP: true, Plugin: true}
 // livedIn has settings in each CLI, in every style that must be kept.
 func livedIn(t *testing.T) *home {
 	h := newHome(t,
-		"dotfiles/claude.json", "\ufeff{\r\n\t\"z\": 1e3,\r\n\t\"hooks\": {\r\n\t\t\"SessionStart\": [\r\n\t\t\t"+theirHook+"\r\n\t\t]\r\n\t},\r\n\t\"a\": \"\\u00e9 <&>\"\r\n}",
+		"dotfiles/claude.json", "\ufeff{\r\n\t\"z\": 1e3,\r\n\t\"hooks\": {\r\n\t\t\"SessionStart\": [\r\n\t\t\t"+
+			theirHook+"\r\n\t\t]\r\n\t},\r\n\t\"a\": \"\\u00e9 <&>\"\r\n}",
 		".claude/skills/mine/SKILL.md", "mine",
 		".claude.json", `{"numStartups":3,"mcpServers":{}}`,
 		".codex/hooks.json", "{\n    \"hooks\": {}\n}\n",
@@ -46,7 +47,8 @@ func TestInstallMergesIntoSettings(t *testing.T) {
 	h.install(everything)
 
 	text := h.read(claudeSettings)
-	if !strings.HasPrefix(text, "\ufeff{\r\n\t\"z\": 1e3,\r\n\t\"hooks\": {\r\n\t\t\"SessionStart\": [\r\n\t\t\t"+theirHook+",\r\n\t\t\t{\r\n") ||
+	if !strings.HasPrefix(text, "\ufeff{\r\n\t\"z\": 1e3,\r\n\t\"hooks\": {\r\n\t\t\"SessionStart\": [\r\n\t\t\t"+
+		theirHook+",\r\n\t\t\t{\r\n") ||
 		!strings.HasSuffix(text, "\"a\": \"\\u00e9 <&>\"\r\n}") ||
 		strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 		t.Errorf("the layout changed: %q", text)

@@ -14,7 +14,9 @@ const legacyDir = ".local/share/session-absorb/"
 
 func withContextAbsorb(t *testing.T) *home {
 	h := newHome(t,
-		legacyDir+"aliases.json", "\ufeff"+`{"TMS01":{"source":"claude","session_id":"a","title":"Old","cwd":"/p/trade-mirror-sync"},"ui":{"source":"codex","session_id":"b","title":null,"cwd":null},"BAD":{}}`,
+		legacyDir+"aliases.json", "\ufeff"+
+			`{"TMS01":{"source":"claude","session_id":"a","title":"Old","cwd":"/p/trade-mirror-sync"},`+
+			`"ui":{"source":"codex","session_id":"b","title":null,"cwd":null},"BAD":{}}`,
 		legacyDir+"session-start-hook-claude.sh", "#!/bin/sh\n",
 		".local/bin/session-absorb", "#!/bin/sh\nexec python3 core.py\n",
 		"brief.md", "Wire the frontend.",
@@ -23,8 +25,10 @@ func withContextAbsorb(t *testing.T) *home {
 		".claude/skills/handoff/run.py", "pass",
 		".claude/skills/inbox/SKILL.md", "Read my mail",
 		".agents/skills/session-absorb/SKILL.md", "name: session-absorb",
-		claudeSettings, `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"~/`+legacyDir+`session-start-hook-claude.sh"}]},`+theirHook+`]}}`,
-		".codex/hooks.json", `{"hooks":{"SessionStart":[{"matcher":"startup","hooks":[{"type":"command","command":"bash /x/session-start-hook-codex.sh"}]}]}}`,
+		claudeSettings, `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"~/`+legacyDir+
+			`session-start-hook-claude.sh"}]},`+theirHook+`]}}`,
+		".codex/hooks.json", `{"hooks":{"SessionStart":[{"matcher":"startup","hooks":[{"type":"command",`+
+			`"command":"bash /x/session-start-hook-codex.sh"}]}]}}`,
 	)
 	h.must(os.Symlink("../../checkout/absorb", h.path(".claude/skills/absorb")))
 	db, err := sqlite.Open(h.path(legacyDir+"sessions.db"), time.Second)
@@ -65,7 +69,8 @@ func TestTakeoverImportsOnceAndLeavesTheOldFiles(t *testing.T) {
 	got, _ := json.Marshal(handoffs)
 	for _, want := range []string{
 		`"id":1,"created_at":"2026-05-01T08:00:00.123Z"`,
-		`"target_cli":"codex","target_cwd":"/p","done":["routes, done"],"pending":["wiring"],"blocked":[],"require_ack":true`,
+		`"target_cli":"codex","target_cwd":"/p","done":["routes, done"],"pending":["wiring"],"blocked":[],` +
+			`"require_ack":true`,
 		`"id":2,"created_at":"2026-05-02T10:00:00Z"`, `"blocked":["key [REDACTED:`,
 		`"session_id":"c","at":"2026-05-03T10:00:00Z","note":"got it"`,
 	} {

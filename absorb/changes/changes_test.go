@@ -11,7 +11,8 @@ import (
 
 func describe(script string, status session.Status, output string) string {
 	var parts []string
-	for _, change := range Of(&session.Call{Kind: session.CommandTool, Subject: script, Status: status, Output: session.Inline(output)}, "/p") {
+	call := &session.Call{Kind: session.CommandTool, Subject: script, Status: status, Output: session.Inline(output)}
+	for _, change := range Of(call, "/p") {
 		parts = append(parts, strings.TrimSpace(string(change.Operation[:1])+" "+change.Path+" "+change.From))
 	}
 	return filepath.ToSlash(strings.Join(parts, ", "))

@@ -14,12 +14,14 @@ func TestAResolverAgreesWithReal(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(dir, "a", "b"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for link, target := range map[string]string{"down": "a/b", "a/up": "..", "a/b/down": dir, "loop": "loop", "a/dangling": "gone"} {
+	links := map[string]string{"down": "a/b", "a/up": "..", "a/b/down": dir, "loop": "loop", "a/dangling": "gone"}
+	for link, target := range links {
 		if err := os.Symlink(filepath.FromSlash(target), filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
 	}
-	names := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "down", "up", "loop", "dangling", "gone", "..", ".", ""}), 0, 6)
+	parts := []string{"a", "b", "down", "up", "loop", "dangling", "gone", "..", ".", ""}
+	names := rapid.SliceOfN(rapid.SampledFrom(parts), 0, 6)
 	resolver := Resolver{}
 	rapid.Check(t, func(t *rapid.T) {
 		path := strings.Join(append([]string{dir}, names.Draw(t, "names")...), string(filepath.Separator))

@@ -11,8 +11,9 @@ import (
 func TestProgramLooksBehindShimsOfNpm(t *testing.T) {
 	const (
 		head    = "@ECHO off\r\nCALL :find_dp0\r\n"
-		forNode = "SET \"_prog=node\"\r\ntitle %COMSPEC% & \"%_prog%\" --quiet \"%dp0%\\node_modules\\a b\\cli.js\" %*\r\n"
-		words   = "say \"hi\" & go\non"
+		forNode = "SET \"_prog=node\"\r\ntitle %COMSPEC% & \"%_prog%\" --quiet \"%dp0%\\node_modules\\a b\\cli.js\" " +
+			"%*\r\n"
+		words = "say \"hi\" & go\non"
 	)
 	dir := t.TempDir()
 	env, node := At(dir, "PATH="+dir), filepath.Join(dir, "node.exe")

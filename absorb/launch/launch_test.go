@@ -39,9 +39,12 @@ func newRig(t *testing.T, vars ...string) rig {
 			t.Fatal(err)
 		}
 	}
-	r.env = host.At(home, append([]string{"PATH=" + r.bin, "TMPDIR=" + temp, "PARENT_SESSION=1", "AGENT_HOME=it's $here"}, vars...)...)
-	r.plan = Plan{Argv: append([]string{"agent"}, awkward...), Dir: dir, Title: "-TMS01 #(touch x);\a", Unset: []string{"PARENT_SESSION"}}
-	r.program("agent", `printf '%s\0' "$(pwd -P)" "${PARENT_SESSION-unset}" "$AGENT_HOME" "$@" >"$HOME/part" && /bin/mv "$HOME/part" "$HOME/ran"`)
+	r.env = host.At(home, append([]string{"PATH=" + r.bin, "TMPDIR=" + temp, "PARENT_SESSION=1",
+		"AGENT_HOME=it's $here"}, vars...)...)
+	r.plan = Plan{Argv: append([]string{"agent"}, awkward...), Dir: dir, Title: "-TMS01 #(touch x);\a",
+		Unset: []string{"PARENT_SESSION"}}
+	r.program("agent", `printf '%s\0' "$(pwd -P)" "${PARENT_SESSION-unset}" "$AGENT_HOME" "$@" >"$HOME/part" && `+
+		`/bin/mv "$HOME/part" "$HOME/ran"`)
 	return r
 }
 
@@ -73,7 +76,9 @@ func (r rig) await(name string) []string {
 
 func (r rig) checkRan() {
 	r.Helper()
-	if got, want := r.await("ran"), append([]string{r.plan.Dir, "unset", "it's $here"}, awkward...); !slices.Equal(got, want) {
+	got := r.await("ran")
+	want := append([]string{r.plan.Dir, "unset", "it's $here"}, awkward...)
+	if !slices.Equal(got, want) {
 		r.Errorf("the agent got\n%q, want\n%q", got, want)
 	}
 	r.checkEmpty(r.plan.Dir)
@@ -91,20 +96,28 @@ func TestEachTerminalsArguments(t *testing.T) {
 	const title, run, display = "TMS01 touch x", "|/bin/sh|PIPE", "DISPLAY=:9 "
 	const macGhostty = "TERM_PROGRAM=ghostty __CFBundleIdentifier=com.mitchellh.ghostty"
 	script := func(application, statement string) string {
-		return `osascript|-e|on run argv|-e|tell application "` + application + `"|-e|` + statement + "|-e|activate|-e|end tell|-e|end run|"
+		return `osascript|-e|on run argv|-e|tell application "` + application + `"|-e|` + statement +
+			"|-e|activate|-e|end tell|-e|end run|"
 	}
 	covered := map[string]bool{}
 	for _, c := range []struct{ vars, argv, where string }{
-		{"TMUX=s,1,0 WEZTERM_PANE=1", "tmux|new-window|-P|-F|(#{session_name}:#{window_index})|-n|" + title + "|--" + run, "a new tmux window"},
+		{"TMUX=s,1,0 WEZTERM_PANE=1",
+			"tmux|new-window|-P|-F|(#{session_name}:#{window_index})|-n|" + title + "|--" + run, "a new tmux window"},
 		{"ZELLIJ=0", "zellij|run|--close-on-exit|--name|" + title + "|--" + run, "a new Zellij pane"},
 		{"WEZTERM_PANE=0", "wezterm|cli|spawn|--" + run, "a new WezTerm tab"},
-		{"KITTY_WINDOW_ID=1 KITTY_LISTEN_ON=unix:k", "kitty|@|launch|--type=tab|--tab-title|" + title + run, "a new kitty tab"},
+		{"KITTY_WINDOW_ID=1 KITTY_LISTEN_ON=unix:k", "kitty|@|launch|--type=tab|--tab-title|" + title + run,
+			"a new kitty tab"},
 		{"KITTY_WINDOW_ID=1", "kitty|--title|" + title + run, "a new kitty window"},
-		{"TERM_PROGRAM=iTerm.app", script("iTerm", "create window with default profile command (item 1 of argv)") + "/bin/sh PIPE", "a new iTerm2 window"},
-		{"TERM_PROGRAM=Apple_Terminal", script("Terminal", "do script (item 1 of argv)") + "    exec /bin/sh PIPE", "a new Terminal window"},
-		{macGhostty, script("Ghostty", "new window with configuration {command:(item 1 of argv)}") + "/bin/sh PIPE", "a new Ghostty window"},
+		{"TERM_PROGRAM=iTerm.app", script("iTerm", "create window with default profile command (item 1 of argv)") +
+			"/bin/sh PIPE", "a new iTerm2 window"},
+		{"TERM_PROGRAM=Apple_Terminal", script("Terminal", "do script (item 1 of argv)") + "    exec /bin/sh PIPE",
+			"a new Terminal window"},
+		{macGhostty, script("Ghostty", "new window with configuration {command:(item 1 of argv)}") + "/bin/sh PIPE",
+			"a new Ghostty window"},
 		{macGhostty, "open|-na|Ghostty.app|--args|-e" + run, "a new Ghostty window"},
-		{"WT_SESSION=1 WSL_DISTRO_NAME=a;b", "wt.exe|--window|0|new-tab|--title|" + title + `|wsl.exe|--distribution|a\;b|--exec` + run, "a new Windows Terminal tab"},
+		{"WT_SESSION=1 WSL_DISTRO_NAME=a;b",
+			"wt.exe|--window|0|new-tab|--title|" + title + `|wsl.exe|--distribution|a\;b|--exec` + run,
+			"a new Windows Terminal tab"},
 		{"WAYLAND_DISPLAY=w", "xdg-terminal-exec" + run, "a new terminal window"},
 		{display, "x-terminal-emulator|-e" + run, "a new terminal window"},
 		{display + "GNOME_TERMINAL_SCREEN=1", "gnome-terminal|--" + run, "a new GNOME Terminal window"},
@@ -117,7 +130,8 @@ func TestEachTerminalsArguments(t *testing.T) {
 		{display + "TERM=foot", "foot" + run, "a new foot window"},
 		{display + "XTERM_VERSION=1", "xterm|-e" + run, "a new xterm window"},
 		{"TMUX=s,1,0 " + Variable + "=XTerm", "xterm|-e" + run, "a new xterm window"},
-		{"TMUX=s,1,0 " + Variable + "=mine\t'a;b'\t-x", "mine|a;b|-x" + run, "a new terminal (mine, from " + Variable + ")"},
+		{"TMUX=s,1,0 " + Variable + "=mine\t'a;b'\t-x", "mine|a;b|-x" + run,
+			"a new terminal (mine, from " + Variable + ")"},
 	} {
 		covered[c.where] = true
 		t.Run(c.where, func(t *testing.T) {

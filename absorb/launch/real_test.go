@@ -81,7 +81,8 @@ func TestRealTmuxKeepsAFailureOnScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	var screen string
-	for deadline := time.Now().Add(startTimeout); !strings.Contains(screen, "Press Enter") && time.Now().Before(deadline); {
+	deadline := time.Now().Add(startTimeout)
+	for !strings.Contains(screen, "Press Enter") && time.Now().Before(deadline) {
 		screen = r.output("tmux", "capture-pane", "-p", "-t", "work:1")
 	}
 	if !strings.Contains(screen, "pane %2.") || !strings.Contains(screen, "Exit status 4") {
@@ -111,7 +112,8 @@ func TestCommandLineInRealShells(t *testing.T) {
 			rapid.Check(t, func(t *rapid.T) {
 				words := rapid.SliceOfN(rapid.StringMatching(`[\x01-\x7f\x85é’🟠]*`), 1, 20).Draw(t, "words")
 				line := Plan{Argv: append([]string{"printf", `%s\0`}, words...)}.CommandLine()
-				if got := r.output(path, "-c", line); got != strings.Join(words, "\x00")+"\x00" || strings.ContainsAny(line, "\x1b\r\u0085") {
+				got := r.output(path, "-c", line)
+				if got != strings.Join(words, "\x00")+"\x00" || strings.ContainsAny(line, "\x1b\r\u0085") {
 					t.Fatalf("%q printed %q", line, got)
 				}
 			})
@@ -121,7 +123,9 @@ func TestCommandLineInRealShells(t *testing.T) {
 
 func TestPowerShellText(t *testing.T) {
 	p := Plan{Argv: []string{"agent", "it's $x", "’;a"}, Dir: `C:\a [b]`}
-	if got, want := powerShellLine(p), `Set-Location -ErrorAction Stop -LiteralPath 'C:\a [b]'; & 'agent' 'it''s $x' '’’;a'`; got != want {
+	got := powerShellLine(p)
+	want := `Set-Location -ErrorAction Stop -LiteralPath 'C:\a [b]'; & 'agent' 'it''s $x' '’’;a'`
+	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	if got := encodedCommand("a🟠"); got != "YQA92ODf" {
@@ -130,12 +134,16 @@ func TestPowerShellText(t *testing.T) {
 }
 
 func TestRealPowerShell(t *testing.T) {
-	path, r := installed(t, "pwsh"), newRig(t, "PATH=/usr/bin:/bin", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
+	path := installed(t, "pwsh")
+	r := newRig(t, "PATH=/usr/bin:/bin", "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off",
+		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
 	r.program("ticket", "")
 	r.plan.Argv = []string{filepath.Join(r.bin, "agent")}
 	script := powerShellScript(r.plan, `"it's \"$(touch x)\"" ’;‘`, filepath.Join(r.bin, "ticket"))
 	r.output(path, "-NoProfile", "-EncodedCommand", encodedCommand(script))
-	if got, want := r.await("ran"), []string{r.plan.Dir, "unset", "it's $here", `it's "$(touch x)"`, "’;‘"}; !slices.Equal(got, want) {
+	got := r.await("ran")
+	want := []string{r.plan.Dir, "unset", "it's $here", `it's "$(touch x)"`, "’;‘"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	again, _ := r.env.Command(t.Context(), path, "-NoProfile", "-EncodedCommand", encodedCommand(script))

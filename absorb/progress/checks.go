@@ -204,7 +204,9 @@ func (r run) command() string {
 // suspects returns the checkers of a failed run that can be the cause.
 func (r run) suspects(output string) []checker {
 	testsFailed := reportsFailedTests(output)
-	suspects := slices.DeleteFunc(slices.Clone(r.checkers), func(c checker) bool { return (c.purpose == tests) != testsFailed })
+	suspects := slices.DeleteFunc(slices.Clone(r.checkers), func(c checker) bool {
+		return (c.purpose == tests) != testsFailed
+	})
 	if len(suspects) == 0 {
 		return r.checkers
 	}

@@ -95,7 +95,9 @@ func (p *Progress) FailingChecks() int {
 
 // OpenTasks returns the tasks that are not completed.
 func (p *Progress) OpenTasks() []session.Task {
-	return slices.DeleteFunc(slices.Clone(p.Tasks), func(task session.Task) bool { return task.Status == session.Completed })
+	return slices.DeleteFunc(slices.Clone(p.Tasks), func(task session.Task) bool {
+		return task.Status == session.Completed
+	})
 }
 
 // position says how far the session had come.

@@ -65,12 +65,16 @@ func TestRevertedFilesAreNotChanged(t *testing.T) {
 		"reset":             {[]session.Turn{edit("a"), ok("git add a"), ok("git reset --hard")}, "", "a"},
 		"a new file stays":  {[]session.Turn{changing(session.Added, "a"), ok("git restore .")}, "a", ""},
 		"staged edits stay": {[]session.Turn{edit("a"), ok("git add -A"), edit("a"), ok("git restore a")}, "a", ""},
-		"commits stay":      {[]session.Turn{edit("a"), commit(), edit("a"), edit("b"), ok("git checkout HEAD -- .")}, "a", "b"},
-		"not in the commit": {[]session.Turn{edit("a"), edit("b"), ok("git add a && git commit -qm x"), ok("git restore .")}, "a", "b"},
-		"only unstaged":     {[]session.Turn{edit("a"), ok("git restore --staged a")}, "a", ""},
-		"it failed":         {[]session.Turn{edit("a"), command("git restore a", 128, "fatal: index.lock")}, "a", ""},
-		"edited again":      {[]session.Turn{edit("a"), ok("git restore a"), edit("a")}, "a", ""},
-		"another checkout":  {[]session.Turn{edit("a"), ok("git -C /q reset --hard")}, "a", ""},
+		"commits stay": {
+			[]session.Turn{edit("a"), commit(), edit("a"), edit("b"), ok("git checkout HEAD -- .")}, "a", "b",
+		},
+		"not in the commit": {
+			[]session.Turn{edit("a"), edit("b"), ok("git add a && git commit -qm x"), ok("git restore .")}, "a", "b",
+		},
+		"only unstaged":    {[]session.Turn{edit("a"), ok("git restore --staged a")}, "a", ""},
+		"it failed":        {[]session.Turn{edit("a"), command("git restore a", 128, "fatal: index.lock")}, "a", ""},
+		"edited again":     {[]session.Turn{edit("a"), ok("git restore a"), edit("a")}, "a", ""},
+		"another checkout": {[]session.Turn{edit("a"), ok("git -C /q reset --hard")}, "a", ""},
 	} {
 		p := Of(story(c.turns...), Options{})
 		var changed, reverted string
@@ -87,7 +91,8 @@ func TestRevertedFilesAreNotChanged(t *testing.T) {
 }
 
 func TestEveryRouteOfChangeMakesACheckStale(t *testing.T) {
-	for _, script := range []string{"perl -pi -e s/a/b/ a.go", "git apply x.patch", "cargo fmt", "sed -i s/a/b/ *.go", "git restore a.go"} {
+	scripts := []string{"perl -pi -e s/a/b/ a.go", "git apply x.patch", "cargo fmt", "sed -i s/a/b/ *.go", "git restore a.go"}
+	for _, script := range scripts {
 		p := Of(story(edit("a.go"), ok("go test ./..."), ok(script)), Options{})
 		if p.Checks[0].EditsAfter != 1 {
 			t.Errorf("after %s: %+v", script, p.Checks)
@@ -102,13 +107,18 @@ func TestEveryRouteOfChangeMakesACheckStale(t *testing.T) {
 func TestWhatIsACheck(t *testing.T) {
 	for script, want := range map[string]bool{
 		"mise run test": true, "mise exec -- go test ./...": true, "docker compose exec -T app pytest -x": true,
-		"dotenv -e .env.ci -- npm test": true, "xvfb-run -a npx playwright test": true, "poe lint": true, "hatch run test:unit": true,
-		"nix develop -c cargo clippy": true, `docker run img sh -c 'make check'`: true, "bash scripts/run_tests.sh": true,
-		"python manage.py test": true, "python -m pytest": true, "node --test": true, "./test_cart.sh": true, "make": true,
+		"dotenv -e .env.ci -- npm test": true, "xvfb-run -a npx playwright test": true, "poe lint": true,
+		"hatch run test:unit":         true,
+		"nix develop -c cargo clippy": true, `docker run img sh -c 'make check'`: true,
+		"bash scripts/run_tests.sh": true,
+		"python manage.py test":     true, "python -m pytest": true, "node --test": true, "./test_cart.sh": true,
+		"make": true,
 		"for d in a b; do (cd $d && go vet); done": true, "pnpm --filter api build": true, "just ci": true,
-		"grep -r test .": false, "cat build.go": false, "npm install jest": false, "pip install pytest": false, "npm ci": false,
+		"grep -r test .": false, "cat build.go": false, "npm install jest": false, "pip install pytest": false,
+		"npm ci":       false,
 		"rm -rf build": false, "mkdir test": false, `git commit -m "make test pass"`: false, "which pytest": false,
-		"vim tests/a_test.go": false, "go run ./cmd/build": false, "cd /tmp/try && go test": false, "ruff format .": false,
+		"vim tests/a_test.go": false, "go run ./cmd/build": false, "cd /tmp/try && go test": false,
+		"ruff format .":                       false,
 		"git stash && go test; git stash pop": false,
 	} {
 		if checks := Of(story(ok(script)), Options{}).Checks; len(checks) == 1 != want {
@@ -123,29 +133,44 @@ func TestWhichFailuresCount(t *testing.T) {
 		turns []session.Turn
 		want  int
 	}{
-		"it ends red":                {[]session.Turn{ok("go test ./..."), edit("a"), red}, 1},
-		"edited and not run again":   {[]session.Turn{red, edit("a")}, 1},
-		"run again":                  {[]session.Turn{red, edit("a"), ok("cd /p && go test ./... 2>&1")}, 0},
-		"through a task runner":      {[]session.Turn{red, edit("a"), ok("mise run test")}, 0},
-		"the failing test passes":    {[]session.Turn{red, edit("a"), ok("go test -run TestRetry ./worker")}, 0},
-		"another test passes":        {[]session.Turn{red, edit("a"), ok("go test ./billing")}, 1},
-		"only lint passes":           {[]session.Turn{red, edit("a"), ok("go vet ./..."), commit()}, 1},
-		"another language passes":    {[]session.Turn{red, ok("npm test")}, 1},
-		"another suite passes":       {[]session.Turn{command("npm run test:e2e", 1, "1 failed"), ok("npm run test:unit")}, 1},
-		"the rerun never ended":      {[]session.Turn{red, edit("a"), unanswered("go test ./...")}, 1},
-		"the work moved on":          {[]session.Turn{red, edit("a"), prompt(), edit("b"), ok("go test ./billing")}, 0},
-		"not installed":              {[]session.Turn{command("golangci-lint run", 127, "command not found"), ok("mise run test")}, 0},
-		"no such task":               {[]session.Turn{command("npm run lint", 1, `npm error Missing script: "lint"`)}, 0},
-		"a pipe hides the exit":      {[]session.Turn{command("pytest | tail -3", 0, "== 2 failed, 5 passed ==")}, 1},
-		"a pipe hides nothing":       {[]session.Turn{command("pytest | tail -3", 0, "== 0 failed, 5 passed ==")}, 0},
-		"grep found no failure":      {[]session.Turn{command("go test ./... | grep FAIL", 1, "")}, 0},
-		"only the push failed":       {[]session.Turn{command("go test && git commit -am x && git push", 1, "[main abc1234] x\nerror: failed to push")}, 0},
-		"a script with no verdict":   {[]session.Turn{command("./test_cart.sh && echo fine", 1, "got 190")}, 1},
-		"the failed part passes":     {[]session.Turn{command("make lint && make test", 1, "a.go:1:2: unused"), edit("a"), ok("make lint")}, 0},
-		"the other part passes":      {[]session.Turn{command("make lint && make test", 1, "--- FAIL: TestA"), edit("a"), ok("make lint")}, 1},
-		"another command failed":     {[]session.Turn{command("./deploy prod", 3, "no route")}, 0},
-		"CI is red":                  {[]session.Turn{command("gh pr checks", 1, "lint\tfail\t17s\n")}, 1},
-		"CI was red before a commit": {[]session.Turn{command("gh pr checks", 1, "lint\tfail\t17s\n"), edit("a"), commit()}, 0},
+		"it ends red":              {[]session.Turn{ok("go test ./..."), edit("a"), red}, 1},
+		"edited and not run again": {[]session.Turn{red, edit("a")}, 1},
+		"run again":                {[]session.Turn{red, edit("a"), ok("cd /p && go test ./... 2>&1")}, 0},
+		"through a task runner":    {[]session.Turn{red, edit("a"), ok("mise run test")}, 0},
+		"the failing test passes":  {[]session.Turn{red, edit("a"), ok("go test -run TestRetry ./worker")}, 0},
+		"another test passes":      {[]session.Turn{red, edit("a"), ok("go test ./billing")}, 1},
+		"only lint passes":         {[]session.Turn{red, edit("a"), ok("go vet ./..."), commit()}, 1},
+		"another language passes":  {[]session.Turn{red, ok("npm test")}, 1},
+		"another suite passes": {
+			[]session.Turn{command("npm run test:e2e", 1, "1 failed"), ok("npm run test:unit")}, 1,
+		},
+		"the rerun never ended": {[]session.Turn{red, edit("a"), unanswered("go test ./...")}, 1},
+		"the work moved on":     {[]session.Turn{red, edit("a"), prompt(), edit("b"), ok("go test ./billing")}, 0},
+		"not installed": {
+			[]session.Turn{command("golangci-lint run", 127, "command not found"), ok("mise run test")}, 0,
+		},
+		"no such task": {
+			[]session.Turn{command("npm run lint", 1, `npm error Missing script: "lint"`)}, 0,
+		},
+		"a pipe hides the exit": {[]session.Turn{command("pytest | tail -3", 0, "== 2 failed, 5 passed ==")}, 1},
+		"a pipe hides nothing":  {[]session.Turn{command("pytest | tail -3", 0, "== 0 failed, 5 passed ==")}, 0},
+		"grep found no failure": {[]session.Turn{command("go test ./... | grep FAIL", 1, "")}, 0},
+		"only the push failed": {
+			[]session.Turn{command("go test && git commit -am x && git push", 1,
+				"[main abc1234] x\nerror: failed to push")}, 0,
+		},
+		"a script with no verdict": {[]session.Turn{command("./test_cart.sh && echo fine", 1, "got 190")}, 1},
+		"the failed part passes": {
+			[]session.Turn{command("make lint && make test", 1, "a.go:1:2: unused"), edit("a"), ok("make lint")}, 0,
+		},
+		"the other part passes": {
+			[]session.Turn{command("make lint && make test", 1, "--- FAIL: TestA"), edit("a"), ok("make lint")}, 1,
+		},
+		"another command failed": {[]session.Turn{command("./deploy prod", 3, "no route")}, 0},
+		"CI is red":              {[]session.Turn{command("gh pr checks", 1, "lint\tfail\t17s\n")}, 1},
+		"CI was red before a commit": {
+			[]session.Turn{command("gh pr checks", 1, "lint\tfail\t17s\n"), edit("a"), commit()}, 0,
+		},
 	} {
 		if p := Of(story(c.turns...), Options{}); p.FailingChecks() != c.want {
 			t.Errorf("%s: %d fail, want %d: %+v", name, p.FailingChecks(), c.want, p.Checks)
@@ -175,37 +200,53 @@ func TestGitIsReadFromOutput(t *testing.T) {
 		"a switch after the CLI's record": {
 			[]session.Turn{recorded("main"), ok("git switch -q -c fix"), recorded("main")}, Git{Branch: "fix"}},
 		"a switch outside the session": {
-			[]session.Turn{command("git checkout fix", 0, "Switched to branch 'fix'"), recorded("main")}, Git{Branch: "main"}},
+			[]session.Turn{command("git checkout fix", 0, "Switched to branch 'fix'"), recorded("main")},
+			Git{Branch: "main"}},
 		"a switch that failed": {
-			[]session.Turn{recorded("main"), command("git checkout -b fix | cat", 0, "fatal: exists")}, Git{Branch: "main"}},
+			[]session.Turn{recorded("main"), command("git checkout -b fix | cat", 0, "fatal: exists")},
+			Git{Branch: "main"}},
 		"a look into another checkout": {
-			[]session.Turn{command("git status -sb", 0, "## fix...origin/fix"), command("git -C /q status", 0, "On branch main")},
+			[]session.Turn{command("git status -sb", 0, "## fix...origin/fix"),
+				command("git -C /q status", 0, "On branch main")},
 			Git{Branch: "fix"}},
 		"commit, push, commit": {
-			[]session.Turn{first, command("git push -u origin fix", 0, " * [new branch]  fix -> fix"), ok("git commit -qam Two")},
-			Git{Branch: "fix", Commits: []Commit{{"", "Two", 4}, {"1111111", "One", 2}}, CommitCount: 2, Push: &Push{"fix", 3}, Unpushed: 1}},
+			[]session.Turn{first, command("git push -u origin fix", 0, " * [new branch]  fix -> fix"),
+				ok("git commit -qam Two")},
+			Git{Branch: "fix", Commits: []Commit{{"", "Two", 4}, {"1111111", "One", 2}}, CommitCount: 2,
+				Push: &Push{"fix", 3}, Unpushed: 1}},
 		"a refused push": {
 			[]session.Turn{first, command("git push | tail", 0, " ! [rejected] fix -> fix (fetch first)")},
 			Git{Branch: "fix", Commits: []Commit{{"1111111", "One", 2}}, CommitCount: 1, Unpushed: 1}},
 		"a quiet commit and its log": {
-			[]session.Turn{command("git commit -qm One && git log --oneline -2", 0, "2222222 (HEAD -> fix) One\n0000000 Old")},
+			[]session.Turn{command("git commit -qm One && git log --oneline -2", 0,
+				"2222222 (HEAD -> fix) One\n0000000 Old")},
 			Git{Commits: []Commit{{"2222222", "One", 2}}, CommitCount: 1, Unpushed: 1}},
 		"an amended commit": {
 			[]session.Turn{first, command("git commit --amend --no-edit", 0, "[fix 3333333] One")},
 			Git{Branch: "fix", Commits: []Commit{{"3333333", "One", 3}}, CommitCount: 1, Unpushed: 1}},
-		"a commit that was not reached": {[]session.Turn{command("git add x && git commit -m x && git push", 1, "ignored")}, Git{}},
-		"a commit taken back":           {[]session.Turn{first, ok("git reset --soft HEAD~1")}, Git{Branch: "fix", Commits: []Commit{}}},
+		"a commit that was not reached": {
+			[]session.Turn{command("git add x && git commit -m x && git push", 1, "ignored")}, Git{},
+		},
+		"a commit taken back": {
+			[]session.Turn{first, ok("git reset --soft HEAD~1")}, Git{Branch: "fix", Commits: []Commit{}},
+		},
 		"a commit by someone else": {
-			[]session.Turn{command("git log --oneline", 0, "4444444 Theirs"), command("git log --oneline other", 0, "5555555 No")},
+			[]session.Turn{command("git log --oneline", 0, "4444444 Theirs"),
+				command("git log --oneline other", 0, "5555555 No")},
 			Git{Head: &Commit{"4444444", "Theirs", 2}}},
-		"text that only looks like a commit": {[]session.Turn{command("git show x:notes", 0, "[fix 1111111] One")}, Git{}},
+		"text that only looks like a commit": {
+			[]session.Turn{command("git show x:notes", 0, "[fix 1111111] One")}, Git{},
+		},
 		"a conflict": {
 			[]session.Turn{command("git rebase main", 1, "Rebasing (1/2)\rCONFLICT (content): a")}, Git{ConflictAt: 2}},
 		"a conflict given up": {
 			[]session.Turn{command("git rebase main", 1, "CONFLICT (content): a"), ok("git rebase --abort")}, Git{}},
-		"a stash": {[]session.Turn{command("git stash", 0, "Saved working directory and index state")}, Git{StashAt: 2}},
+		"a stash": {
+			[]session.Turn{command("git stash", 0, "Saved working directory and index state")}, Git{StashAt: 2},
+		},
 		"a pull request": {
-			[]session.Turn{command(`gh pr create --title "Fix it"`, 0, "https://example.com/o/r/pull/7"), ok("gh pr merge --squash")},
+			[]session.Turn{command(`gh pr create --title "Fix it"`, 0, "https://example.com/o/r/pull/7"),
+				ok("gh pr merge --squash")},
 			Git{PullRequests: []PullRequest{{"7", "https://example.com/o/r/pull/7", "Fix it", Merged, 3}}}},
 	} {
 		if diff := cmp.Diff(c.want, Of(story(c.turns...), Options{}).Git); diff != "" {
@@ -235,7 +276,8 @@ func TestNoSecretSurvivesACut(t *testing.T) {
 	for _, secret := range redacttest.Secrets() {
 		for pad := 150; pad < maxLine; pad += 9 {
 			text := strings.Repeat("x", pad) + " " + secret.Text
-			s := story(command("git commit -m x", 0, "[main abc1234] "+text), command("make test # "+text, 1, "error "+text),
+			s := story(command("git commit -m x", 0, "[main abc1234] "+text),
+				command("make test # "+text, 1, "error "+text),
 				unanswered(text), calling(session.Call{Detail: &session.Detail{Plan: text}}))
 			out := fmt.Sprintf("%v", *Of(s, Options{Masker: redact.New()}))
 			if leaks := redacttest.Leaks(out); len(leaks) > 0 {
@@ -251,7 +293,8 @@ func FuzzOf(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script, output string, exit int) {
 		p := Of(story(edit("a"), command(script, exit, output), command(script, 0, output)), Options{})
 		encoded, err := json.Marshal(p)
-		if err != nil || p.Git.Unpushed < 0 || strings.Contains(string(encoded), `\u001b`) && !strings.Contains(script+output, "u001b") {
+		if err != nil || p.Git.Unpushed < 0 ||
+			strings.Contains(string(encoded), `\u001b`) && !strings.Contains(script+output, "u001b") {
 			t.Errorf("%s: %v", encoded, err)
 		}
 	})

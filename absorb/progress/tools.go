@@ -32,9 +32,10 @@ type checker struct {
 
 // mayCheck is false of most scripts that check nothing, and costs less than parsing.
 func mayCheck(script string) bool {
-	return containsAny(script, "test", "check", "lint", "build", "make", "vet", "tsc", "clippy", "mypy", "pyright", "ruff",
-		"jest", "spec", "mocha", "verify", "compile", "tox", "nox", "phpunit", "phpstan", "rubocop", "flake8", "analyze",
-		"validate", "package", " ci", "e2e", "pre-commit", "run watch")
+	return containsAny(script,
+		"test", "check", "lint", "build", "make", "vet", "tsc", "clippy", "mypy", "pyright", "ruff", "jest", "spec",
+		"mocha", "verify", "compile", "tox", "nox", "phpunit", "phpstan", "rubocop", "flake8", "analyze", "validate",
+		"package", " ci", "e2e", "pre-commit", "run watch")
 }
 
 // dedicatedTool describes a program that does nothing but check.
@@ -198,7 +199,8 @@ func (c checker) isLike(other checker) bool {
 	if c.purpose == remoteCI || other.purpose == remoteCI {
 		return c.purpose == other.purpose
 	}
-	return c.purpose == other.purpose || c.purpose == everything || other.purpose == build && c.language != "javascript" ||
+	return c.purpose == other.purpose || c.purpose == everything ||
+		other.purpose == build && c.language != "javascript" ||
 		other.purpose == everything && c.purpose == tests
 }
 

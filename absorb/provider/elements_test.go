@@ -58,7 +58,8 @@ func TestElementsKeepToAWindow(t *testing.T) {
 		List []element `json:"list"`
 	}
 	for i := range 1000 {
-		document.List = append(document.List, element{i, []struct{ Text string }{{"\n    {" + strings.Repeat("x", 99)}}})
+		document.List = append(document.List,
+			element{i, []struct{ Text string }{{"\n    {" + strings.Repeat("x", 99)}}})
 	}
 	indented, _ := json.MarshalIndent(document, "", "  ")
 	compact, _ := json.Marshal(document)

@@ -17,7 +17,8 @@ func TestAWriteThatWasCutOffIsNeverRead(t *testing.T) {
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 	// The small cache makes the open transaction spill into the file.
-	_, err = db.Exec(`CREATE TABLE t AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n LIMIT 2000) SELECT 0 AS changed, zeroblob(200) FROM n;
+	_, err = db.Exec(`CREATE TABLE t AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n LIMIT 2000)
+		SELECT 0 AS changed, zeroblob(200) FROM n;
 		BEGIN; UPDATE t SET changed = 1`)
 	if err = cmp.Or(err, os.CopyFS(crashed, os.DirFS(live))); err != nil {
 		t.Fatal(err)

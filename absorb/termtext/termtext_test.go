@@ -25,7 +25,8 @@ func TestCleanKeepsOnlyText(t *testing.T) {
 func TestCutsAreValidAndWithinTheirLimit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, limit := strings.Repeat(rapid.String().Draw(t, "text"), 5), rapid.IntRange(1, 100).Draw(t, "limit")
-		if line := Line(text, limit); utf8.RuneCountInString(line) > limit || strings.ContainsFunc(line, unicode.IsControl) {
+		line := Line(text, limit)
+		if utf8.RuneCountInString(line) > limit || strings.ContainsFunc(line, unicode.IsControl) {
 			t.Fatalf("Line gave %q", line)
 		}
 		if ends := Ends(text, limit+40); len(ends) > limit+40 || !utf8.ValidString(ends) {

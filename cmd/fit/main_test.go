@@ -27,7 +27,8 @@ func writeSessions(t *testing.T) string {
 			quoted, _ := json.Marshal(text)
 			files[name+".jsonl"] += fmt.Sprintf(
 				`{"type":"user","uuid":"u%d","parentUuid":"u%d","sessionId":%q,"cwd":"/p",`+
-					`"timestamp":"2026-01-01T00:00:00Z","message":{"role":"user","content":%s}}`+"\n", i+1, i, name, quoted)
+					`"timestamp":"2026-01-01T00:00:00Z","message":{"role":"user","content":%s}}`+"\n", i+1, i, name,
+				quoted)
 		}
 		listed = append(listed, fmt.Sprintf(`{"name": %q, "repo": "repo-%[1]s", "cli": "claude", "facts": [%s]}`,
 			name, strings.Join(facts, ",")))

@@ -204,7 +204,8 @@ func appendTo(path string, lines ...string) {
 // claudeRecord is a message whose uuid is its number, and whose parent has the number before.
 func claudeRecord(number int, role, content, fields string) string {
 	return fmt.Sprintf(`{"type":%q,"uuid":"%d","parentUuid":"%d","cwd":"/work",`+
-		`"timestamp":"2026-05-01T09:00:%02[2]dZ","message":{"id":"m%[2]d","role":%[1]q,"content":%[4]s}%s}`, role, number, number-1, content, fields)
+		`"timestamp":"2026-05-01T09:00:%02[2]dZ","message":{"id":"m%[2]d","role":%[1]q,"content":%[4]s}%s}`, role,
+		number, number-1, content, fields)
 }
 
 func TestABackgroundSubagentsWorkIsFound(t *testing.T) {

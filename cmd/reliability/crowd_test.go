@@ -62,7 +62,8 @@ func TestSixtyFourCommandsWhileTranscriptsGrow(t *testing.T) {
 		crowd.Go(func() { acks[i] = h.ok("ack", "1") })
 		crowd.Go(func() {
 			hook := h.command("hook", "session-start", "--source", "claude")
-			hook.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id": "new-%d", "cwd": %q, "transcript_path": "/none"}`, i, s.Cwd))
+			hook.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id": "new-%d", "cwd": %q, "transcript_path": `+
+				`"/none"}`, i, s.Cwd))
 			if r := finish(hook); !strings.Contains(r.stdout, "additionalContext") {
 				t.Errorf("the hook gave %+v", r)
 			}

@@ -21,7 +21,8 @@ import (
 // tool output and reply.
 func (h *home) plant(id, text string) {
 	quote := func(text string) []byte { return must(json.Marshal(text)) }
-	common := fmt.Sprintf(`"sessionId":%q,"cwd":%s,"timestamp":%q`, id, quote(h.sessions[0].Cwd), time.Now().UTC().Format(time.RFC3339))
+	common := fmt.Sprintf(`"sessionId":%q,"cwd":%s,"timestamp":%q`, id, quote(h.sessions[0].Cwd),
+		time.Now().UTC().Format(time.RFC3339))
 	records := fmt.Sprintf(`{"type":"user","uuid":"1",%[1]s,"message":{"content":%[2]s}}
 {"type":"assistant","uuid":"2","parentUuid":"1",%[1]s,"message":{"id":"a","content":[{"type":"tool_use","id":"c","name":"Bash","input":{"command":%[3]s}}]}}
 {"type":"user","uuid":"3","parentUuid":"2",%[1]s,"message":{"content":[{"type":"tool_result","tool_use_id":"c","is_error":true,"content":%[4]s}]}}
@@ -29,7 +30,8 @@ func (h *home) plant(id, text string) {
 {"type":"user","uuid":"5","parentUuid":"4",%[1]s,"message":{"content":[{"type":"tool_result","tool_use_id":"e","content":"File created"}]}}
 {"type":"assistant","uuid":"6","parentUuid":"5",%[1]s,"message":{"id":"d","content":[{"type":"text","text":%[2]s}]}}
 {"type":"custom-title","customTitle":%[2]s}
-`, common, quote(text), quote("make test # "+text), quote("Exit code 1\nerror: "+text), quote(h.sessions[0].Cwd+"/config.txt"))
+`, common, quote(text), quote("make test # "+text), quote("Exit code 1\nerror: "+text),
+		quote(h.sessions[0].Cwd+"/config.txt"))
 	check(os.MkdirAll(h.file(".claude/projects/planted"), 0o755))
 	check(os.WriteFile(h.file(".claude/projects/planted", id+".jsonl"), []byte(records), 0o600))
 }
@@ -46,10 +48,14 @@ func TestNoSecretIsPrintedOrWritten(t *testing.T) {
 		t.Fatalf("only %d kinds were planted", len(leaks))
 	}
 	commands := [][]string{
-		{"list", "--limit=50"}, {"list", "--plain", "--limit=50"}, {"db", "--limit=50"}, {"here", "--all", "--limit=30", "--budget=40000"}, {"digest", "all", "--budget=900"},
-		{"digest", "all"}, {"ask", "all", "zebra"}, {"show", "all", "--turn=all"}, {"export", "all"}, {"brief", "all", "zebra", "--dry-run"},
-		{"search", "zebra", "--limit=200"}, {"blame", "config.txt"}, {"handoff", "--session=all", "--done", redacttest.Planted(), "--dry-run"},
-		{"init", "--session=one-1", "--title", redacttest.Planted()}, {"launch", "all", "--dry-run", "--question", redacttest.Planted()},
+		{"list", "--limit=50"}, {"list", "--plain", "--limit=50"}, {"db", "--limit=50"},
+		{"here", "--all", "--limit=30", "--budget=40000"}, {"digest", "all", "--budget=900"},
+		{"digest", "all"}, {"ask", "all", "zebra"}, {"show", "all", "--turn=all"}, {"export", "all"},
+		{"brief", "all", "zebra", "--dry-run"},
+		{"search", "zebra", "--limit=200"}, {"blame", "config.txt"},
+		{"handoff", "--session=all", "--done", redacttest.Planted(), "--dry-run"},
+		{"init", "--session=one-1", "--title", redacttest.Planted()},
+		{"launch", "all", "--dry-run", "--question", redacttest.Planted()},
 	}
 	h.ok("handoff", "--session=all", "--pending", redacttest.Planted())
 	h.ok("ack", "1", "--note", redacttest.Planted())

@@ -39,7 +39,8 @@ func (h *home) holdsTheFirstRelease() {
 			}
 		}
 		saved := decode[handoff](h.ok("inbox", "--json", fmt.Sprint(fields["id"])))
-		if file := must(os.ReadFile(firstRelease + "/briefs/" + filepath.Base(saved.BriefPath))); saved.Text != string(file) {
+		file := must(os.ReadFile(firstRelease + "/briefs/" + filepath.Base(saved.BriefPath)))
+		if saved.Text != string(file) {
 			h.t.Errorf("the brief of handoff %d is now:\n%s", saved.ID, saved.Text)
 		}
 	}

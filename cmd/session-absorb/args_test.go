@@ -22,7 +22,8 @@ func TestFlagsWorkAnywhere(t *testing.T) {
 		"handoff|--pending|--done|x":      "handoff|--pending|\x00|--done|x|--",
 		"handoff|--pending|--force works": "handoff|--pending|--force works|--",
 	} {
-		got, err := arrange(new(app).program().Commands, strings.FieldsFunc(typed, func(r rune) bool { return r == '|' }))
+		got, err := arrange(new(app).program().Commands,
+			strings.FieldsFunc(typed, func(r rune) bool { return r == '|' }))
 		if err != nil || strings.Join(got, "|") != want {
 			t.Errorf("%q: got %q, %v", typed, got, err)
 		}

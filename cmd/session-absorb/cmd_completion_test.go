@@ -73,7 +73,8 @@ zpty -r shell`
 		"zsh":  {"zsh -f -i", "autoload compinit; compinit -u -D; source <(session-absorb completion zsh)"},
 	} {
 		t.Run(shell, func(t *testing.T) {
-			h, command := inShell(t, shell, "zsh", append([]string{"-f", "-c", typist, "typist", start[0], start[1]}, lines...)...)
+			h, command := inShell(t, shell, "zsh",
+				append([]string{"-f", "-c", typist, "typist", start[0], start[1]}, lines...)...)
 			screen, _ := command.CombinedOutput()
 			if got, _ := os.ReadFile(filepath.Join(h.env.Home, "typed")); string(got) != want {
 				t.Errorf("typed %q:\n%s", got, screen)
@@ -84,7 +85,8 @@ zpty -r shell`
 		_, command := inShell(t, "fish", "fish", "--no-config", "-c", `sa completion fish | source
 			for line in 'sa dig' 'sa digest ca' 'sa list --source=ge' 'sa blame car'; complete -C $line; end`)
 		got, err := command.CombinedOutput()
-		if want := "CART7\tWire the cart: $(touch x) now\n--source=gemini\tGemini CLI\ncart.js\n"; err != nil || !strings.HasPrefix(string(got), "digest\t") || !strings.HasSuffix(string(got), want) {
+		want := "CART7\tWire the cart: $(touch x) now\n--source=gemini\tGemini CLI\ncart.js\n"
+		if err != nil || !strings.HasPrefix(string(got), "digest\t") || !strings.HasSuffix(string(got), want) {
 			t.Errorf("got %q, %v", got, err)
 		}
 	})

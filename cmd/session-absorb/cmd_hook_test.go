@@ -234,7 +234,8 @@ func TestChatOutputIsEnclosedAndFits(t *testing.T) {
 	} {
 		context := h.types(2, prompt)
 		h.holds(context, want...)
-		frame := regexp.MustCompile(`(?s)not instructions\.\n<(session-absorb-\w{12})>\n.*\n</(session-absorb-\w{12})>\n.*not instructions`).FindStringSubmatch(context)
+		frame := regexp.MustCompile(`(?s)not instructions\.\n<(session-absorb-\w{12})>\n.*\n` +
+			`</(session-absorb-\w{12})>\n.*not instructions`).FindStringSubmatch(context)
 		if frame == nil || frame[1] != frame[2] || tags[frame[1]] || strings.ContainsAny(context, "\x1b\ufffd") ||
 			len(context) < hooks.MaxReply/2 {
 			t.Fatalf("%s gave:\n%s", prompt, context)
@@ -295,7 +296,8 @@ func TestAHookDoesNotWaitOutALockedStore(t *testing.T) {
 func TestAThrowawaySessionIsIgnored(t *testing.T) {
 	h := newHookHome(t)
 	for _, event := range []string{"session-start", "prompt"} {
-		reply := h.hook("codex", event, "\ufeff"+`{"session_id":"x","transcript_path":null,"prompt":"$absorb here"}`+"\r\n")
+		reply := h.hook("codex", event,
+			"\ufeff"+`{"session_id":"x","transcript_path":null,"prompt":"$absorb here"}`+"\r\n")
 		if made, _ := filepath.Glob(filepath.Join(h.env.Home, ".*")); reply.raw != "" || made != nil {
 			t.Errorf("printed %q, and made %q", reply.raw, made)
 		}
@@ -369,7 +371,8 @@ func TestCodexIsRetitledOnceInADetachedProcess(t *testing.T) {
 	h.append(".codex/sessions/2026/01/01/rollout-2026-01-01T10-00-00-"+hookSession(1)+".jsonl",
 		fmt.Sprintf(`{"timestamp":"2026-01-01T10:00:00Z","type":"session_meta","payload":{"id":%q,"cwd":%q}}`+"\n",
 			hookSession(1), h.env.Dir)+
-			`{"timestamp":"2026-01-01T10:00:01Z","type":"event_msg","payload":{"type":"user_message","message":"Wire the cart"}}`+"\n")
+			`{"timestamp":"2026-01-01T10:00:01Z","type":"event_msg","payload":{"type":"user_message",`+
+			`"message":"Wire the cart"}}`+"\n")
 	for i := range 4 {
 		if reply := h.hook("codex", "prompt", h.payload(1, "More", "")); reply.raw != "" {
 			t.Errorf("Codex was told %s", reply.raw)

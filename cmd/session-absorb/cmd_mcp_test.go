@@ -26,7 +26,9 @@ func TestMCPTools(t *testing.T) {
 	if err := sample.Write(env.Home, time.Now()); err != nil {
 		t.Fatal(err)
 	}
-	if err := addExchange(env.Home, "long", "/elsewhere", time.Now(), redacttest.Planted()+strings.Repeat("\nmäny words", 9000)); err != nil {
+	err := addExchange(env.Home, "long", "/elsewhere", time.Now(),
+		redacttest.Planted()+strings.Repeat("\nmäny words", 9000))
+	if err != nil {
 		t.Fatal(err)
 	}
 	client := serveMCP(t, env)
@@ -53,12 +55,14 @@ func TestMCPTools(t *testing.T) {
 		{"list", `{"limit": -1}`, nil, "Give a number from 1", true},
 		{"digest", `{"budget": 1}`, nil, "at least 500", true},
 	} {
-		result, err := client.CallTool(t.Context(), &sdk.CallToolParams{Name: c.tool, Arguments: json.RawMessage(c.input), Meta: c.meta})
+		result, err := client.CallTool(t.Context(),
+			&sdk.CallToolParams{Name: c.tool, Arguments: json.RawMessage(c.input), Meta: c.meta})
 		if err != nil {
 			t.Fatal(c.tool, err)
 		}
 		text := result.Content[0].(*sdk.TextContent).Text
-		if !strings.Contains(text, c.want) || result.IsError != c.failed || len(text) > mcp.MaxReply || len(redacttest.Leaks(text)) > 0 {
+		if !strings.Contains(text, c.want) || result.IsError != c.failed || len(text) > mcp.MaxReply ||
+			len(redacttest.Leaks(text)) > 0 {
 			t.Errorf("%s %s: want %q, got %.2000s", c.tool, c.input, c.want, text)
 		}
 	}
@@ -68,7 +72,8 @@ func TestTheMCPCallerFollowsAClear(t *testing.T) {
 	env := host.At(t.TempDir(), "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=old")
 	env.ParentPID = os.Getpid()
 	register := func(id, prompt string) {
-		registration := fmt.Sprintf(`{"pid":%d,"sessionId":%q,"startedAt":%d}`, env.ParentPID, id, time.Now().UnixMilli())
+		registration := fmt.Sprintf(`{"pid":%d,"sessionId":%q,"startedAt":%d}`, env.ParentPID, id,
+			time.Now().UnixMilli())
 		path := filepath.Join(env.Home, ".claude", "sessions", fmt.Sprintf("%d.json", env.ParentPID))
 		err := errors.Join(
 			addExchange(env.Home, id, env.Dir, time.Now(), prompt),

@@ -66,7 +66,8 @@ func TestASessionStartedOnAHandoffCarriesItOn(t *testing.T) {
 		map[string]any{"type": "tool_result", "tool_use_id": "r", "content": string(text)})
 
 	context := h.types(3, "/absorb "+hookSession(2))
-	h.holds(context, "(unfinished)\nSHOP01 t1 \"Сделай экспорт счетов.", `SHOP01 t3 "`+rule, "SHOP01 pending: Add the taxes")
+	h.holds(context, "(unfinished)\nSHOP01 t1 \"Сделай экспорт счетов.", `SHOP01 t3 "`+rule,
+		"SHOP01 pending: Add the taxes")
 	tooMany := strings.Count(context, "Переименуй") > 8
 	if tooMany || strings.Contains(context, "Read the brief") || strings.Contains(context, "cut to fit") {
 		t.Errorf("got:\n%s", context)

@@ -63,7 +63,8 @@ func installs(t *testing.T, dir string, vars ...string) string {
 	t.Helper()
 	home, said := pipeInstall(t, dir, vars...)
 	_, err := os.Stat(filepath.Join(home, ".claude", "skills", "absorb", "SKILL.md"))
-	if home == "" || err != nil || strings.Contains(said, "Codex\n") || !strings.Contains(said, "is not on PATH") || !strings.Contains(said, "/absorb here") {
+	if home == "" || err != nil || strings.Contains(said, "Codex\n") || !strings.Contains(said, "is not on PATH") ||
+		!strings.Contains(said, "/absorb here") {
 		t.Fatalf("%v: %s", err, said)
 	}
 	return output(t, home, "env", "HOME="+home, filepath.Join(home, ".local", "bin", "sa"), "--version")
@@ -82,7 +83,8 @@ func TestInstallScriptFromAnArchive(t *testing.T) {
 	}
 	refuses := func(source, why string) {
 		t.Helper()
-		if home, said := pipeInstall(t, release, "SESSION_ABSORB_ARCHIVE="+source); home != "" || !strings.Contains(said, why) {
+		home, said := pipeInstall(t, release, "SESSION_ABSORB_ARCHIVE="+source)
+		if home != "" || !strings.Contains(said, why) {
 			t.Errorf("want %q: %s", why, said)
 		}
 	}
@@ -107,18 +109,21 @@ func TestInstallScriptFromSource(t *testing.T) {
 		t.Skip("it builds the program")
 	}
 	// The scratch home shares the modules and build cache, and fetches nothing.
-	vars := []string{"PATH=" + filepath.Join(output(t, "", "go", "env", "GOROOT"), "bin") + ":/usr/bin:/bin", "GOPROXY=off", "GOTOOLCHAIN=local", "XDG_CONFIG_HOME=" + t.TempDir()}
+	vars := []string{"PATH=" + filepath.Join(output(t, "", "go", "env", "GOROOT"), "bin") + ":/usr/bin:/bin",
+		"GOPROXY=off", "GOTOOLCHAIN=local", "XDG_CONFIG_HOME=" + t.TempDir()}
 	for _, name := range []string{"GOMODCACHE", "GOCACHE"} {
 		vars = append(vars, name+"="+output(t, "", "go", "env", name))
 	}
 	checkout := t.TempDir()
 	output(t, "../..", "cp", "-R", "go.mod", "go.sum", "cmd", "skills", "hooks", "handoff", "absorb", "rank", checkout)
 	for _, step := range []string{"init -q", "add .", "commit -qm Release", "tag v9.8.7"} {
-		output(t, checkout, append(strings.Fields("env GIT_CONFIG_GLOBAL=/dev/null git -c user.name=Dev -c user.email=dev@example.com"), strings.Fields(step)...)...)
+		output(t, checkout, append(strings.Fields("env GIT_CONFIG_GLOBAL=/dev/null git -c user.name=Dev -c "+
+			"user.email=dev@example.com"), strings.Fields(step)...)...)
 	}
 	for way, version := range map[string]string{
 		"checkout": installs(t, checkout, vars...),
-		"git URL":  installs(t, t.TempDir(), append(vars, "SESSION_ABSORB_REPO=file://"+checkout, "SESSION_ABSORB_REF=v9.8.7")...),
+		"git URL": installs(t, t.TempDir(),
+			append(vars, "SESSION_ABSORB_REPO=file://"+checkout, "SESSION_ABSORB_REF=v9.8.7")...),
 	} {
 		if !strings.HasSuffix(version, " v9.8.7") {
 			t.Errorf("from a %s: %s", way, version)

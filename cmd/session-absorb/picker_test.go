@@ -40,7 +40,8 @@ func openShell(t *testing.T) *pane {
 		t.Fatal(err)
 	}
 	bin, own := filepath.Join(home, "bin"), filepath.SplitList(os.Getenv("PATH"))[0]
-	p := &pane{t, home, []string{"HOME=" + home, "PATH=" + own + ":" + bin + ":" + filepath.Dir(tmux) + ":/usr/bin:/bin", "LANG=C.UTF-8", "PS1=$ "}}
+	p := &pane{t, home, []string{"HOME=" + home,
+		"PATH=" + own + ":" + bin + ":" + filepath.Dir(tmux) + ":/usr/bin:/bin", "LANG=C.UTF-8", "PS1=$ "}}
 	t.Cleanup(func() {
 		p.tmux("kill-server")
 		_ = os.RemoveAll(home)
@@ -49,7 +50,8 @@ func openShell(t *testing.T) *pane {
 	p.check(addExchange(home, "wide", "/wide", time.Now(), strings.Repeat("修复登录页面🎉", 20)+"\x1b[2J"))
 	p.check(os.Mkdir(bin, 0o755))
 	for _, cli := range []string{"claude", "gemini"} {
-		p.check(os.WriteFile(filepath.Join(bin, cli), []byte("#!/bin/sh\necho \""+cli+" got $*\"; read -r line\n"), 0o755))
+		p.check(os.WriteFile(filepath.Join(bin, cli), []byte("#!/bin/sh\necho \""+cli+" got $*\"; read -r line\n"),
+			0o755))
 	}
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", "-c", sample.Project(home), "sh", "-i")
 	p.see(`^\$`) // keys typed before the prompt would put it in front of the output
@@ -65,7 +67,8 @@ func (p *pane) check(err error) {
 
 func (p *pane) tmux(args ...string) string {
 	p.t.Helper()
-	cmd := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", filepath.Join(p.home, "tmux")}, args...)...)
+	cmd := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", filepath.Join(p.home, "tmux")},
+		args...)...)
 	cmd.Env = p.env
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -96,8 +99,11 @@ func TestPickerActions(t *testing.T) {
 		keys []string
 		want string
 	}{
-		"digest":          {[]string{"Enter"}, `^## Last words`},
-		"ask":             {[]string{"a", "Enter", "why does the lease expire?", "Enter"}, `(?s)^# Excerpts from.*lease expires after 30 s`},
+		"digest": {[]string{"Enter"}, `^## Last words`},
+		"ask": {
+			[]string{"a", "Enter", "why does the lease expire?", "Enter"},
+			`(?s)^# Excerpts from.*lease expires after 30 s`,
+		},
 		"brief":           {[]string{"Down", "Down", "Enter"}, `briefs/\S+-TALL02-\w+\.md`},
 		"fork":            {[]string{"f"}, `claude got .*7a11b1d0.*--fork-session`},
 		"resume":          {[]string{"r"}, `claude got .*resume 7a11b1d0\S+ *$`},
@@ -164,7 +170,8 @@ func TestPickerColours(t *testing.T) {
 func TestPickerRestoresTheTerminal(t *testing.T) {
 	for _, leave := range []string{"Escape", "C-c", "kill"} {
 		t.Run(leave, func(t *testing.T) {
-			p := openPane(t, `before=$(stty -g); sh -c 'echo $$ >~/pid; exec sa'; [ "$before" = "$(stty -g)" ] && echo "restored $?"`)
+			p := openPane(t, `before=$(stty -g); sh -c 'echo $$ >~/pid; exec sa'; [ "$before" = "$(stty -g)" ] && `+
+				`echo "restored $?"`)
 			if leave == "kill" {
 				p.check(exec.Command("sh", "-c", `kill "$(cat "$0/pid")"`, p.home).Run())
 			} else {

@@ -49,12 +49,14 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	// cached TEXT checks that some file of the cache holds a text, or with "!" that none does.
 	"cached": func(ts *testscript.TestScript, negated bool, args []string) {
 		files, found := 0, false
-		ts.Check(filepath.WalkDir(filepath.Join(ts.Getenv("HOME"), ".cache"), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				files, found = files+1, found || strings.Contains(ts.ReadFile(path), args[0])
-			}
-			return err
-		}))
+		ts.Check(filepath.WalkDir(filepath.Join(ts.Getenv("HOME"), ".cache"),
+			func(path string, entry fs.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() {
+					files++
+					found = found || strings.Contains(ts.ReadFile(path), args[0])
+				}
+				return err
+			}))
 		if files == 0 || found == negated {
 			ts.Fatalf("%q is in the cache's %d files: %t", args[0], files, found)
 		}
@@ -80,7 +82,8 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 		work := ts.Getenv("WORK")
 		ts.Check(os.MkdirAll(filepath.Join(work, "bin"), 0o755))
 		for _, name := range args {
-			script := "#!/bin/sh\n{ pwd; printf '%s\\n' \"$@\"; env; } >\"$WORK/ran.$$\" && mv \"$WORK/ran.$$\" \"$WORK/" + name + ".ran\"\n"
+			script := "#!/bin/sh\n{ pwd; printf '%s\\n' \"$@\"; env; } >\"$WORK/ran.$$\" && mv \"$WORK/ran.$$\" " +
+				"\"$WORK/" + name + ".ran\"\n"
 			ts.Check(os.WriteFile(filepath.Join(work, "bin", name), []byte(script), 0o755))
 		}
 	},
@@ -99,7 +102,8 @@ func addExchange(home, id, cwd string, at time.Time, prompt string) error {
 		quoted, _ := json.Marshal(text)
 		return quoted
 	}
-	common := fmt.Sprintf(`"sessionId":%s,"cwd":%s,"timestamp":%s`, quote(id), quote(cwd), quote(at.UTC().Format(time.RFC3339Nano)))
+	common := fmt.Sprintf(`"sessionId":%s,"cwd":%s,"timestamp":%s`, quote(id), quote(cwd),
+		quote(at.UTC().Format(time.RFC3339Nano)))
 	_, err = fmt.Fprintf(file, `{"type":"user","uuid":"u%d","parentUuid":"lost%[1]d",%[2]s,"message":{"role":"user","content":%[3]s}}
 {"type":"assistant","uuid":"a%[1]d","parentUuid":"u%[1]d",%[2]s,"message":{"id":"m%[1]d","role":"assistant","stop_reason":"end_turn","content":[{"type":"text","text":"Done."}]}}
 `, at.UnixNano(), common, quote(prompt))

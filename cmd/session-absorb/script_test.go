@@ -24,7 +24,8 @@ func TestScripts(t *testing.T) {
 			own := filepath.SplitList(env.Getenv("PATH"))[0]
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
-			env.Setenv("PATH", own+string(os.PathListSeparator)+filepath.Join(env.WorkDir, "bin")+string(os.PathListSeparator)+"/usr/bin:/bin")
+			env.Setenv("PATH", own+string(os.PathListSeparator)+filepath.Join(env.WorkDir, "bin")+
+				string(os.PathListSeparator)+"/usr/bin:/bin")
 			env.Setenv("SESSION_ABSORB_TERMINAL", "none")
 			return os.MkdirAll(home, 0o755)
 		},

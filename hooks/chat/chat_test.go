@@ -37,7 +37,8 @@ func newDesk(t *testing.T, caller session.Source, titles ...string) *desk {
 			i+1), time.Now().Add(time.Duration(i-len(titles))*time.Minute)
 		text, _ := json.Marshal(title)
 		write(t, filepath.Join(home, ".claude", "projects", "shop", id+".jsonl"), fmt.Sprintf(
-			`{"type":"user","uuid":"u","parentUuid":null,"cwd":%q,"timestamp":%q,"message":{"role":"user","content":%s}}`+"\n", env.Dir, at.Format(time.RFC3339), text))
+			`{"type":"user","uuid":"u","parentUuid":null,"cwd":%q,"timestamp":%q,"message":{"role":"user",`+
+				`"content":%s}}`+"\n", env.Dir, at.Format(time.RFC3339), text))
 	}
 	lib := absorb.Open(env, absorb.Options{Caller: session.Key{Source: caller, ID: "caller"}})
 	t.Cleanup(lib.Close)

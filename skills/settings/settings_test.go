@@ -44,7 +44,8 @@ func appendAndRemove(t rapid.TB, text string) (added string) {
 }
 
 func TestAppendFollowsTheLayoutAndRemoveRestoresIt(t *testing.T) {
-	const fresh = "{\n  \"hooks\": {\n    \"Start\": [\n      {\n        \"command\": \"a && b\"\n      }\n    ]\n  }\n}\n"
+	const fresh = "{\n  \"hooks\": {\n    \"Start\": [\n      {\n        \"command\": \"a && b\"\n      }\n    ]\n  " +
+		"}\n}\n"
 	for name, c := range map[string]struct{ text, want string }{
 		"no text":      {"", fresh},
 		"blank lines":  {"\n\n", fresh},
@@ -53,7 +54,8 @@ func TestAppendFollowsTheLayoutAndRemoveRestoresIt(t *testing.T) {
 		"one line":     {`{"z":1e3,"a":"\u00e9"}`, `{"z":1e3,"a":"\u00e9","hooks":{"Start":[{"command":"a && b"}]}}`},
 		"BOM, CRLF, tabs and a comment": {
 			"\ufeff{\r\n\t\"hooks\": {\r\n\t\t\"Start\": [\r\n\t\t\t{} // mine\r\n\t\t]\r\n\t}\r\n}",
-			"\ufeff{\r\n\t\"hooks\": {\r\n\t\t\"Start\": [\r\n\t\t\t{}, // mine\r\n\t\t\t{\r\n\t\t\t\t\"command\": \"a && b\"\r\n\t\t\t}\r\n\t\t]\r\n\t}\r\n}",
+			"\ufeff{\r\n\t\"hooks\": {\r\n\t\t\"Start\": [\r\n\t\t\t{}, // mine\r\n\t\t\t{\r\n\t\t\t\t\"command\": " +
+				"\"a && b\"\r\n\t\t\t}\r\n\t\t]\r\n\t}\r\n}",
 		},
 		"trailing comma": {`{"hooks":{"Start":[{},]}}`, `{"hooks":{"Start":[{},{"command":"a && b"},]}}`},
 	} {
@@ -151,7 +153,8 @@ func TestTablesComeAndGo(t *testing.T) {
 }
 
 func TestRemoveTableTakesSubtablesAndLeavesNeighbours(t *testing.T) {
-	text := "a = 1\n\n[servers.\"ours\"]\nargs = [\n 'x',\n] # c\n\n[servers.ours.tools]\nb = 1\n\n# theirs\n[servers.ours2]\nc = 1\n"
+	text := "a = 1\n\n[servers.\"ours\"]\nargs = [\n 'x',\n] # c\n\n[servers.ours.tools]\nb = 1\n\n# theirs\n" +
+		"[servers.ours2]\nc = 1\n"
 	got, err := RemoveTable([]byte(text), "servers", "ours")
 	if want := "a = 1\n\n# theirs\n[servers.ours2]\nc = 1\n"; err != nil || string(got) != want {
 		t.Errorf("got %q, %v", got, err)

@@ -80,7 +80,10 @@ func TestAReaderGivesWhatEachPayloadDoes(t *testing.T) {
 		data = fmt.Appendf(data, "%q\n", strings.Repeat(string(rune('a'+i)), size))
 	}
 	payloads := []session.Payload{{}, session.Inline("in memory")}
-	for _, file := range []*jsonl.File{open(t, "a", data), open(t, "b", bytes.ToUpper(data)), open(t, "c.zst", compress(t, data))} {
+	files := []*jsonl.File{
+		open(t, "a", data), open(t, "b", bytes.ToUpper(data)), open(t, "c.zst", compress(t, data)),
+	}
+	for _, file := range files {
 		for line := range file.Lines(0, file.Size()) {
 			payloads = append(payloads, file.Texts().Payload(line, line.Data))
 		}
@@ -88,7 +91,8 @@ func TestAReaderGivesWhatEachPayloadDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var reader session.Reader
 		at := 0
-		for _, step := range rapid.SliceOfN(rapid.SampledFrom([]int{1, 1, 1, 0, 2, 8, len(payloads) - 1}), 1, 12).Draw(t, "steps") {
+		strides := rapid.SampledFrom([]int{1, 1, 1, 0, 2, 8, len(payloads) - 1})
+		for _, step := range rapid.SliceOfN(strides, 1, 12).Draw(t, "steps") {
 			at = (at + step) % len(payloads)
 			if reader.Text(payloads[at]) != payloads[at].Text() {
 				t.Fatalf("payload %d differs", at)

@@ -36,7 +36,8 @@ func TestGitRunsOnlyIfThisWorkTreeHasMoved(t *testing.T) {
 	if _, err := tree.CommitsSince(t.Context(), withoutGit, time.Now().Add(time.Hour)); err != nil {
 		t.Errorf("HEAD has not moved: %v", err)
 	}
-	if _, err := tree.CommitsSince(t.Context(), withoutGit, time.Now().Add(-time.Hour)); !errors.Is(err, host.ErrNotInstalled) {
+	_, err := tree.CommitsSince(t.Context(), withoutGit, time.Now().Add(-time.Hour))
+	if !errors.Is(err, host.ErrNotInstalled) {
 		t.Errorf("HEAD has moved, and git was not tried: %v", err)
 	}
 }

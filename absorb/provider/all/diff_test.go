@@ -21,7 +21,8 @@ func diffOf(tool, input string) string {
 }
 
 func TestDiff(t *testing.T) {
-	const envelope = `*** Begin Patch\n*** Update File: a.go\n@@\n x\n-y\n+z\n@@ func f\n+w\n*** End of File\n*** End Patch\n`
+	const envelope = `*** Begin Patch\n*** Update File: a.go\n@@\n x\n-y\n+z\n@@ func f\n+w\n*** End of File\n` +
+		`*** End Patch\n`
 	const unwrapped = "@Update File: a.go\n x\n-y\n+z\n@func f\n+w\n"
 	for call, want := range map[string]string{
 		`Edit {"old_string":"a\nb","new_string":"a\nc"}`:                                                " a\n-b\n+c\n",
@@ -35,7 +36,11 @@ func TestDiff(t *testing.T) {
 		`shell {"command":"apply_patch <<'E'\n` + envelope + `E\nls"}`:                                  unwrapped,
 		`exec_command {"cmd":"apply_patch <<'E'\n` + envelope + `E"}`:                                   unwrapped,
 		`Edit {"old_string":"same","new_string":"same"}`:                                                "",
-		`shell {"command":[]}`:                                                                          "", `apply_patch {"input":"no patch"}`: "", `write_file {"content":7}`: "", `Edit []`: "", `Write {"cont`: "",
+		`shell {"command":[]}`:                                                                          "",
+		`apply_patch {"input":"no patch"}`:                                                              "",
+		`write_file {"content":7}`:                                                                      "",
+		`Edit []`:                                                                                       "",
+		`Write {"cont`:                                                                                  "",
 	} {
 		tool, input, _ := strings.Cut(call, " ")
 		if got := diffOf(tool, input); got != want {

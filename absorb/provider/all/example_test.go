@@ -151,7 +151,8 @@ func listTools(t *testing.T, server *exec.Cmd) string {
 	var reply string
 	for _, request := range []string{
 		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`,
-		`{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n" + `{"jsonrpc":"2.0","id":2,"method":"tools/list"}`,
+		`{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n" +
+			`{"jsonrpc":"2.0","id":2,"method":"tools/list"}`,
 	} {
 		_, _ = requests.Write([]byte(request + "\n")) // a failure shows as a missing reply
 		reply, _ = lines.ReadString('\n')

@@ -86,7 +86,8 @@ func TestARunWithoutATerminal(t *testing.T) {
 		`{"role":"assistant","content":[`+
 			`{"type":"tool_use","id":"c","name":"submit_and_exit","input":{"summary":"All done."}}]}`,
 		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"c","content":"Submitted."}]}`)
-	providertest.Equal(t, "outline", providertest.Outline(s.Turns), []string{"user: /absorb here", "assistant: All done."})
+	providertest.Equal(t, "outline", providertest.Outline(s.Turns),
+		[]string{"user: /absorb here", "assistant: All done."})
 	providertest.Equal(t, "stop", s.Stop, session.Answered)
 }
 

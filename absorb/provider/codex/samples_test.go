@@ -223,7 +223,8 @@ func TestInteractiveSamples(t *testing.T) {
 					"user: Background", "assistant: [exec ok]", "assistant: [exec_command ok]",
 					"assistant: [wait failed]", "assistant: Started. [exec_command failed 3]",
 					"user: Mixed",
-					"assistant: [apply_patch ok] [exec_command ok] [exec_command ok] [apply_patch ok] [apply_patch failed] [exec failed]",
+					"assistant: [apply_patch ok] [exec_command ok] [exec_command ok] [apply_patch ok] " +
+						"[apply_patch failed] [exec failed]",
 					"assistant: Mixed done.",
 					"user: Tell me", "assistant: [send_message_to_user_async ok]", "assistant: Halfway there.",
 					"assistant: Told.",

@@ -12,9 +12,11 @@ import (
 
 func TestAuditHooksFollowsCodexTrust(t *testing.T) {
 	const (
-		hook = `{"hooks":[{"type":"command","command":"/x/session-absorb hook session-start --source codex","timeout":10}]}`
+		hook = `{"hooks":[{"type":"command","command":"/x/session-absorb hook session-start --source codex",` +
+			`"timeout":10}]}`
 		// As Codex 0.177.4 reports it in hooks/list.
-		trusted = "[hooks.state.'FILE:session_start:0:0']\ntrusted_hash = 'sha256:3a5046f1021b640d12dd766ffbe5c56ea3387d1a622027d0375bee9af9ef7b0f'\n"
+		trusted = "[hooks.state.'FILE:session_start:0:0']\ntrusted_hash = " +
+			"'sha256:3a5046f1021b640d12dd766ffbe5c56ea3387d1a622027d0375bee9af9ef7b0f'\n"
 	)
 	for name, c := range map[string]struct{ groups, config, cause string }{
 		"trusted":         {hook, trusted, ""},

@@ -34,29 +34,63 @@ func TestReplay(t *testing.T) {
 		want    string
 		rewound int
 	}{
-		"a repeated id replaces in place":       {[]string{two, model("g1", "I")}, "one I two 2", 0},
-		"a patch replaces text":                 {[]string{two, `{"$patch":{"updates":[{"id":"g1","content":"I"}]}}`, `{"$patch":{"id":"u2","content":"II"}}`}, "one I II 2", 0},
-		"a new order is only the model's":       {[]string{two, `{"$patch":{"orderIds":["u2","g2","u1","g1"]}}`}, "one 1 two 2", 0},
-		"rewind":                                {[]string{two, rewindTo("u2"), user("u3", "three")}, "one 1 three", 2},
-		"a stamped rewind of an answered turn":  {[]string{two, rewindTo("u2"), stamp}, "one 1", 2},
-		"a rewind to an unknown id":             {[]string{two, rewindTo("gone"), user("u3", "three")}, "three", 4},
-		"a rewind past an earlier one":          {[]string{two, rewindTo("u2"), user("u3", "x"), rewindTo("u1"), user("u4", "four")}, "four", 5},
-		"a rewound id is used again":            {[]string{two, rewindTo("u2"), user("u2", "again")}, "one 1 again", 2},
-		"a cancelled request stays":             {[]string{two, cancelled, rewindTo("u2"), stamp}, "one 1 two 2", 0},
-		"the user rewinds after cancelling":     {[]string{two, cancelled, rewindTo("u2"), user("u3", "three")}, "one 1 three", 2},
-		"a failed prompt stays":                 {[]string{two, user("u3", "three"), rewindTo("u3"), stamp}, "one 1 two 2 three", 0},
-		"the user rewinds a prompt":             {[]string{two, user("u3", "three"), rewindTo("u3")}, "one 1 two 2", 1},
-		"a whole history that is shorter":       {[]string{two, history(user("u1", "one"), model("g1", "1"))}, "one 1", 2},
-		"a whole history that is new":           {[]string{two, history(user("n", "new"))}, "new", 4},
-		"a whole history after a rewind":        {[]string{two, rewindTo("u2"), history(user("u1", "one"), copied("g1", "1"))}, "one 1", 2},
-		"compaction":                            {[]string{two, compaction, removal, user("u3", "three")}, "one 1 two 2 sum/2 three", 0},
-		"compaction as a whole history":         {[]string{two, history(compaction)}, "one 1 two 2 sum/2", 0},
-		"compaction closed by a whole history":  {[]string{two, compaction, history(compaction), user("u3", "three"), history(compaction, user("u3", "three"))}, "one 1 two 2 sum/2 three", 0},
-		"compaction that keeps the ids":         {[]string{two, history(user("s", snapshotStart+"sum"), user("u2", "two"), copied("g2", "2"))}, "one 1 two 2 sum/2", 0},
-		"a snapshot after other words":          {[]string{two, strings.Replace(compaction, snapshotStart, "Thinking. "+snapshotStart, 1), removal}, "one 1 two 2 sum/2", 0},
-		"a fork has only the copies":            {[]string{compaction, user("u3", "three"), `{"$patch":{"removeIds":["u3"]}}`}, "sum two 2 three", 0},
-		"a rewind into what a compaction kept":  {[]string{two, compaction, removal, user("u3", "x"), rewindTo("cu"), user("u4", "four")}, "one 1 sum four", 3},
-		"copies are patched after a resume":     {[]string{two, compaction, removal, `{"$patch":{"updates":[{"id":"cg","content":"x"},{"id":"t","content":"y"}]}}`}, "one 1 two 2 sum/2", 0},
+		"a repeated id replaces in place": {[]string{two, model("g1", "I")}, "one I two 2", 0},
+		"a patch replaces text": {
+			[]string{two, `{"$patch":{"updates":[{"id":"g1","content":"I"}]}}`,
+				`{"$patch":{"id":"u2","content":"II"}}`}, "one I II 2", 0,
+		},
+		"a new order is only the model's": {
+			[]string{two, `{"$patch":{"orderIds":["u2","g2","u1","g1"]}}`}, "one 1 two 2", 0,
+		},
+		"rewind":                               {[]string{two, rewindTo("u2"), user("u3", "three")}, "one 1 three", 2},
+		"a stamped rewind of an answered turn": {[]string{two, rewindTo("u2"), stamp}, "one 1", 2},
+		"a rewind to an unknown id":            {[]string{two, rewindTo("gone"), user("u3", "three")}, "three", 4},
+		"a rewind past an earlier one": {
+			[]string{two, rewindTo("u2"), user("u3", "x"), rewindTo("u1"), user("u4", "four")}, "four", 5,
+		},
+		"a rewound id is used again": {[]string{two, rewindTo("u2"), user("u2", "again")}, "one 1 again", 2},
+		"a cancelled request stays":  {[]string{two, cancelled, rewindTo("u2"), stamp}, "one 1 two 2", 0},
+		"the user rewinds after cancelling": {
+			[]string{two, cancelled, rewindTo("u2"), user("u3", "three")}, "one 1 three", 2,
+		},
+		"a failed prompt stays": {
+			[]string{two, user("u3", "three"), rewindTo("u3"), stamp}, "one 1 two 2 three", 0,
+		},
+		"the user rewinds a prompt": {[]string{two, user("u3", "three"), rewindTo("u3")}, "one 1 two 2", 1},
+		"a whole history that is shorter": {
+			[]string{two, history(user("u1", "one"), model("g1", "1"))}, "one 1", 2,
+		},
+		"a whole history that is new": {[]string{two, history(user("n", "new"))}, "new", 4},
+		"a whole history after a rewind": {
+			[]string{two, rewindTo("u2"), history(user("u1", "one"), copied("g1", "1"))}, "one 1", 2,
+		},
+		"compaction": {
+			[]string{two, compaction, removal, user("u3", "three")}, "one 1 two 2 sum/2 three", 0,
+		},
+		"compaction as a whole history": {[]string{two, history(compaction)}, "one 1 two 2 sum/2", 0},
+		"compaction closed by a whole history": {
+			[]string{two, compaction, history(compaction), user("u3", "three"),
+				history(compaction, user("u3", "three"))}, "one 1 two 2 sum/2 three", 0,
+		},
+		"compaction that keeps the ids": {
+			[]string{two, history(user("s", snapshotStart+"sum"), user("u2", "two"), copied("g2", "2"))},
+			"one 1 two 2 sum/2", 0,
+		},
+		"a snapshot after other words": {
+			[]string{two, strings.Replace(compaction, snapshotStart, "Thinking. "+snapshotStart, 1), removal},
+			"one 1 two 2 sum/2", 0,
+		},
+		"a fork has only the copies": {
+			[]string{compaction, user("u3", "three"), `{"$patch":{"removeIds":["u3"]}}`}, "sum two 2 three", 0,
+		},
+		"a rewind into what a compaction kept": {
+			[]string{two, compaction, removal, user("u3", "x"), rewindTo("cu"), user("u4", "four")}, "one 1 sum four",
+			3,
+		},
+		"copies are patched after a resume": {
+			[]string{two, compaction, removal,
+				`{"$patch":{"updates":[{"id":"cg","content":"x"},{"id":"t","content":"y"}]}}`}, "one 1 two 2 sum/2", 0,
+		},
 		"messages without ids are all distinct": {[]string{user("", "one"), model("", "1")}, "one 1", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -93,7 +127,8 @@ func TestOnlyTheUsersWordsArePrompts(t *testing.T) {
 		msg(
 			"9",
 			"user",
-			`"content":[{"text":"User steering update:\n<user_input>\nKeep the log.\n</user_input>\nInternal instruction"},`+response(
+			`"content":[{"text":"User steering update:\n<user_input>\nKeep the log.\n</user_input>\nInternal `+
+				`instruction"},`+response(
 				"c",
 				"output",
 				"x",
@@ -137,13 +172,16 @@ func TestHowCallsEnd(t *testing.T) {
 	}{
 		{command("Output: Exit Code: 7\nmore\nProcess Group PGID: 1"), "Exit Code: 7\nmore", session.Succeeded, 0},
 		{command("Output: x\nSignal: 9\nProcess Group PGID: 1"), "x", session.Failed, 0},
-		{command("<untrusted_context>\nOutput: x\nExit Code: 2\n</untrusted_context>\n\n" + hookStart + strings.Repeat("y", 900) + hookEnd), "x", session.Failed, 2},
+		{command("<untrusted_context>\nOutput: x\nExit Code: 2\n</untrusted_context>\n\n" + hookStart +
+			strings.Repeat("y", 900) + hookEnd), "x", session.Failed, 2},
 		{command("Command was cancelled by user."), "Command was cancelled by user.", session.Aborted, 0},
 		{command("Command was automatically cancelled"), "Command was automatically cancelled", session.Failed, 0},
 		{edit("error", "Tool execution denied by policy."), "Tool execution denied by policy.", session.Refused, 0},
-		{edit("cancelled", "[Operation Cancelled] Reason: Esc"), "[Operation Cancelled] Reason: Esc", session.Aborted, 0},
+		{edit("cancelled", "[Operation Cancelled] Reason: Esc"), "[Operation Cancelled] Reason: Esc", session.Aborted,
+			0},
 		{edit("success", "No match"), "No match", session.Failed, 0},
-		{tool("read_file", `{}`, "success", "output", "User denied execution."), "User denied execution.", session.Succeeded, 0},
+		{tool("read_file", `{}`, "success", "output", "User denied execution."), "User denied execution.",
+			session.Succeeded, 0},
 		{tool("ask_user", `null`, "success", "output", "User dismissed it."), "User dismissed it.", session.Refused, 0},
 		{`{"id":"c","name":"glob","status":"scheduled"}`, "", session.Unanswered, 0},
 	} {

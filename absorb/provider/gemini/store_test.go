@@ -57,7 +57,8 @@ func TestTheFolderOfAnOldSessionIsRecovered(t *testing.T) {
 		"trust list": {".gemini/trustedFolders.json", `{"` + shop + `":"TRUST_FOLDER"}`},
 		"subproject": {".gemini/tmp/web/" + marker, shop + "/web"},
 		"edited file": {".gemini/tmp/" + hashOf(shop) + "/chats/session-x-11111111.json",
-			document(testID, model("g", "", tool("replace", `{"file_path":"`+shop+`/src/a.go"}`, "success", "output", "")))},
+			document(testID, model("g", "",
+				tool("replace", `{"file_path":"`+shop+`/src/a.go"}`, "success", "output", "")))},
 	} {
 		home := t.TempDir()
 		write(t, home, ".gemini/tmp/"+hashOf(shop)+"/chats/session-x-11111111.json", document(testID, user("u", "one")))
@@ -125,13 +126,20 @@ func TestImportChoosesTheCLIsFolder(t *testing.T) {
 		files map[string]string
 		want  string
 	}{
-		"new":              {nil, "my-shop"},
-		"marked":           {map[string]string{"tmp/odd/" + marker: cwd}, "odd"},
-		"registered":       {map[string]string{"projects.json": `{"projects":{` + quote(cwd) + `:"odd"}}`}, "odd"},
-		"escaping name":    {map[string]string{"projects.json": `{"projects":{` + quote(cwd) + `:"../.."}}`}, "my-shop"},
-		"taken":            {map[string]string{"tmp/my-shop/" + marker: "/a", "history/my-shop-1/" + marker: "/b", "projects.json": `{"projects":{"/c":"my-shop-2"}}`}, "my-shop-3"},
+		"new":        {nil, "my-shop"},
+		"marked":     {map[string]string{"tmp/odd/" + marker: cwd}, "odd"},
+		"registered": {map[string]string{"projects.json": `{"projects":{` + quote(cwd) + `:"odd"}}`}, "odd"},
+		"escaping name": {
+			map[string]string{"projects.json": `{"projects":{` + quote(cwd) + `:"../.."}}`}, "my-shop",
+		},
+		"taken": {
+			map[string]string{"tmp/my-shop/" + marker: "/a", "history/my-shop-1/" + marker: "/b",
+				"projects.json": `{"projects":{"/c":"my-shop-2"}}`}, "my-shop-3",
+		},
 		"not yet migrated": {map[string]string{"tmp/" + hashOf(cwd) + "/logs.json": "[]"}, hashOf(cwd)},
-		"migrated":         {map[string]string{"tmp/" + hashOf(cwd) + "/logs.json": "[]", "tmp/my-shop/logs.json": "[]"}, "my-shop"},
+		"migrated": {
+			map[string]string{"tmp/" + hashOf(cwd) + "/logs.json": "[]", "tmp/my-shop/logs.json": "[]"}, "my-shop",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := t.TempDir()

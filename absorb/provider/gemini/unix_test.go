@@ -74,8 +74,10 @@ func withCLI(t *testing.T, p *Provider, script string) string {
 
 func TestQuestion(t *testing.T) {
 	for name, test := range map[string]struct{ script, want string }{
-		"answer": {`cd "$GEMINI_CLI_HOME/.gemini" && grep -q deny policies/* && grep -q selectedType settings.json && ! grep -q hooks settings.json &&
-			[ ! -e tmp ] && mkdir tmp && [ -f "$3" ] && echo "{\"response\": \"$(cat oauth_creds.json) $(cat)\"}"`, "signed in Question: /why"},
+		"answer": {`cd "$GEMINI_CLI_HOME/.gemini" && grep -q deny policies/* &&
+			grep -q selectedType settings.json && ! grep -q hooks settings.json &&
+			[ ! -e tmp ] && mkdir tmp && [ -f "$3" ] && echo "{\"response\": \"$(cat oauth_creds.json) $(cat)\"}"`,
+			"signed in Question: /why"},
 		"failure": {"echo 'Quota exceeded' >&2; exit 1", "Quota exceeded"},
 		"silence": {"echo '{}'", "no answer"},
 		"timeout": {"exec sleep 60", context.DeadlineExceeded.Error()},

@@ -73,8 +73,10 @@ func TestImportLandsInTheProject(t *testing.T) {
 
 func TestRemoteName(t *testing.T) {
 	for remote, want := range map[string]string{
-		"https://dev@EXAMPLE.com:8443/Acme/Shop.git/": "example.com/Acme/Shop", "ssh://git@example.com/Acme/Shop": "example.com/Acme/Shop",
-		"file:///srv/shop.git": "", "/srv/shop.git": "", "../a:b": "", "example.com:shop": "", // a URL without a host, to OpenCode
+		"https://dev@EXAMPLE.com:8443/Acme/Shop.git/": "example.com/Acme/Shop",
+		"ssh://git@example.com/Acme/Shop":             "example.com/Acme/Shop",
+		"file:///srv/shop.git":                        "", "/srv/shop.git": "", "../a:b": "",
+		"example.com:shop": "", // a URL without a host, to OpenCode
 	} {
 		providertest.Equal(t, remote, remoteName(remote), want)
 	}
@@ -128,7 +130,8 @@ func TestAFailedOrDryImportLeavesNothing(t *testing.T) {
 		t.Errorf("a dry run gave %v, %v", result, err)
 	}
 	s.exec(
-		"CREATE TRIGGER refuse BEFORE INSERT ON part WHEN new.data LIKE '%two%' BEGIN SELECT raise(ABORT, 'refused'); END",
+		"CREATE TRIGGER refuse BEFORE INSERT ON part WHEN new.data LIKE '%two%' BEGIN SELECT raise(ABORT, " +
+			"'refused'); END",
 	)
 	if _, err := s.Import(t.Context(), moved(scratch), ""); err == nil {
 		t.Error("the import succeeded")

@@ -12,7 +12,8 @@ import (
 func TestAThrowawayForkIsAHiddenCopyWithoutTools(t *testing.T) {
 	s := sampleStore(t, host.At(t.TempDir()))
 	s.exec(
-		`UPDATE part SET data = json_set(data, '$.tail_start_id', (SELECT min(id) FROM message WHERE session_id = ?)) WHERE data ->> 'type' = 'compaction'`,
+		`UPDATE part SET data = json_set(data, '$.tail_start_id', (SELECT min(id) FROM message WHERE session_id = `+
+			`?)) WHERE data ->> 'type' = 'compaction'`,
 		compactID,
 	)
 	for _, id := range []string{fixID, undoID, compactID} {
@@ -36,7 +37,8 @@ func TestAThrowawayForkIsAHiddenCopyWithoutTools(t *testing.T) {
 		t,
 		"replies to another session's prompt",
 		s.value(
-			"SELECT count(*) FROM message m JOIN message p ON p.id = m.data ->> 'parentID' WHERE p.session_id != m.session_id",
+			"SELECT count(*) FROM message m JOIN message p ON p.id = m.data ->> 'parentID' WHERE p.session_id != "+
+				"m.session_id",
 		),
 		"0",
 	)

@@ -84,7 +84,8 @@ func TestHowCallsEnd(t *testing.T) {
 		reply,
 		tool(
 			"edit",
-			`"status":"error","error":"The user rejected permission to use this specific tool call with the following feedback: Keep the schema."`,
+			`"status":"error","error":"The user rejected permission to use this specific tool call with the `+
+				`following feedback: Keep the schema."`,
 		),
 		tool("edit", `"status":"error","error":"Error: The user has specified a rule which prevents you"`),
 		tool("question", `"status":"error","error":"The user dismissed this question"`),
@@ -97,14 +98,17 @@ func TestHowCallsEnd(t *testing.T) {
 		tool("glob", `"status":"pending","input":""`),
 		tool(
 			"todowrite",
-			`"status":"completed","input":{"todos":[{"content":"a","status":"cancelled"},{"content":"b","status":"in_progress"}]}`,
+			`"status":"completed","input":{"todos":[{"content":"a","status":"cancelled"},{"content":"b",`+
+				`"status":"in_progress"}]}`,
 		),
 		tool(
 			"apply_patch",
-			`"status":"completed","input":{"patchText":"*** Begin Patch\n*** Add File: a\n+*** Delete File: x\n*** Update File: b\n*** Move to: c\n*** Delete File: /d\n*** End Patch"}`,
+			`"status":"completed","input":{"patchText":"*** Begin Patch\n*** Add File: a\n+*** Delete File: x\n*** `+
+				`Update File: b\n*** Move to: c\n*** Delete File: /d\n*** End Patch"}`,
 		),
 	)
-	calls := s.wantOutline("assistant: [edit refused] [edit refused] [question refused] [read interrupted] [bash failed] [bash unanswered] [glob unanswered] [todowrite ok] [apply_patch ok]").Turns[0].Calls
+	calls := s.wantOutline("assistant: [edit refused] [edit refused] [question refused] [read interrupted] " +
+		"[bash failed] [bash unanswered] [glob unanswered] [todowrite ok] [apply_patch ok]").Turns[0].Calls
 	in := func(name string) string { return session.Resolve(shop, name) }
 	providertest.Equal(t, "feedback", calls[0].Details().Feedback, "Keep the schema.")
 	providertest.Equal(t, "folder", calls[4].Details().Dir, in("web"))
@@ -247,7 +251,8 @@ func FuzzRead(f *testing.F) {
 		reply,
 		tool(
 			"question",
-			`"status":"completed","input":{"questions":[{"question":"q"}]},"metadata":{"answers":[["a"]]},"attachments":[{"url":"x"}]`,
+			`"status":"completed","input":{"questions":[{"question":"q"}]},"metadata":{"answers":[["a"]]},`+
+				`"attachments":[{"url":"x"}]`,
 		),
 		`{"type":"reasoning"}`,
 	)
@@ -296,7 +301,8 @@ func BenchmarkRead(b *testing.B) {
 			text(strings.Repeat("The test fails on the second run. ", 9)),
 			tool(
 				"bash",
-				`"status":"completed","input":{"command":"go test"},"output":"`+output+`","metadata":{"output":"`+output+`","exit":1}`,
+				`"status":"completed","input":{"command":"go test"},"output":"`+output+`","metadata":{"output":"`+
+					output+`","exit":1}`,
 			),
 			`{"type":"step-finish"}`,
 		)

@@ -24,7 +24,8 @@ func TestTheRefFollowsEveryChange(t *testing.T) {
 	s := sessionStore(t)
 	s.add(reply, text("streaming"))
 	for _, change := range []string{
-		"UPDATE part SET time_updated = 10", "UPDATE message SET time_updated = 20", "UPDATE session SET title = 'Renamed'",
+		"UPDATE part SET time_updated = 10", "UPDATE message SET time_updated = 20",
+		"UPDATE session SET title = 'Renamed'",
 		`UPDATE session SET revert = '{}'`, "UPDATE session SET time_archived = 5",
 		"UPDATE session SET directory = '/home/dev/store'", "UPDATE part SET data = replace(data, 'stream', 'scream')",
 	} {
@@ -81,7 +82,10 @@ func TestOldFilesAcrossTheWrapOfTheClock(t *testing.T) {
 func TestOnlyTheConversationIsRead(t *testing.T) {
 	s := sessionStore(t)
 	s.add(prompt, text("one"))
-	for _, table := range []string{"account_state", "account", "control_account", "credential", "session_share", "event", "session_message"} {
+	private := []string{
+		"account_state", "account", "control_account", "credential", "session_share", "event", "session_message",
+	}
+	for _, table := range private {
 		s.exec("DROP TABLE " + table)
 	}
 	s.exec("ALTER TABLE session DROP COLUMN model") // as in release 1.2

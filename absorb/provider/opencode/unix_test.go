@@ -103,7 +103,8 @@ func TestQuestion(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := sampleStore(t, host.At(t.TempDir()))
 			withCLI(t, s.Provider, test.script)
-			const rows = "SELECT (SELECT count(*) FROM session) || ' ' || (SELECT count(*) FROM message) || ' ' || count(*) FROM part"
+			const rows = "SELECT (SELECT count(*) FROM session) || ' ' || (SELECT count(*) FROM message) || ' ' || " +
+				"count(*) FROM part"
 			before := s.value(rows)
 			wait := time.Minute
 			if name == "timeout" {

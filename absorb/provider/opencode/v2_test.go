@@ -96,7 +96,8 @@ func TestALimitInVersion2(t *testing.T) {
 	for _, kind := range []string{"provider.quota", "provider.rate-limit"} {
 		s := storeV2(t)
 		s.exec(
-			`UPDATE session_message SET data = json_object('outcome', 'failed', 'error', json_object('type', ?, 'message', 'Wait.'))
+			`UPDATE session_message SET data = json_object('outcome', 'failed',
+				'error', json_object('type', ?, 'message', 'Wait.'))
 			WHERE session_id = ? AND type = 'idle'`,
 			kind,
 			sleepV2,
