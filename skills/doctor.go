@@ -130,8 +130,10 @@ func (d *doctor) checkSetup(cli provider.Installable) {
 
 func (d *doctor) checkSkills(cli provider.Installable) {
 	files := d.skillFiles(cli)
-	if pluggable, ok := cli.(provider.Pluggable); ok && exists(pluggable.Plugin(d.program).Path) {
-		files = append(files, pluggable.Plugin(d.program))
+	if pluggable, ok := cli.(provider.Pluggable); ok {
+		if plugin := pluggable.Plugin(d.program); cli.CLI().PluginByDefault || exists(plugin.Path) {
+			files = append(files, plugin)
+		}
 	}
 	var problems []provider.Problem
 	var yours, missing int

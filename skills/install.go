@@ -53,7 +53,7 @@ func (j *job) install(cli provider.Installable) {
 		j.installHooks(cli.CLI().Source, hookable)
 	}
 	if pluggable, ok := cli.(provider.Pluggable); ok {
-		if plugin := pluggable.Plugin(j.program); j.Plugin || exists(plugin.Path) {
+		if plugin := pluggable.Plugin(j.program); j.Plugin || cli.CLI().PluginByDefault || exists(plugin.Path) {
 			j.installFile("plugin", plugin)
 		}
 	}

@@ -275,6 +275,9 @@ func TestSkillsRunNothingAndAllowNothing(t *testing.T) {
 				!strings.Contains(file.Text, "`sa chat "+strings.TrimPrefix(name, "session-")+" WORDS`") {
 				t.Errorf("%s is not the skill %s", file.Path, name)
 			}
+			if p.CLI().Source == "pi" { // whose templates have no shell blocks, and drop words that they do not name
+				file.Text = strings.TrimSuffix(file.Text, "$ARGUMENTS\n")
+			}
 			for _, active := range []string{"!`", "```!", "!{", "allowed-tools", "$ARGUMENTS", "$0", "$1", "@",
 				"PREFIX_", "PROGRAM_"} {
 				if strings.Contains(file.Text, active) {

@@ -22,6 +22,8 @@ type CLI struct {
 	Color        int
 	// SkillPrefix is typed before a skill's name: "/" or "$".
 	SkillPrefix string
+	// PluginByDefault has install add a Pluggable's plugin without being asked.
+	PluginByDefault bool
 
 	Home Dir
 	// StoreVars are the variables besides Home's that move or choose its store.
@@ -31,6 +33,9 @@ type CLI struct {
 	// HeaderFromEnds has a list read only the first and last messages of a large session.
 	// The read function must then make sense of any run of records.
 	HeaderFromEnds bool
+	// HeaderRecords then names the "type" of those records between the ends that may give
+	// the title, the parent or a new folder. Only they are parsed there.
+	HeaderRecords []string
 	// ModelOnlyOnChange is set if replies do not name their model, so a list does not seek the last that does.
 	ModelOnlyOnChange bool
 

@@ -3,6 +3,9 @@ package provider
 import (
 	"cmp"
 	"iter"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/session"
@@ -13,6 +16,8 @@ type Window struct {
 	// Size counts steps of windowBytes in a file.
 	Size int
 	Last bool
+	// Sparse is no end, but the CLI's HeaderRecords wherever they lie.
+	Sparse bool
 }
 
 // Messages is the size in a store that counts messages. It is at least two, since the
@@ -52,6 +57,15 @@ func (b *Base) headerFromEnds(ref Ref) (session.Header, error) {
 	if last.UpdatedAt.After(h.CreatedAt) {
 		h.UpdatedAt = last.UpdatedAt
 	}
+	if b.cli.HeaderRecords != nil {
+		if last, _, err = b.headerIn(ref, Window{Sparse: true}); err != nil {
+			return h, err
+		}
+		h.ParentID = cmp.Or(last.ParentID, h.ParentID)
+		h.Branch = cmp.Or(last.Branch, h.Branch)
+		h.Cwd = cmp.Or(last.Cwd, h.Cwd)
+		h.EarlierCwds = last.EarlierCwds
+	}
 	if last.Named {
 		h.Title = last.Title
 		h.Named = true
@@ -61,7 +75,7 @@ func (b *Base) headerFromEnds(ref Ref) (session.Header, error) {
 
 func (b *Base) widen(ref Ref, last bool, enough func(session.Header, int) bool) (session.Header, bool, error) {
 	for size := 1; ; size *= windowGrowth {
-		h, partial, err := b.headerIn(ref, Window{size, last})
+		h, partial, err := b.headerIn(ref, Window{Size: size, Last: last})
 		if err != nil || !partial || enough(h, size) {
 			return h, partial, err
 		}
@@ -79,6 +93,9 @@ func (r *Reader) windowSize(file *jsonl.File) int64 {
 
 // linesInWindow yields whole lines, however long: those that reach into the Window.
 func (r *Reader) linesInWindow(file *jsonl.File) iter.Seq[jsonl.Line] {
+	if r.Window.Sparse && file.Path() == r.Path {
+		return linesOfTypes(file, r.Base.cli.HeaderRecords)
+	}
 	size := r.windowSize(file)
 	if size == 0 {
 		return file.Lines(0, file.Size())
@@ -97,6 +114,16 @@ func (r *Reader) linesInWindow(file *jsonl.File) iter.Seq[jsonl.Line] {
 	return func(yield func(jsonl.Line) bool) {
 		for line := range file.Lines(0, file.Size()) {
 			if !yield(line) || line.Offset+int64(len(line.Data)) >= size {
+				return
+			}
+		}
+	}
+}
+
+func linesOfTypes(file *jsonl.File, types []string) iter.Seq[jsonl.Line] {
+	return func(yield func(jsonl.Line) bool) {
+		for line := range file.Lines(0, file.Size()) {
+			if slices.Contains(types, gjson.GetBytes(line.Data, "type").Str) && !yield(line) {
 				return
 			}
 		}

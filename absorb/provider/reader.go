@@ -87,23 +87,25 @@ func (r *Reader) Open(path string) *jsonl.File {
 // in silence over a last line that the CLI is still writing.
 func (r *Reader) Records(path string) iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		file := r.Open(path)
-		if file == nil {
-			return
+		if file := r.Open(path); file != nil {
+			r.yieldRecords(file, yield)
 		}
-		damaged := 0
-		for line := range r.linesInWindow(file) {
-			record, whole := parseLine(file, line)
-			if !whole && line.Offset+int64(len(line.Data)) < file.Size() {
-				damaged++
-			}
-			if record.Exists() && !yield(record) {
-				break
-			}
-		}
-		r.root.Warnings = append(r.root.Warnings, file.Warnings...)
-		r.WarnDamaged(path, damaged)
 	}
+}
+
+func (r *Reader) yieldRecords(file *jsonl.File, yield func(Value) bool) {
+	damaged := 0
+	for line := range r.linesInWindow(file) {
+		record, whole := parseLine(file, line)
+		if !whole && line.Offset+int64(len(line.Data)) < file.Size() {
+			damaged++
+		}
+		if record.Exists() && !yield(record) {
+			break
+		}
+	}
+	r.root.Warnings = append(r.root.Warnings, file.Warnings...)
+	r.WarnDamaged(file.Path(), damaged)
 }
 
 // parseLine returns a line's record. If the line is not whole, that is the record which

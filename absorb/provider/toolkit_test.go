@@ -53,12 +53,7 @@ func fileCLI(globs ...string) *provider.CLI {
 func write(t testing.TB, home, name string, lines ...string) string {
 	t.Helper()
 	path := filepath.Join(home, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	providertest.Write(t, path, lines...)
 	return path
 }
 
@@ -196,7 +191,7 @@ func TestATreeKeepsTheBranchOfItsLastRecord(t *testing.T) {
 		node("dropped", "null", "user"), node("a", "null", "user"), node("b", `"a"`, "reply"),
 		node("c", `"b"`, "user"), node("d", `"c"`, "reply"), node("e", `"b"`, "user"), node("f", `"lost"`, "reply"))
 	read := func(r *provider.Reader) error {
-		r.AddTree(r.Records(r.Path), "id", "parent", addRecord)
+		r.AddTree(r.Path, "id", "parent", addRecord)
 		return nil
 	}
 	cli := &provider.CLI{Store: provider.Files{Globs: []string{"{id}.jsonl"}, Read: read}}

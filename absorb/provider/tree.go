@@ -2,55 +2,70 @@ package provider
 
 import (
 	"iter"
-	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"session-absorb/absorb/internal/jsonl"
 )
 
-// AddTree reads records that form a tree, each with its own id and its parent's at the given
-// paths. The branch that ends in the last record is added to r, and each abandoned one becomes
-// a rewind. A record that lacks either field always counts. One whose parent is null starts
+// AddTree reads a JSON Lines file whose records form a tree, each with its own id and its parent's
+// under the given keys. The branch that ends in the last record is added to r, and each abandoned one
+// becomes a rewind. A record that lacks either field always counts. One whose parent is null starts
 // over, and one whose parent is lost follows the record before it.
-func (r *Reader) AddTree(records iter.Seq[Value], idPath, parentPath string, add func(*Reader, Value)) {
-	all := slices.Collect(records)
+func (r *Reader) AddTree(path, idKey, parentKey string, add func(*Reader, Value)) {
+	file := r.Open(path)
+	if file == nil {
+		return
+	}
+	// The links are read in a pass of their own, so that no record is kept in memory.
+	isAbandoned := abandonedLines(r.linesInWindow(file), idKey, parentKey)
+	file.Warnings = nil // the second pass gives them again
 	abandoned := r.Child()
-	for i, isLive := range liveRecords(all, idPath, parentPath) {
-		if !isLive {
-			add(abandoned, all[i])
-			continue
+	r.yieldRecords(file, func(record Value) bool {
+		if isAbandoned[record.offset] {
+			add(abandoned, record)
+			return true
 		}
 		if len(abandoned.Turns) > 0 {
 			abandoned.Cwd = r.Cwd
 			r.Rewind(abandoned)
 			abandoned = r.Child()
 		}
-		add(r, all[i])
-	}
+		add(r, record)
+		return true
+	})
 }
 
-func liveRecords(records []Value, idPath, parentPath string) []bool {
+// abandonedLines returns the offsets of the lines that are off the last one's branch.
+func abandonedLines(lines iter.Seq[jsonl.Line], idKey, parentKey string) map[int64]bool {
 	const none = -1
-	live := make([]bool, len(records))
-	parents := make([]int, len(records))
+	var offsets []int64
+	var parents []int
 	places := map[string]int{}
-	last := none
-	for i, record := range records {
-		id := record.Get(idPath).Text()
-		parent := record.Get(parentPath)
-		if id == "" || parent.JSON() == "" { // it is no part of the tree
-			live[i] = true
+	for line := range lines {
+		id := gjson.GetBytes(line.Data, idKey).Str
+		link := gjson.GetBytes(line.Data, parentKey)
+		if id == "" || !link.Exists() {
 			continue
 		}
-		if place, known := places[parent.Text()]; known {
-			parents[i] = place
-		} else if parent.IsNull() {
-			parents[i] = none
-		} else {
-			parents[i] = last
+		parent, known := places[link.Str]
+		if link.Type == gjson.Null {
+			parent = none
+		} else if !known {
+			parent = len(offsets) - 1
 		}
-		places[id] = i
-		last = i
+		places[id] = len(offsets)
+		offsets = append(offsets, line.Offset)
+		parents = append(parents, parent)
 	}
-	for i := last; i != none; i = parents[i] {
-		live[i] = true
+	abandoned := map[int64]bool{}
+	live := len(offsets) - 1
+	for i := live; i >= 0; i-- {
+		if i == live {
+			live = parents[i]
+		} else {
+			abandoned[offsets[i]] = true
+		}
 	}
-	return live
+	return abandoned
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 
 	"session-absorb/cmd/realcli/mock"
@@ -62,10 +63,15 @@ type cli struct {
 // clis are in every world.
 var clis = []*cli{claude, codex, gemini, opencode}
 
+// ring are the further CLIs that take transfers. They are tested in a ring, and not in every pair.
+var ring = []*cli{copilot, pi, qwen}
+
+var clisAndRing = slices.Concat(clis, ring)
+
 // apart are the programs that have a folder.
 var apart = []*cli{
 	node22,
-	cline,
+	cline, copilot, pi, qwen,
 	opencode2,
 }
 
@@ -111,7 +117,7 @@ func each(t *testing.T, clis []*cli, test func(*world, *cli)) {
 	}
 }
 
-var sessionIDField = regexp.MustCompile(`"(?:session_id|thread_id|sessionID)":\s*"([^"]+)"`)
+var sessionIDField = regexp.MustCompile(`"(?:session_id|thread_id|sessionI[Dd]|session","version":3,"id)":\s*"([^"]+)"`)
 
 // prompt starts a session without a terminal and returns its id.
 func (w *world) prompt(c *cli, text string) string {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestMCP(t *testing.T) {
-	each(t, clis, func(w *world, c *cli) {
+	each(t, clisAndRing, func(w *world, c *cli) {
 		w.sa("install", "--mcp")
 		cart := w.session(w.failingSession(other(c))).Alias
 		w.model.On("Look it up",

@@ -47,7 +47,7 @@ func sent(r mock.Request) string {
 
 // One session of each CLI meets every notice, beside another that stopped at a limit.
 func TestNotices(t *testing.T) {
-	each(t, clis, func(w *world, c *cli) {
+	each(t, clisAndRing, func(w *world, c *cli) {
 		w.sa("install", "--plugin", "--keep-history")
 		w.meetNotices(c)
 	})
@@ -67,7 +67,7 @@ func (w *world) meetNotices(c *cli) {
 	sibling := w.limitedSession(other(c))
 	term := w.start(c, c.unattended...)
 	shown := func(text string) {
-		if c != opencode && c != opencode2 { // whose toasts do not stay
+		if c != opencode && c != opencode2 && c != qwen { // OpenCode's toasts do not stay, and Qwen Code has none
 			term.waitFor(text)
 		}
 	}
@@ -214,7 +214,7 @@ func TestACopyTakesUpTheRequestThatALimitCutOff(t *testing.T) {
 			return len(missing(digest, []string{cartGoal, "The work is finished."})) == 0
 		})
 	}
-	each(t, []*cli{opencode}, switchTo)
+	each(t, append([]*cli{opencode}, ring...), switchTo)
 	t.Run("opencode 2", func(t *testing.T) { switchTo(newWorld(t).upgradeOpenCode(), opencode2) })
 }
 

@@ -173,7 +173,7 @@ func (w *world) awkwardExport() (export, goodPicture string) {
 
 // The mock fails the test if it has to refuse a request.
 func TestTransferWritesOnlyWhatTheAPITakes(t *testing.T) {
-	each(t, clis, func(w *world, to *cli) {
+	each(t, clisAndRing, func(w *world, to *cli) {
 		export, picture := w.awkwardExport()
 		var moved transferred
 		printed := w.feed(export, w.product, "transfer", "--file", "-", "--to", to.name, "--target-cwd", ".", "--json")

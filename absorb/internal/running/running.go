@@ -65,7 +65,8 @@ func (p process) claim(headers []*session.Header) {
 }
 
 func (p process) resumes(id string) bool {
-	return !slices.Contains(p.args, "--fork") && slices.ContainsFunc(p.args, func(arg string) bool {
+	forks := slices.Contains(p.args, "--fork") || slices.Contains(p.args, "--fork-session")
+	return !forks && slices.ContainsFunc(p.args, func(arg string) bool {
 		return arg == id || strings.HasSuffix(arg, "="+id)
 	})
 }

@@ -8,10 +8,13 @@ import (
 	"session-absorb/absorb/provider/claude"
 	"session-absorb/absorb/provider/cline"
 	"session-absorb/absorb/provider/codex"
+	"session-absorb/absorb/provider/copilot"
 	"session-absorb/absorb/provider/cursor"
 	"session-absorb/absorb/provider/gemini"
 	"session-absorb/absorb/provider/kiro"
 	"session-absorb/absorb/provider/opencode"
+	"session-absorb/absorb/provider/pi"
+	"session-absorb/absorb/provider/qwen"
 )
 
 // Providers returns every provider, in the order in which they are shown.
@@ -21,6 +24,9 @@ func Providers(env host.Env) []provider.Provider {
 		codex.New(env),
 		gemini.New(env),
 		opencode.New(env),
+		copilot.New(env),
+		pi.New(env),
+		qwen.New(env),
 		cline.New(env),
 		cursor.New(env),
 		antigravity.New(env),

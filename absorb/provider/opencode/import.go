@@ -13,20 +13,11 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// Accepts implements provider.Importer. The model may be anyone's, so the budget
-// suits a context of 128,000 tokens, and images must suit every vendor.
+// Accepts implements provider.Importer.
 func (*Provider) Accepts(string) provider.Accepts {
-	return provider.Accepts{
-		Characters:      280_000,
-		StructuredCalls: true,
-		PromptImages:    true,
-		ResultImages:    true,
-		Images: provider.ImageLimits{
-			Formats:       []string{"png", "jpeg", "webp"},
-			Side:          8000,
-			SideAmongMany: 2000,
-		},
-	}
+	accepts := provider.AcceptsAnyModel()
+	accepts.ResultImages = true
+	return accepts
 }
 
 // Import implements provider.Importer. It is one transaction. OpenCode's own import takes

@@ -2,11 +2,8 @@ package opencode
 
 import (
 	_ "embed"
-	"encoding/json"
 	"path/filepath"
-	"strings"
 
-	"session-absorb/absorb/generated"
 	"session-absorb/absorb/provider"
 )
 
@@ -52,16 +49,7 @@ func (p *Provider) MCPEntry(server provider.Server) provider.Entry {
 
 // Plugin implements provider.Pluggable.
 func (p *Provider) Plugin(program string) provider.File {
-	quoted, _ := json.Marshal(program)
-	source := strings.NewReplacer(
-		`"PROGRAM"`, string(quoted),
-		"EDIT_TOOLS", provider.StandardEditHook(tools).Matcher,
-		"\r\n", "\n",
-	).Replace(pluginSource)
-	return provider.File{
-		Path: filepath.Join(p.ConfigDir(), "plugins", "session-absorb.js"),
-		Text: "// " + generated.Mark + "\n" + source,
-	}
+	return p.PluginFile(filepath.Join(p.ConfigDir(), "plugins"), program, pluginSource)
 }
 
 // ParseHook implements provider.HookCodec, for the calls of our plugin.

@@ -1,27 +1,9 @@
 // Stands in for hooks: it tells commands which session runs them, passes on the
 // notices of session-absorb, and runs chat commands from their raw words.
-import { execFile } from "node:child_process"
-
-const program = "PROGRAM"
-const editTools = "EDIT_TOOLS".split("|")
+// It follows the start that all plugins share, which defines hook and editTools.
 
 // Our commands expand to a heading, a body and then the user's words.
 const ourCommand = /^# (\/\S+), a command of session-absorb\n[^]*?\nThe user's words:([^]*)$/
-
-// A fault gives an empty reply, so that it never breaks the session.
-const hook = (event, payload) =>
-  new Promise((resolve) => {
-    const timeout = event === "prompt" ? 180_000 : 10_000
-    const child = execFile(program, ["hook", event, "--source", "opencode"], { timeout }, (_, output) => {
-      try {
-        const reply = JSON.parse(output)
-        resolve({ notice: reply.systemMessage, context: reply.hookSpecificOutput?.additionalContext })
-      } catch {
-        resolve({})
-      }
-    })
-    child.stdin?.on("error", () => {}).end(JSON.stringify(payload))
-  }).catch(() => ({}))
 
 // A session keeps what its model has been told, since system text is not stored.
 // A subagent's has its parent's id, and reports only its edits.

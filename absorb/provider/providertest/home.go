@@ -47,6 +47,17 @@ func CopyHome(home, sample string) error {
 	})
 }
 
+// Write makes a file of lines, and its folder.
+func Write(t testing.TB, path string, lines ...string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func restore(path, dump string) error {
 	db, err := sqlite.Open(path, time.Second, "synchronous(off)")
 	if err != nil {

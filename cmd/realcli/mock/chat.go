@@ -32,10 +32,11 @@ func readChat(body gjson.Result) Request {
 		}
 	}
 	opening, _, _ := strings.Cut(instructions, "\n")
+	last := body.Get("messages|@reverse|0.content").Str
 	switch {
 	case strings.Contains(opening, "title generator"), strings.HasPrefix(opening, "You name conversations"):
 		r.Purpose = Title
-	case strings.Contains(opening, "summariz"):
+	case strings.Contains(opening, "summariz"), strings.HasPrefix(last, "Please create a detailed summary"):
 		r.Purpose = Compaction
 	}
 	return r
