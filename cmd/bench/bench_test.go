@@ -43,7 +43,7 @@ func TestEveryJobRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, row := range []string{"3 pending handoffs", "`digest`, opencode, 1 MB", "Index from nothing", "× jq"} {
+	for _, row := range []string{"3 pending handoffs", "| opencode, 1 MB |", "Index from nothing", "× jq"} {
 		if !strings.Contains(table, row) {
 			t.Errorf("no row has %s:\n%s", row, table)
 		}
@@ -69,7 +69,7 @@ func TestAStoreIsLeftAsItWas(t *testing.T) {
 	}
 	before := survey()
 	table, err := runTiny(t, "-store", store, "-only", "transfer|handoff|hook")
-	if err != nil || strings.Contains(table, "`list`") || !strings.Contains(table, "`transfer`") {
+	if err != nil || strings.Contains(table, "`list`") || !strings.Contains(table, "| codex, 100 kB |") {
 		t.Errorf("%v:\n%s", err, table)
 	}
 	if after := survey(); !slices.Equal(before, after) {
@@ -109,6 +109,27 @@ func TestEachLimitCanBeMissed(t *testing.T) {
 	for s, want := range map[sample]bool{{ratio: 4, memory: 40e6}: true, {ratio: 4.1}: false, {memory: 41e6}: false} {
 		if limit.holds(s) != want {
 			t.Errorf("%+v holds: %v", s, !want)
+		}
+	}
+}
+
+func TestOnlyAStatedMissIsTolerated(t *testing.T) {
+	plain := job{budget: budget{times: 4}}
+	for _, c := range []struct {
+		job      job
+		ratio    float64
+		printed  string
+		isMissed bool
+	}{
+		{plain, 4, "1 of 1", false},
+		{plain, 5, "0 of 1", true},
+		{plain.knownToMissUpTo(10), 5, "0 of 1 budgets hold.\nA known miss", false},
+		{plain.knownToMissUpTo(10), 11, "0 of 1", true},
+	} {
+		var out strings.Builder
+		err := summarize(&out, []result{{job: c.job, sample: sample{ratio: c.ratio}}})
+		if errors.Is(err, errMissed) != c.isMissed || !strings.Contains(out.String(), c.printed) {
+			t.Errorf("a ratio of %v gives %v, and %q", c.ratio, err, &out)
 		}
 	}
 }

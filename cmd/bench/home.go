@@ -127,6 +127,9 @@ func (b *bench) surveyHome(name, store string) (*home, error) {
 	}
 	for _, p := range all.Providers(h.env) {
 		refs, err := p.Scan()
+		if stamper, ok := p.(provider.ContentStamper); ok && err == nil {
+			refs, err = stamper.WithContentStamps(refs) // which gives a database's sessions their sizes
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -16,8 +16,10 @@ const (
 	absentPhrase = `"file error test should of the the"`
 )
 
-// jobs lists every row. Each prepares what it needs, so any can run alone.
-func (b *bench) jobs() []job {
+const compactionHook = "Hook after a compaction"
+
+// storeJobs lists the rows of the first table. Each job prepares what it needs, so any can run alone.
+func (b *bench) storeJobs() []job {
 	small := b.probes[0]
 	sa := b.main.sa
 	list := sa("list").prints("1. ")
@@ -25,11 +27,12 @@ func (b *bench) jobs() []job {
 	query := sa("list", "--query", small.ID).prints("1. ")
 	rare := sa("search", "--json", b.rareWords).prints(`"score"`)
 	common := sa("search", "--json", commonWords).prints(`"score"`)
+	absent := sa("search", absentPhrase).exitsWith(1)
 	index := sa("index").prints("up to date")
 	rg := b.timesRipgrep
 	empty := b.timesEmpty
 
-	jobs := []job{
+	return []job{
 		row("Session-start hook", empty(10), b.main.startHook(small)).after(b.pendingHandoffs(b.main, 1)),
 		row(fmt.Sprintf("Session-start hook, %d pending handoffs", b.handoffs), empty(10), b.crowded.startHook(small)).
 			after(b.pendingHandoffs(b.crowded, b.handoffs)),
@@ -44,27 +47,24 @@ func (b *bench) jobs() []job {
 		row("`list`, no cache", rg(3), list).withoutCache(),
 		row("`here`, no cache", rg(3), here).withoutCache(),
 		row("`list --query`, no cache", rg(3), query).withoutCache(),
-	}
-	for _, p := range b.probes {
-		jobs = append(jobs, b.sessionJobs(p)...)
-	}
-	return append(jobs,
 		row("`search`, rare words, no index yet", rg(4), rare).withoutCache(),
-		// Ranking needs every match, so this reads most of the store.
-		row("`search`, common words, no index yet", rg(noLimit), common).withoutCache(),
+		row("`search`, an absent phrase, no index yet", rg(4), absent).withoutCache(),
+		// Ranking needs every match, so this parses most of the store.
+		row("`search`, common words, no index yet", rg(4), common).withoutCache().knownToMissUpTo(30),
 		row("Index from nothing", rg(280).inMemory(200e6), index).withoutCache(),
 		row("`search`, rare words", rg(0.3), rare).after(b.do(index)),
 		row("`search`, common words", rg(1.6), common).after(b.do(index)),
-		row("`search`, an absent phrase", rg(4), sa("search", absentPhrase).exitsWith(1)).after(b.do(index)),
-	)
+		row("`search`, an absent phrase", rg(4), absent).after(b.do(index)),
+	}
 }
 
-// sessionJobs lists the rows of one CLI's session of one size.
+// sessionJobs lists the jobs on one CLI's session of one size.
 func (b *bench) sessionJobs(p probe) []job {
 	sa := p.home.sa
 	named := func(name string, c call) job {
-		name = fmt.Sprintf("%s, %s, %s", name, p.Source, humanize.SIWithDigits(float64(p.Probe), 1, "B"))
-		return row(name, b.sessionBudget(p), c).after(b.do(sa("list").prints("1. ")))
+		j := row(name, b.sessionBudget(p), c).after(b.do(sa("list").prints("1. ")))
+		j.session = fmt.Sprintf("%s, %s", p.Source, humanize.SIWithDigits(float64(p.Probe), 1, "B"))
+		return j
 	}
 	words := strings.Fields(p.LastPrompt)
 	question := "what about " + strings.Join(words[:min(len(words), 8)], " ")
@@ -72,12 +72,12 @@ func (b *bench) sessionJobs(p probe) []job {
 		named("`digest`", sa("digest", p.ID).prints(session.QuoteNotice)),
 		named("`ask`", sa("ask", p.ID, "--json", "--question", question).prints(p.ID)),
 		named("`handoff`", p.home.handoff(p, p.home.env.Home)),
-		named("`transfer`", p.home.transfer(p)),
 	}
 	if isMainSource(p.Source) {
-		jobs = append(jobs, named("Hook after a compaction", p.home.compactionHook(p)))
+		jobs = append(jobs, named(compactionHook, p.home.compactionHook(p)))
 	}
-	return jobs
+	// This comes last: each run adds a copy to the session's thread, which later commands look for.
+	return append(jobs, named("`transfer`", p.home.transfer(p)))
 }
 
 func (b *bench) sessionBudget(p probe) budget {

@@ -1,5 +1,5 @@
-// Command bench times session-absorb as whole processes, and prints a Markdown table
-// that holds each job against its budget.
+// Command bench times session-absorb as whole processes, and prints Markdown tables
+// that hold each job against its budget.
 //
 //	go run ./cmd/bench                       every job, on a new store of 1 GB
 //	go run ./cmd/bench -only 'list|hook'     the jobs whose names match
@@ -11,8 +11,8 @@
 // are meant for a store of about 1 GB. Every run's output is checked. All work is
 // done in temporary home folders, with no other variables.
 //
-// It needs go, git, jq and rg on PATH. It exits with 1 if a budget is missed, and with
-// 2 if a job fails.
+// It needs go, git, jq and rg on PATH. It exits with 1 if a budget is missed, other than
+// one that docs/performance.md states as missed, and with 2 if a job fails.
 package main
 
 import (

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,15 +15,26 @@ import (
 	"session-absorb/hooks"
 )
 
-// A job is one row of the table.
+// A job is one call to time, and its budget.
 type job struct {
-	name   string
-	budget budget
-	call   call
+	name string
+	// session names the row of a job that is done on a session of each CLI and size.
+	session string
+	budget  budget
+	call    call
 	// setup runs once beforehand, and is not timed. It may be nil.
 	setup step
 	// uncached deletes the cache before each run.
 	uncached bool
+	// statedMiss is the ratio that is tolerated where the manual says that the budget is missed.
+	statedMiss float64
+}
+
+func (j job) fullName() string {
+	if j.session == "" {
+		return j.name
+	}
+	return j.name + ", " + j.session
 }
 
 type step func(context.Context) error
@@ -41,6 +51,11 @@ func (j job) withoutCache() job {
 	return j
 }
 
+func (j job) knownToMissUpTo(ratio float64) job {
+	j.statedMiss = ratio
+	return j
+}
+
 // A budget is the most that a job may cost.
 type budget struct {
 	times    float64 // the baseline's CPU time
@@ -48,9 +63,6 @@ type budget struct {
 	name     string // of the baseline
 	memory   int64  // 0 for no limit
 }
-
-// noLimit is for a row that is only reported.
-const noLimit = math.MaxFloat64
 
 func (b budget) inMemory(limit int64) budget {
 	b.memory = limit
