@@ -29,40 +29,59 @@ func couldNotStart(output string, exit int) bool {
 		"flag provided but not defined", "unknown flag", "unrecognized arguments", "is not recognized as")
 }
 
-// failedTests matches the verdicts of test runners, and failedOther those of compilers, linters and task runners.
+// A verdict is a kind of line that tells of a failure. Patterns are slow, so only a
+// line that holds one of the hints is matched.
+type verdict struct {
+	pattern func() *regexp.Regexp
+	hints   []string
+}
+
+func newVerdict(pattern string, hints ...string) verdict {
+	return verdict{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), hints}
+}
+
+// failedTests are the verdicts of test runners, and failedOther those of compilers, linters and task runners.
 // A line may start with a task's name in brackets, or before a colon.
 var (
-	failedTests = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\[\S+\]|\S+:)?\s*(FAIL|--- FAIL|not ok |\(fail\)|panic:)|(^|[\s(])[1-9]\d* (failed|failing|failures?|fail)\b|^(#|ℹ) fail [1-9]`)
-	})
-	failedOther = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\[\S+\])?\s*(error[:\[]|ERROR |Traceback |npm (ERR!|error)|make: \*\*\*)|: error|BUILD FAIL|ELIFECYCLE` +
-			`|(^|[\s(])[1-9]\d* (errors?|issues)\b|^\S+\.go:\d+:\d+: |(?i:^exit( code| status)?[:= ] ?[1-9])`)
-	})
+	failedTests = []verdict{
+		newVerdict(`^(\[\S+\]|\S+:)?\s*(FAIL|--- FAIL|not ok |\(fail\)|panic:)`, "FAIL", "not ok", "(fail)", "panic:"),
+		newVerdict(`(^|[\s(])[1-9]\d* (failed|failing|failures?|fail)\b|^(#|ℹ) fail [1-9]`, " fail"),
+	}
+	failedOther = []verdict{
+		newVerdict(`^(\[\S+\])?\s*(error[:\[]|ERROR |Traceback |npm (ERR!|error)|make: \*\*\*)`,
+			"error", "ERR", "Traceback", "***"),
+		newVerdict(`: error|BUILD FAIL|ELIFECYCLE`, ": error", "BUILD FAIL", "ELIFECYCLE"),
+		newVerdict(`(^|[\s(])[1-9]\d* (errors?|issues)\b`, " error", " issues"),
+		newVerdict(`^\S+\.go:\d+:\d+: `, ".go:"),
+		newVerdict(`(?i)^exit( code| status)?[:= ] ?[1-9]`, "xit", "EXIT"),
+	}
 )
 
-func reportsFailedTests(output string) bool { return anyLine(output, failedTests()) }
+func reportsFailedTests(output string) bool { return holdsVerdict(output, failedTests) }
 
 func reportsFailure(output string) bool {
-	return reportsFailedTests(output) || anyLine(output, failedOther())
+	return reportsFailedTests(output) || holdsVerdict(output, failedOther)
+}
+
+func holdsVerdict(output string, verdicts []verdict) bool {
+	return slices.ContainsFunc(verdicts, func(v verdict) bool {
+		return containsAny(output, v.hints...) && slices.ContainsFunc(verdictLines(output), v.matches)
+	})
+}
+
+func (v verdict) matches(line string) bool {
+	return containsAny(line, v.hints...) && v.pattern().MatchString(strings.TrimSpace(line))
 }
 
 // maxVerdictLines is how many lines at each end of an output are read for its verdict.
 const maxVerdictLines = 200
 
-func anyLine(output string, pattern *regexp.Regexp) bool {
+func verdictLines(output string) []string {
 	lines := strings.Split(output, "\n")
 	if len(lines) > 2*maxVerdictLines {
-		lines = slices.Delete(lines, maxVerdictLines, len(lines)-maxVerdictLines)
+		return slices.Delete(lines, maxVerdictLines, len(lines)-maxVerdictLines)
 	}
-	return slices.ContainsFunc(lines, func(line string) bool {
-		return mayBeVerdict(line) && pattern.MatchString(strings.TrimSpace(line))
-	})
-}
-
-// mayBeVerdict spares most lines the patterns, which are slow.
-func mayBeVerdict(line string) bool {
-	return containsAny(line, "FAIL", "fail", "rror", "ERR", "not ok", "panic", "Traceback", "***", "issues", ".go:", "xit", "EXIT", "ELIFE")
+	return lines
 }
 
 // remoteResult reads the table of "gh pr checks" and the end of "gh run watch".
