@@ -91,12 +91,11 @@ func (c *Catalog) RegisterCopy(key session.Key, cwd string, origin session.Key) 
 	c.warn(folders.save(folders.project(cwd)))
 	record := folders.newRecord(key, cwd)
 	record.Origin = origin
-	alias, err := c.assign(record)
+	data, err := c.store()
 	if err != nil {
 		return "", err
 	}
-	c.warn(c.addLink(store.Link{Session: key, From: origin, Kind: store.Copied, Time: c.env.Now()}))
-	return alias, nil
+	return data.AddCopy(record, c.env.Now())
 }
 
 func (c *Catalog) assign(record store.Record) (string, error) {

@@ -50,7 +50,26 @@ func (s *Store) Links() ([]Link, error) {
 // AddLink saves a link, unless its session has one. A plain clear gives way to any other
 // kind, which says where the work really comes from.
 func (s *Store) AddLink(link Link) error {
-	_, err := s.exec(`
+	return s.write(func(tx *sql.Tx) error { return addLink(tx, link) })
+}
+
+// AddCopy is Assign for a session that was made of its Origin at a time. It links the two.
+func (s *Store) AddCopy(r Record, at time.Time) (string, error) {
+	var alias string
+	err := s.write(func(tx *sql.Tx) (err error) {
+		if alias, err = assign(tx, r); err != nil {
+			return err
+		}
+		return addLink(tx, Link{Session: r.Key, From: r.Origin, Kind: Copied, Time: at})
+	})
+	if err != nil {
+		return "", err
+	}
+	return alias, nil
+}
+
+func addLink(tx *sql.Tx, link Link) error {
+	_, err := tx.Exec(`
 		INSERT INTO links VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET kind = excluded.kind, created_at = excluded.created_at,
 			from_source = excluded.from_source, from_id = excluded.from_id
