@@ -129,6 +129,7 @@ func (s *snapshot) entries(headers []*Cached) []Entry {
 	for i := range entries {
 		e := &entries[i]
 		e.IsCurrent = e.Key == caller
+		s.coverBulk(&e.Ref)
 		if next := s.continuation(headers[i]); next != nil {
 			e.ContinuedAs = s.related(next.Header.Key)
 		}
@@ -137,6 +138,14 @@ func (s *snapshot) entries(headers []*Cached) []Entry {
 		}
 	}
 	return entries
+}
+
+// coverBulk lets a view that is keyed by an entry's Ref follow the session's subagents.
+func (c *Catalog) coverBulk(ref *provider.Ref) {
+	p, _ := c.providers.Named(ref.Source) // the Ref came from one
+	if coverer, ok := p.(provider.BulkCoverer); ok {
+		coverer.CoverBulk(ref)
+	}
 }
 
 // describe is the part of entries that needs no caller, and so can help to find it.

@@ -61,10 +61,17 @@ type CopyScanner interface {
 	ScanWithCopies() ([]Ref, error)
 }
 
-// ContentStamper serves a cache of what Read returns. In a database, a scan's stamps follow only
-// the rows that a header is made from, since hashing the rest would hold up every list.
+// BulkCoverer is a CLI whose scan leaves out files that no header depends on, such as those
+// of subagents, since looking at them all would hold up every list.
+type BulkCoverer interface {
+	// CoverBulk makes a Ref cover those files too.
+	CoverBulk(*Ref)
+}
+
+// ContentStamper serves a cache of what Read returns. A scan's stamps need follow only what a
+// header is made from: not a BulkCoverer's bulk, nor every row of a database.
 type ContentStamper interface {
-	// WithContentStamps returns a whole scan's refs with stamps that follow every row.
+	// WithContentStamps returns a whole scan's refs with stamps that follow all that Read looks at.
 	WithContentStamps(refs []Ref) ([]Ref, error)
 }
 

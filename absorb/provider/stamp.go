@@ -46,13 +46,25 @@ func filesAt(path string, depth int) []foundFile {
 		return nil
 	case info.Mode().IsRegular():
 		return []foundFile{{path, info}}
-	case !info.IsDir() || depth == 0:
+	case info.IsDir():
+		return filesIn(path, depth)
+	}
+	return nil
+}
+
+func filesIn(dir string, depth int) []foundFile {
+	if depth == 0 {
 		return nil
 	}
 	var files []foundFile
-	names, _ := readNames(path) // whoever reads the folder reports this
-	for _, name := range names {
-		files = append(files, filesAt(filepath.Join(path, name), depth-1)...)
+	entries, _ := os.ReadDir(dir) // whoever reads the folder reports this
+	for _, entry := range entries {
+		path := dir + string(filepath.Separator) + entry.Name()
+		if entry.IsDir() {
+			files = append(files, filesIn(path, depth-1)...)
+		} else {
+			files = append(files, filesAt(path, depth-1)...)
+		}
 	}
 	return files
 }

@@ -20,6 +20,8 @@ type Files struct {
 	Globs []string
 	// Roots replaces Home, if the transcripts are elsewhere.
 	Roots func(b *Base) []string
+	// SkipFolder keeps "**" out of a folder.
+	SkipFolder func(path string) bool
 	// Identify returns a transcript's id, or "" if it is not a session. It is needed only
 	// where Globs do not give the id, which it is passed as named.
 	Identify func(path, named string) (string, error)
@@ -39,7 +41,7 @@ func (f Files) Fill(r *Reader) error { return f.Read(r) }
 
 // Find implements Store.
 func (f Files) Find(b *Base, id string) ([]Ref, error) {
-	w := newWalker()
+	w := newWalker(f.SkipFolder)
 	var refs []Ref
 	visit := func(path, named string) {
 		if ref, ok := f.ref(w, path, named, id); ok {

@@ -18,13 +18,14 @@ const maxDepth = 8
 
 // A walker matches patterns against folders during one scan, and lists each folder once.
 type walker struct {
-	listings map[string][]string    // sorted names
-	sidecars map[string][]foundFile // sessions may share one
+	listings map[string][]string      // sorted names
+	sidecars map[string][]foundFile   // sessions may share one
+	skip     func(folder string) bool // may be nil
 	errs     []error
 }
 
-func newWalker() *walker {
-	return &walker{listings: map[string][]string{}, sidecars: map[string][]foundFile{}}
+func newWalker(skip func(folder string) bool) *walker {
+	return &walker{listings: map[string][]string{}, sidecars: map[string][]foundFile{}, skip: skip}
 }
 
 // walk visits the paths below dir that match the steps of a pattern. id is what ID
@@ -55,6 +56,9 @@ func (w *walker) walk(dir string, steps []string, id string, visit func(path, id
 }
 
 func (w *walker) walkDeep(dir string, steps []string, id string, visit func(path, id string), depth int) {
+	if w.skip != nil && w.skip(dir) {
+		return
+	}
 	w.walk(dir, steps, id, visit)
 	if depth == 0 {
 		return
@@ -111,10 +115,8 @@ func readNames(dir string) ([]string, error) {
 
 // sidecar is filesAt, without a call for what a listing shows to be absent.
 func (w *walker) sidecar(path string) []foundFile {
-	if names, listed := w.listings[filepath.Dir(path)]; listed {
-		if _, exists := slices.BinarySearch(names, filepath.Base(path)); !exists {
-			return nil
-		}
+	if w.isUnlisted(path) || w.isUnlisted(filepath.Dir(path)) {
+		return nil
 	}
 	files, known := w.sidecars[path]
 	if !known {
@@ -122,6 +124,13 @@ func (w *walker) sidecar(path string) []foundFile {
 		w.sidecars[path] = files
 	}
 	return files
+}
+
+// isUnlisted reports whether path's folder was listed, and lacks it.
+func (w *walker) isUnlisted(path string) bool {
+	names, listed := w.listings[filepath.Dir(path)]
+	_, exists := slices.BinarySearch(names, filepath.Base(path))
+	return listed && !exists
 }
 
 func (w *walker) report(err error) {

@@ -31,7 +31,7 @@ var CLI = provider.CLI{
 	Home: provider.Dir{Var: configVar, Default: ".claude"},
 	Store: transcriptStore{provider.Files{
 		Globs:    []string{"projects/*/" + provider.ID + extension},
-		Sidecars: []string{provider.ID},
+		Sidecars: []string{provider.ID + "/" + titleFile}, // the rest of that folder is bulk
 		Read:     read,
 	}},
 	Tools: tools,
@@ -74,6 +74,7 @@ type Provider struct{ *provider.Base }
 
 var _ interface {
 	provider.Provider
+	provider.BulkCoverer
 	provider.Annotator
 	provider.Launcher
 	provider.Questioner

@@ -30,7 +30,7 @@ func (s *sessionReader) readEnds(t *transcript) bool {
 	lastReply := findLastReply(t.file, headEnd)
 	tailStart := max(headEnd, min(lastReply, size-titleWindow))
 	if tailStart > headEnd {
-		stored := readSmallFile(filepath.Join(sessionFolder(s.Path), "custom-title.json"))
+		stored := readSmallFile(filepath.Join(sessionFolder(s.Path), titleFile))
 		header.customTitle = cmp.Or(stored.Get("customTitle").Text(), header.customTitle)
 	}
 	var r record

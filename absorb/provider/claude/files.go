@@ -14,6 +14,7 @@ import (
 const (
 	extension   = ".jsonl"
 	agentPrefix = "agent-"
+	titleFile   = "custom-title.json"
 )
 
 // flatLayout is the Ref.Store of a session whose project folder also holds subagents,
@@ -50,6 +51,18 @@ func (s transcriptStore) Find(b *provider.Base, id string) ([]provider.Ref, erro
 	return refs, err
 }
 
+// CoverBulk implements provider.BulkCoverer.
+func (*Provider) CoverBulk(ref *provider.Ref) { ref.CoverPath(sessionFolder(ref.Path)) }
+
+// WithContentStamps implements provider.ContentStamper.
+func (p *Provider) WithContentStamps(refs []provider.Ref) ([]provider.Ref, error) {
+	refs = slices.Clone(refs)
+	for i := range refs {
+		p.CoverBulk(&refs[i])
+	}
+	return refs, nil
+}
+
 // flatSubagentsStamp is 0 if no subagent lies among a project's sessions.
 func flatSubagentsStamp(project string) (stamp uint64) {
 	for _, path := range subagentFiles(project) {
@@ -76,7 +89,7 @@ func (p *Provider) Files(ref provider.Ref) []string {
 	if ref.Store == flatLayout {
 		return nil
 	}
-	paths := CLI.Store.(transcriptStore).files.FilesOf(ref)
+	paths := provider.Files{Sidecars: []string{provider.ID}}.FilesOf(ref)
 	return slices.DeleteFunc(paths, func(path string) bool { return filepath.Ext(path) == ".json" })
 }
 

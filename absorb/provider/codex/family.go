@@ -23,6 +23,8 @@ type family struct {
 	unread    []rollout
 	bases     map[string]string   // the id of the rollout in which a history starts, by path
 	subagents map[string][]string // threads, by their parent
+	// lacksBase is set once sources has met a history that starts in no known rollout.
+	lacksBase bool
 }
 
 // newFamily takes all rollouts, and Refs for those that have been looked at.
@@ -68,7 +70,9 @@ func (f *family) sources(thread string) (found []source) {
 		for _, r := range f.byThread[thread] {
 			found = append(found, source{f.file(r.path), isSubagent})
 			f.readLinksFrom(r)
-			for _, base := range f.byID[f.bases[r.path]] {
+			baseID, hasBase := f.bases[r.path]
+			f.lacksBase = f.lacksBase || hasBase && len(f.byID[baseID]) == 0
+			for _, base := range f.byID[baseID] {
 				visit(base.thread, false)
 			}
 		}
