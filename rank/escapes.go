@@ -27,6 +27,13 @@ func hidesLetters(text string) bool {
 	return text[2:4] != "00" || text[4] > '7' || strings.EqualFold(text[4:6], "1b")
 }
 
+// unescapeAround unescapes what lies between the spaces around an offset, and returns where that ends.
+func unescapeAround(text string, at int) (unescaped string, end int) {
+	from := strings.LastIndexByte(text[:at], ' ') + 1
+	around, _, _ := strings.Cut(text[from:], " ")
+	return unescape(around), from + len(around)
+}
+
 // unescape spells out the \u escapes in any fragment of JSON, also of JSON within a string,
 // and drops colour codes.
 func unescape(text string) string {

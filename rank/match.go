@@ -120,10 +120,9 @@ func (q *Query) termsInEscaped(text string, mayHideLetters bool) TermSet {
 			terms |= q.possibleTerms(afterEscape(word))
 		}
 		if mayHideLetters && start > unescapedTo && hidesLetters(text[start-1:]) {
-			from := strings.LastIndexByte(text[:start], ' ') + 1
-			around, _, _ := strings.Cut(text[from:], " ")
-			terms |= q.termsInEscaped(unescape(around), false)
-			unescapedTo = from + len(around)
+			var around string
+			around, unescapedTo = unescapeAround(text, start)
+			terms |= q.termsInEscaped(around, false)
 		}
 		if terms == q.EveryTerm() {
 			break

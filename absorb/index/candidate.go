@@ -1,6 +1,10 @@
 package index
 
-import "session-absorb/absorb/session"
+import (
+	"slices"
+
+	"session-absorb/absorb/session"
+)
 
 // candidate is a session that is being searched.
 type candidate struct {
@@ -60,6 +64,17 @@ func (c *candidate) load(number int, pairs []uint64, r Request) (content, bool) 
 		return content{}, false
 	}
 	return c.passages.list[number].load(r.passageMasker(), new(session.Reader)), true
+}
+
+// hasPhrases reports whether any passage has all of the query's phrases.
+func (c *candidate) hasPhrases(pairs []uint64, r Request) bool {
+	return slices.ContainsFunc(c.postings, func(p posting) bool {
+		if !r.Query.Admits(p.terms) {
+			return false
+		}
+		loaded, ok := c.load(int(p.number), pairs, r)
+		return ok && r.Query.HasPhrases(loaded.Text)
+	})
 }
 
 func (c *candidate) loadFromIndex(number int, pairs []uint64, r Request) (loaded content, ok bool, err error) {

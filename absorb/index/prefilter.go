@@ -33,6 +33,15 @@ type prefilter struct {
 }
 
 func (f *prefilter) passesSession(t Transcript) bool {
+	var terms rank.TermSet
+	return f.anyPiece(t, func(raw []byte) bool {
+		terms |= f.query.TermsInJSON(raw)
+		return f.query.Admits(terms)
+	})
+}
+
+// anyPiece reports whether a piece of a session's files passes a test, or they cannot be looked at.
+func (f *prefilter) anyPiece(t Transcript, passes func(raw []byte) bool) bool {
 	var paths []string
 	if lister, ok := t.Provider.(fileLister); ok {
 		paths = lister.Files(*t.Ref)
@@ -40,35 +49,36 @@ func (f *prefilter) passesSession(t Transcript) bool {
 	if paths == nil {
 		return true
 	}
-	var terms rank.TermSet
 	for _, path := range paths {
 		file, err := jsonl.Open(path)
 		if err != nil {
 			return true // reading the session will tell what is wrong
 		}
-		for at := int64(0); at < file.Size() && !f.query.Admits(terms); at += chunkSize {
+		passed := false
+		for at := int64(0); at < file.Size() && !passed; at += chunkSize {
 			f.buffer = file.Bytes(f.buffer, at, int(min(chunkSize+overlap, file.Size()-at)))
-			terms |= f.termsOutsideCopies(t.Provider, path, f.buffer)
+			passed = passesOutsideCopies(t.Provider, path, f.buffer, passes)
 		}
-		if file.Close() != nil || f.query.Admits(terms) {
+		if file.Close() != nil || passed {
 			return true
 		}
 	}
 	return false
 }
 
-func (f *prefilter) termsOutsideCopies(p provider.Provider, path string, raw []byte) rank.TermSet {
+func passesOutsideCopies(p provider.Provider, path string, raw []byte, passes func([]byte) bool) bool {
 	finder, ok := p.(copyFinder)
 	if !ok {
-		return f.query.TermsInJSON(raw)
+		return passes(raw)
 	}
-	var terms rank.TermSet
 	for len(raw) > 0 {
 		start, end := finder.NextCopy(path, raw)
-		terms |= f.query.TermsInJSON(raw[:start])
+		if passes(raw[:start]) {
+			return true
+		}
 		raw = raw[end:]
 	}
-	return terms
+	return false
 }
 
 func (f *prefilter) passesPassage(p passage, payloads *session.Reader) bool {

@@ -54,9 +54,12 @@ func (x Index) Search(ctx context.Context, wanted []Transcript, r Request) ([]Hi
 			candidates = append(candidates, c)
 		}
 	}
-	x.scan(ctx, unindexed, r)
+	mayHaveHits := x.scanUnlessAbsent(ctx, unindexed, candidates, r)
 	candidates = append(candidates, unindexed...)
-	hits := r.bestHits(ctx, candidates, totalSize(wanted))
+	hits := []Hit{}
+	if mayHaveHits {
+		hits = r.bestHits(ctx, candidates, totalSize(wanted))
+	}
 	var broken []fingerprint
 	for _, c := range candidates {
 		c.close()
