@@ -87,6 +87,7 @@ func (l *Library) Status(options StatusOptions) Status {
 		Cwd:       options.Cwd,
 		Since:     options.From,
 		Continued: options.hasPeriod(), // they may hold the period's turns
+		Watched:   options.Memo != nil,
 	})
 	// Old work in one's own work tree must not push out what goes on in the others.
 	slices.SortStableFunc(entries, func(a, b Entry) int { return b.UpdatedAt.Compare(a.UpdatedAt) })

@@ -99,7 +99,9 @@ func (c *Catalog) Entry(key session.Key) (Entry, error) {
 }
 
 func (c *Catalog) entryOf(header *Cached) Entry {
-	return c.newSnapshot(nil).entries([]*Cached{header})[0]
+	e := c.newSnapshot(nil).entries([]*Cached{header})[0]
+	c.coverBulk(&e.Ref)
+	return e
 }
 
 // EntriesAt returns the sessions of some transcripts. One that cannot be read is
@@ -129,7 +131,6 @@ func (s *snapshot) entries(headers []*Cached) []Entry {
 	for i := range entries {
 		e := &entries[i]
 		e.IsCurrent = e.Key == caller
-		s.coverBulk(&e.Ref)
 		if next := s.continuation(headers[i]); next != nil {
 			e.ContinuedAs = s.related(next.Header.Key)
 		}

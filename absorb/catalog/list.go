@@ -21,6 +21,9 @@ type Filter struct {
 	Continued bool
 	// Automated adds the sessions that a program ran.
 	Automated bool
+	// Watched makes each entry's Ref follow its subagents' files too, as that of a single
+	// Entry does. It is for a view that keeps what it has read until the Ref changes.
+	Watched bool
 	// Limit is the most to return, or 0 for all.
 	Limit int
 }
@@ -48,7 +51,13 @@ func (c *Catalog) List(filter Filter) []Entry {
 	if !filter.Continued {
 		headers = s.onePerThread(headers, caller)
 	}
-	return s.entries(atMost(headers, filter.Limit))
+	entries := s.entries(atMost(headers, filter.Limit))
+	if filter.Watched {
+		for i := range entries {
+			c.coverBulk(&entries[i].Ref)
+		}
+	}
+	return entries
 }
 
 func isConversation(h *session.Header) bool { return h.HasPrompt && !h.Subagent }

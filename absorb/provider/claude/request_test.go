@@ -3,6 +3,7 @@ package claude
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -245,6 +246,7 @@ func TestAutomated(t *testing.T) {
 func TestTheStampCoversWhatAReadDependsOn(t *testing.T) {
 	st := newStore(t)
 	last := st.ref(user("a", "one"))
+	lastScanned := last
 	for _, name := range []string{
 		scriptID + "/subagents/agent-x.jsonl", scriptID + "/subagents/workflows/r/agent-1.jsonl",
 		scriptID + "/tool-results/x.txt", scriptID + "/custom-title.json", "agent-y.jsonl",
@@ -254,9 +256,15 @@ func TestTheStampCoversWhatAReadDependsOn(t *testing.T) {
 			located, _ := st.Locate(scriptID)
 			scanned, err := st.Scan()
 			must(t, err)
-			equal(t, name+" changes it", located.Stamp != last.Stamp, true)
 			equal(t, "Scan beside Locate", scanned[0], located)
-			last = located
+			stamped, err := st.WithContentStamps(scanned)
+			must(t, err)
+			equal(t, name+" changes it", stamped[0].Stamp != last.Stamp, true)
+			if strings.HasSuffix(name, "title.json") {
+				equal(t, "the title changes a scan's", located.Stamp != lastScanned.Stamp, true)
+			}
+			last = stamped[0]
+			lastScanned = located
 		}
 	}
 }

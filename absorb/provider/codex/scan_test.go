@@ -145,3 +145,24 @@ func TestLiveState(t *testing.T) {
 		must(t, err)
 	}
 }
+
+// The ids are of the kind that holds a time: 1 January and 1 March 2025.
+func TestLocateLooksAtEarlierDaysWhenItMust(t *testing.T) {
+	const parent, fork, misfiled = "01941f29-7c00-7000-8000-000000000001", "01954f00-b000-7000-8000-000000000002",
+		"01954f00-b000-7000-8000-000000000003"
+	s := newStore(t)
+	inJanuary := func(id string) string {
+		return s.path("sessions/2025/01/01/rollout-2025-01-01T00-00-00-" + id + ".jsonl")
+	}
+	s.put(inJanuary(parent), meta(parent, "")+"\n"+typed("one")+"\n")
+	s.put(inJanuary(misfiled), meta(misfiled, "")+"\n"+typed("two")+"\n")
+	s.write(fork, meta(fork, basedOn(parent, 9)), typed("three"))
+	refs, err := s.Scan()
+	must(t, err)
+	providertest.Equal(t, "sessions", len(refs), 3)
+	for _, ref := range refs {
+		located, _ := s.Locate(ref.ID)
+		providertest.Equal(t, "Locate", located, ref)
+		providertest.Equal(t, "warnings", len(providertest.Read(t, s.Provider, ref.ID).Warnings), 0)
+	}
+}

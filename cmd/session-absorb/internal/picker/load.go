@@ -47,6 +47,7 @@ func (m *model) list(limit int) []row {
 	filter.Limit = cmp.Or(filter.Limit, limit)
 	project := m.lib.Catalog.Project(m.lib.Env.Dir)
 	var inTree, inProject, elsewhere []row
+	filter.Watched = true // previews are kept by Ref
 	for _, e := range m.lib.Catalog.AssignAliases(m.lib.Catalog.List(filter)) {
 		switch {
 		case project.InOwnTree(e.Cwd):

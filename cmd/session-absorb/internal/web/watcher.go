@@ -75,7 +75,7 @@ func (w *watcher) expire() {
 
 func (w *watcher) check() {
 	// The timeline draws a thread from all its sessions.
-	entries := w.lib.Catalog.AssignAliases(w.lib.Catalog.List(catalog.Filter{Continued: true}))
+	entries := w.lib.Catalog.AssignAliases(w.lib.Catalog.List(catalog.Filter{Continued: true, Watched: true}))
 	next, folders := boardOf(w.lib, entries)
 	if reflect.DeepEqual(next, w.latest.board) {
 		return
