@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
@@ -105,17 +105,19 @@ func newCached(ref *provider.Ref, header *session.Header, now time.Time) *Cached
 
 func (c *Catalog) readHeaders(p provider.Provider, refs []*provider.Ref) []*Cached {
 	headers := make([]*Cached, len(refs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, ref := range refs {
-		group.Go(func() error {
-			header, err := c.readHeader(p, *ref)
-			c.warn(err)
-			headers[i] = header
-			return nil
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	// A goroutine for each header would have to grow its stack each time.
+	for range min(runtime.GOMAXPROCS(0), len(refs)) {
+		workers.Go(func() {
+			for i := int(next.Add(1) - 1); i < len(refs); i = int(next.Add(1) - 1) {
+				header, err := c.readHeader(p, *refs[i])
+				c.warn(err)
+				headers[i] = header
+			}
 		})
 	}
-	_ = group.Wait()
+	workers.Wait()
 	return slices.DeleteFunc(headers, func(h *Cached) bool { return h == nil })
 }
 

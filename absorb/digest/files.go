@@ -195,7 +195,12 @@ func (f *folder) String() string {
 func (d *Digest) folderLines(files []File, room int) []string {
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b File) int { return b.Turn - a.Turn })
-	const deepest = 10
+	const maxDepth = 10
+	deepest := 1 // every depth beyond it gives the same folders
+	for _, file := range files {
+		path := d.Relative(file.Path)
+		deepest = max(deepest, min(strings.Count(path, "/")+strings.Count(path, `\`), maxDepth))
+	}
 	var best []string
 	mostNamed := -1
 	for depth := deepest; depth >= 0 && mostNamed < len(files); depth-- {

@@ -19,7 +19,8 @@ func (p *page) section(heading string, lines []string) {
 	}
 	p.WriteString("\n## " + heading + "\n")
 	for _, line := range lines {
-		p.WriteString(line + "\n")
+		p.WriteString(line)
+		p.WriteByte('\n')
 	}
 }
 

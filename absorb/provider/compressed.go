@@ -2,6 +2,7 @@ package provider
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/s2"
 
@@ -19,12 +20,19 @@ type compressed struct {
 	decode func(json []byte) string
 }
 
+type encodeBuffer struct{ plain, encoded []byte }
+
+var encodeBuffers = sync.Pool{New: func() any { return new(encodeBuffer) }}
+
 func keepInMemory(json string, decode func(json []byte) string) session.Payload {
 	if len(json) < minCompressed {
 		return session.Inline(jsonl.Valid(decode([]byte(json))))
 	}
-	data := slices.Clone(s2.EncodeSnappy(nil, []byte(json))) // without the spare capacity
-	return session.Stored(&compressed{data, decode}, 0, len(json))
+	buffer := encodeBuffers.Get().(*encodeBuffer)
+	defer encodeBuffers.Put(buffer)
+	buffer.plain = append(buffer.plain[:0], json...)
+	buffer.encoded = s2.EncodeSnappy(buffer.encoded[:cap(buffer.encoded)], buffer.plain)
+	return session.Stored(&compressed{slices.Clone(buffer.encoded), decode}, 0, len(json))
 }
 
 // Raw implements session.Backing.

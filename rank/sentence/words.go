@@ -99,10 +99,11 @@ type vocabulary struct {
 }
 
 func newVocabulary(textSize int) vocabulary {
-	words := min(textSize/40, 4000)
+	words := min(textSize/40, 14_000)
 	return vocabulary{
 		spellings: make(map[uint64]spelling, words),
 		stems:     make(map[uint64]int32, words),
+		usages:    make([]usage, 0, words),
 		arena:     make([]int32, 0, textSize/6),
 	}
 }

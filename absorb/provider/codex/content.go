@@ -3,9 +3,6 @@ package codex
 import (
 	"strings"
 
-	"github.com/go-faster/jx"
-
-	"session-absorb/absorb/internal/jsonl"
 	"session-absorb/absorb/provider"
 	"session-absorb/absorb/session"
 )
@@ -19,30 +16,37 @@ func (v value) blocks(yield func(int, block) bool) {
 		yield(0, block{text: v})
 		return
 	}
-	d := jx.DecodeBytes(v)
-	if d.Next() != jx.Array {
+	if !v.isArray() {
 		return
 	}
-	elements, err := d.ArrIter()
-	for i := 0; err == nil && elements.Next(); i++ {
-		var b block
-		err = jsonl.Object(d, b.decodeField)
-		if err == nil && !yield(i, b) {
+	i := 0
+	for element := range v.members {
+		if !yield(i, element.block()) {
 			return
 		}
+		i++
 	}
 }
 
-func (b *block) decodeField(d *jx.Decoder, key []byte) (err error) {
-	switch string(key) {
-	case "text":
-		b.text, err = next(d)
-	case "image_url":
-		b.imageURL, err = next(d)
-	default:
-		err = d.Skip()
+func (v value) block() (b block) {
+	if len(v) == 0 || v[0] != '{' {
+		return block{}
 	}
-	return err
+	var key value
+	for member := range v.members {
+		switch {
+		case key == nil:
+			key = member
+			continue
+		case string(member) == "null":
+		case key.is("text"):
+			b.text = member
+		case key.is("image_url"):
+			b.imageURL = member
+		}
+		key = nil
+	}
+	return b
 }
 
 // prose returns a message's text.

@@ -151,21 +151,22 @@ func unescape(literal string) string {
 	if !strings.Contains(literal, `\`) {
 		return strings.Clone(literal)
 	}
-	text := make([]byte, 0, len(literal))
+	var text strings.Builder
+	text.Grow(len(literal))
 	for {
 		plain, escape, found := strings.Cut(literal, `\`)
-		text = append(text, plain...)
+		text.WriteString(plain)
 		if !found || escape == "" {
-			return jsonl.Valid(string(text))
+			return jsonl.Valid(text.String())
 		}
 		if char, _, rest, err := strconv.UnquoteChar(literal[len(plain):], '"'); err == nil {
-			text = utf8.AppendRune(text, char)
+			text.WriteRune(char)
 			literal = rest
 		} else if char, ok := surrogatePair(escape); ok {
-			text = utf8.AppendRune(text, char)
+			text.WriteRune(char)
 			literal = escape[len(`ud83d\ude42`):]
 		} else {
-			text = append(text, escape[0]) // \' and \` stand for themselves
+			text.WriteByte(escape[0]) // \' and \` stand for themselves
 			literal = escape[1:]
 		}
 	}

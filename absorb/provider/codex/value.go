@@ -3,6 +3,7 @@ package codex
 import (
 	"strconv"
 	"time"
+	"unsafe"
 
 	"github.com/go-faster/jx"
 	"github.com/tidwall/gjson"
@@ -89,6 +90,17 @@ func (v value) elements(yield func(v value) bool) {
 		var element value
 		element, err = next(d)
 		if err == nil && !yield(element) {
+			return
+		}
+	}
+}
+
+// members yields the elements of an array, or an object's keys and values in turn. It is
+// for bulky values, and relies on their record having been checked.
+func (v value) members(yield func(value) bool) {
+	text := unsafe.String(unsafe.SliceData(v), len(v)) // nothing keeps it
+	for start, end := jsonl.NextValue(text, 1); start < end; start, end = jsonl.NextValue(text, end) {
+		if !yield(v[start:end]) {
 			return
 		}
 	}

@@ -59,6 +59,9 @@ func answer(call *session.Call, r result) {
 	} else if call.Status == session.Unanswered {
 		call.Status = session.Succeeded
 	}
+	if call.Kind == session.ReadTool && call.Status == session.Succeeded {
+		return // its text is a file's, and tells nothing of the call
+	}
 
 	switch text := unwrap(value.Text()); {
 	case call.Status != session.Succeeded && isRefusal(text):

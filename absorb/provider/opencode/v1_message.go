@@ -31,16 +31,27 @@ type part struct {
 }
 
 func parseMessage(id string, record provider.Value) *message {
-	return &message{
-		id:        id,
-		role:      record.Get("role").Text(),
-		model:     record.First("modelID model.modelID").Text(),
-		finish:    record.Get("finish").Text(),
-		created:   record.Get("time.created").Int(),
-		completed: record.Get("time.completed").Int(),
-		isSummary: record.Get("summary").Bool(),
-		failure:   record.Get("error"),
+	m := &message{id: id}
+	for key, value := range record.Fields() {
+		switch key {
+		case "role":
+			m.role = value.Text()
+		case "modelID":
+			m.model = cmp.Or(value.Text(), m.model)
+		case "model":
+			m.model = cmp.Or(m.model, value.Get("modelID").Text())
+		case "finish":
+			m.finish = value.Text()
+		case "time":
+			m.created = value.Get("created").Int()
+			m.completed = value.Get("completed").Int()
+		case "summary":
+			m.isSummary = value.Bool()
+		case "error":
+			m.failure = value
+		}
 	}
+	return m
 }
 
 // addPart adds a part to its message, unless it is only bookkeeping.
