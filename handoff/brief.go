@@ -1,5 +1,8 @@
 // Package handoff leaves a session's work for another to pick up.
 //
+// Send leaves a handoff, Inbox lists those that wait, Read returns a brief, and Ack records
+// that it has landed. WriteBrief and PrepareFork make a brief without a handoff.
+//
 // A brief is a Markdown page: the sender's notes, the digest, and excerpts. A
 // handoff is a brief with a row in the store, which says who it is for and who
 // acknowledged it. The store keeps the brief's text too, so a handoff outlives

@@ -1,4 +1,4 @@
-// Package hooks is what runs when a CLI reports an event.
+// Package hooks is what runs when a CLI reports an event. Call Run with the event and its payload.
 //
 // At the start a session is given its alias and told of waiting handoffs. On a
 // prompt, a chat command is run from the user's raw words, so they never pass

@@ -16,7 +16,7 @@ func (r *Reader) ReadSubagentsByTask(dir, suffix string, read func(child *Reader
 	waiting := map[string][]*session.Call{}
 	for call := range r.AllCalls() {
 		if call.Kind == session.SubagentTool {
-			task := session.SplitSpeech(call.Subject).User
+			task := session.SplitByAuthor(call.Subject).User
 			waiting[task] = append(waiting[task], call)
 		}
 	}

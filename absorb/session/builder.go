@@ -27,17 +27,17 @@ type callPlace struct{ turn, call int }
 
 // Prompt adds a message that the transcript files under the user. What a program
 // put there is left out, and what another agent sent becomes a Peer turn.
-// userTags are those of SplitSpeech.
+// userTags are those of SplitByAuthor.
 func (b *Builder) Prompt(turn Turn, userTags ...string) {
-	speech := SplitSpeech(turn.Text, userTags...)
-	for _, text := range speech.Program {
+	parts := SplitByAuthor(turn.Text, userTags...)
+	for _, text := range parts.Program {
 		b.AddInjected(text)
 	}
 	turn.Role = User
-	turn.Text = speech.User
-	if speech.Peer != "" {
+	turn.Text = parts.User
+	if parts.Peer != "" {
 		turn.Role = Peer
-		turn.Text = speech.Peer
+		turn.Text = parts.Peer
 	}
 	b.Add(turn)
 }

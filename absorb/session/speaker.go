@@ -8,39 +8,39 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Speech is a message in the user's role, split by who wrote it.
-type Speech struct {
+// MessageParts is a message in the user's role, split by who wrote it.
+type MessageParts struct {
 	User string // the person's words
 	Peer string // what another agent sent
 	// Program holds what a CLI, an editor or a plugin added, each piece as it was written.
 	Program []string
 }
 
-// SplitSpeech decides who wrote each part of a message in the user's role. Every
+// SplitByAuthor decides who wrote each part of a message in the user's role. Every
 // release and plugin brings new wrappers, so it goes by their shape. userTags name the
 // elements in which a CLI wraps the person's words, if <user_query> and its like do not
 // cover them. A reader should first use what its format says of a message's origin.
-func SplitSpeech(text string, userTags ...string) Speech {
+func SplitByAuthor(text string, userTags ...string) MessageParts {
 	text = strings.TrimSpace(text)
 	if strings.HasPrefix(text, NotePrefix) {
-		return Speech{User: text}
+		return MessageParts{User: text}
 	}
 	if context, request, found := cutRequestHeading(text); found {
-		return Speech{User: unwrapPastes(request), Program: []string{context}}
+		return MessageParts{User: unwrapPastes(request), Program: []string{context}}
 	}
 	if isProgramMessage(text) {
-		return Speech{Program: []string{text}}
+		return MessageParts{Program: []string{text}}
 	}
 	elements := findElements(text)
 	if len(elements) == 0 {
-		return Speech{User: text}
+		return MessageParts{User: text}
 	}
 	m := message{text: text, elements: elements, prose: without(text, elements)}
-	if speech, found := m.splitAtUserWrapper(userTags); found {
-		return speech
+	if parts, found := m.splitAtUserWrapper(userTags); found {
+		return parts
 	}
-	if speech, found := m.splitAtPeerMessages(); found {
-		return speech
+	if parts, found := m.splitAtPeerMessages(); found {
+		return parts
 	}
 	return m.splitOffInjections()
 }
@@ -88,33 +88,33 @@ type message struct {
 	prose    string // the text around the elements
 }
 
-func (m message) splitAtUserWrapper(userTags []string) (speech Speech, found bool) {
+func (m message) splitAtUserWrapper(userTags []string) (parts MessageParts, found bool) {
 	var words []string
 	for _, e := range m.elements {
 		// With words around it, a wrapper that the reader did not name is one that the person quotes.
 		if slices.Contains(userTags, e.name) || m.prose == "" && e.wrapsUser() {
 			words = append(words, strings.TrimSpace(e.body))
 		} else {
-			speech.Program = append(speech.Program, m.text[e.start:e.end])
+			parts.Program = append(parts.Program, m.text[e.start:e.end])
 		}
 	}
 	if m.prose != "" {
-		speech.Program = append(speech.Program, m.prose)
+		parts.Program = append(parts.Program, m.prose)
 	}
-	speech.User = unwrapPastes(strings.Join(words, "\n\n"))
-	return speech, len(words) > 0
+	parts.User = unwrapPastes(strings.Join(words, "\n\n"))
+	return parts, len(words) > 0
 }
 
 // splitAtPeerMessages takes a lead-in line, and whatever follows the messages, for the
 // CLI's. A longer lead-in or a question is that of a person who quotes a message.
-func (m message) splitAtPeerMessages() (speech Speech, found bool) {
+func (m message) splitAtPeerMessages() (parts MessageParts, found bool) {
 	first := slices.IndexFunc(m.elements, element.isFromPeer)
 	if first < 0 {
-		return Speech{}, false
+		return MessageParts{}, false
 	}
 	leadIn := without(m.text[:m.elements[first].start], m.elements[:first])
 	if strings.Contains(leadIn, "\n") || strings.ContainsAny(m.prose, "?？") {
-		return Speech{}, false
+		return MessageParts{}, false
 	}
 	var messages []string
 	for _, e := range m.elements {
@@ -122,23 +122,23 @@ func (m message) splitAtPeerMessages() (speech Speech, found bool) {
 		if e.isFromPeer() && !isEvent(body) {
 			messages = append(messages, body)
 		} else {
-			speech.Program = append(speech.Program, m.text[e.start:e.end])
+			parts.Program = append(parts.Program, m.text[e.start:e.end])
 		}
 	}
 	if m.prose != "" {
-		speech.Program = append(speech.Program, m.prose)
+		parts.Program = append(parts.Program, m.prose)
 	}
-	speech.Peer = strings.TrimSpace(strings.Join(messages, "\n\n"))
-	return speech, true
+	parts.Peer = strings.TrimSpace(strings.Join(messages, "\n\n"))
+	return parts, true
 }
 
-func (m message) splitOffInjections() Speech {
+func (m message) splitOffInjections() MessageParts {
 	// Whoever writes <task> or <div> writes markup, and so may write <success_criteria>.
 	writesMarkup := slices.ContainsFunc(m.elements, func(e element) bool { return !e.hasProgramName() })
 	refersToPaste := hasWord(m.prose, "this these above below following html xml markup tag element component")
 	first, last := m.proseBounds()
 
-	var speech Speech
+	var parts MessageParts
 	var injected []element
 	for _, e := range m.elements {
 		isAtEdge := e.end <= first || e.start >= last
@@ -153,10 +153,10 @@ func (m message) splitOffInjections() Speech {
 			continue
 		}
 		injected = append(injected, e)
-		speech.Program = append(speech.Program, m.text[e.start:e.end])
+		parts.Program = append(parts.Program, m.text[e.start:e.end])
 	}
-	speech.User = unwrapPastes(without(m.text, injected))
-	return speech
+	parts.User = unwrapPastes(without(m.text, injected))
+	return parts
 }
 
 // proseBounds returns where the first prose starts, and where the last ends.

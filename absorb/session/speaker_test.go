@@ -67,9 +67,9 @@ var typedCases = []string{
 	NotePrefix + "<system-reminder>x</system-reminder>",
 }
 
-func TestSplitSpeech(t *testing.T) {
+func TestSplitByAuthor(t *testing.T) {
 	for _, c := range speechCases {
-		if got := SplitSpeech(c.text); got.User != c.user || got.Peer != c.peer {
+		if got := SplitByAuthor(c.text); got.User != c.user || got.Peer != c.peer {
 			t.Errorf("%q: got %q, want user %q and peer %q", c.text, got, c.user, c.peer)
 		}
 	}
@@ -77,14 +77,14 @@ func TestSplitSpeech(t *testing.T) {
 
 func TestWhatAPersonPastesStaysWhole(t *testing.T) {
 	for _, text := range typedCases {
-		if got := SplitSpeech(text); got.User != text || got.Peer != "" || got.Program != nil {
+		if got := SplitByAuthor(text); got.User != text || got.Peer != "" || got.Program != nil {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}
 }
 
 func TestAReaderNamesItsWrapper(t *testing.T) {
-	got := SplitSpeech("From chat:\n<channel source=\"a\">Fix it</channel>\nReply there.", "channel")
+	got := SplitByAuthor("From chat:\n<channel source=\"a\">Fix it</channel>\nReply there.", "channel")
 	if got.User != "Fix it" {
 		t.Errorf("got %q", got)
 	}
@@ -101,7 +101,7 @@ func TestPromptSplitsSpeakers(t *testing.T) {
 	}
 }
 
-func FuzzSplitSpeech(f *testing.F) {
+func FuzzSplitByAuthor(f *testing.F) {
 	for _, c := range speechCases {
 		f.Add(c.text)
 	}
@@ -109,7 +109,7 @@ func FuzzSplitSpeech(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got := SplitSpeech(text)
+		got := SplitByAuthor(text)
 		if utf8.ValidString(text) && !utf8.ValidString(got.User+got.Peer) {
 			t.Errorf("cut a character: %q", got)
 		}

@@ -1,7 +1,7 @@
 // Package claude reads and writes the sessions of Claude Code.
 //
 // A transcript is a log of records that form a tree. record.go and message.go decode
-// one line, speech.go says who spoke in it, and conversation.go collects the turns in
+// one line, user_input.go says who wrote it, and conversation.go collects the turns in
 // file order. tree.go decides which of them were rewound, and build.go gives the rest
 // to the Builder.
 package claude

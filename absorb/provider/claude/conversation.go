@@ -65,7 +65,7 @@ func (s *sessionReader) newConversation(t *transcript) *conversation {
 }
 
 func (c *conversation) add(r *record) {
-	said := r.speech()
+	said := r.userInput()
 	c.header.observe(r, said)
 	if r.kind == queueRecord {
 		c.addQueueOperation(r)
@@ -94,10 +94,10 @@ func (c *conversation) add(r *record) {
 			c.addForkedSkill(r, node)
 		}
 	}
-	c.addSpeech(r, said, node)
+	c.addUserInput(r, said, node)
 }
 
-func (c *conversation) addNode(r *record, said speech) int {
+func (c *conversation) addNode(r *record, said userInput) int {
 	role := link
 	switch {
 	case r.kind == userRecord && !r.message.has(resultBlock) && (said.kind == prompt || said.kind == shellCommand):
@@ -194,7 +194,7 @@ func (c *conversation) finishReply() {
 	c.replyText = c.replyText[:0]
 }
 
-func (c *conversation) addSpeech(r *record, said speech, node int) {
+func (c *conversation) addUserInput(r *record, said userInput, node int) {
 	midTurn := r.kind == attachmentRecord || r.message.has(resultBlock)
 	switch said.kind {
 	case prompt, peerMessage:
@@ -217,7 +217,7 @@ func (c *conversation) addSpeech(r *record, said speech, node int) {
 	}
 }
 
-func (c *conversation) addBuiltInCommand(r *record, said speech, node int) {
+func (c *conversation) addBuiltInCommand(r *record, said userInput, node int) {
 	if c.hasTurn {
 		return
 	}

@@ -36,7 +36,7 @@ type ending struct {
 // legacyTitle describes the conversation that ends in leaf, which is often in another file.
 type legacyTitle struct{ text, leaf string }
 
-func (f *headerFacts) observe(r *record, said speech) {
+func (f *headerFacts) observe(r *record, said userInput) {
 	switch r.kind {
 	case customTitleRecord:
 		f.customTitle = r.title
@@ -72,7 +72,7 @@ const personsPause = 20 * time.Second
 
 // observeDriver looks for a program that runs the session, and for signs of a person:
 // desktop front ends use the SDK too. "sdk-cli" is `claude -p`, which people also type.
-func (f *headerFacts) observeDriver(r *record, said speech) {
+func (f *headerFacts) observeDriver(r *record, said userInput) {
 	isSDK := provider.HasAnyPrefix(r.entrypoint, "sdk-") && string(r.entrypoint) != "sdk-cli"
 	f.bySDK = f.bySDK || isSDK
 	if said.kind != prompt {
@@ -86,7 +86,7 @@ func (f *headerFacts) observeDriver(r *record, said speech) {
 
 func (f *headerFacts) isAutomated() bool { return f.bySDK && !f.byPerson }
 
-func (f *headerFacts) observeProgress(r *record, said speech) {
+func (f *headerFacts) observeProgress(r *record, said userInput) {
 	if r.kind != userRecord && r.kind != assistantRecord && !said.isMessage() {
 		return
 	}
@@ -122,7 +122,7 @@ func (f *headerFacts) currentBranch() string {
 
 // stop says how the session stands if this is its last record, or is "" for a
 // record that has no bearing on it.
-func (r *record) stop(said speech) session.Stop {
+func (r *record) stop(said userInput) session.Stop {
 	m := &r.message
 	switch {
 	case said.kind == interruption:

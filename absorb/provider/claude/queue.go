@@ -25,7 +25,7 @@ type queue struct {
 }
 
 type queued struct {
-	speech
+	userInput
 	at        time.Time
 	delivered bool
 }
@@ -49,7 +49,7 @@ func (c *conversation) addQueueOperation(r *record) {
 	said := r.classify(blocksOf(r.content))
 	switch string(r.operation) {
 	case "enqueue":
-		q.waiting = push(q.waiting, queued{speech: said, at: r.time})
+		q.waiting = push(q.waiting, queued{userInput: said, at: r.time})
 	case "dequeue":
 		if message, found := q.take(""); found && !message.delivered {
 			q.dequeued = push(q.dequeued, message)
@@ -60,16 +60,16 @@ func (c *conversation) addQueueOperation(r *record) {
 	case "remove":
 		message, found := q.take(said.text)
 		if !found {
-			message.speech = said
+			message.userInput = said
 		}
 		reason := string(r.reason)
 		if !message.delivered && (reason == "" || reason == "absorbed_mid_turn") {
-			c.addRemoved(r, message.speech)
+			c.addRemoved(r, message.userInput)
 		}
 	}
 }
 
-func (c *conversation) addRemoved(r *record, said speech) {
+func (c *conversation) addRemoved(r *record, said userInput) {
 	switch {
 	case said.kind == notification:
 		c.addNotification(said.text)

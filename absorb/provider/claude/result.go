@@ -118,7 +118,7 @@ func feedbackIn(refusal string) string {
 	for _, lead := range []string{"the user said:", "The user said:", "following reason for the rejection:"} {
 		if _, feedback, found := strings.Cut(refusal, lead); found {
 			feedback, _, _ = strings.Cut(feedback, correctionHint)
-			return session.SplitSpeech(feedback).User
+			return session.SplitByAuthor(feedback).User
 		}
 	}
 	return ""

@@ -32,7 +32,7 @@ func (s *sessionReader) addInlineSubagent(r *record) {
 		agents.byBrief = map[string][]*conversation{}
 	}
 	c := agents.inline[string(r.parent)]
-	if c == nil && r.speech().isMessage() {
+	if c == nil && r.userInput().isMessage() {
 		c = s.newConversation(s.main.transcript)
 		brief := r.text(r.message.blocks)
 		agents.byBrief[brief] = append(agents.byBrief[brief], c)

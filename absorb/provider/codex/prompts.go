@@ -70,8 +70,8 @@ func isImageLabel(text string) bool {
 // isInjected recognises a program's text by its form. A prompt of the same form is not
 // lost, since its event follows.
 func isInjected(text string) bool {
-	speech := session.SplitSpeech(text)
-	return speech.User == "" && speech.Peer == "" || provider.HasAnyPrefix(text,
+	parts := session.SplitByAuthor(text)
+	return parts.User == "" && parts.Peer == "" || provider.HasAnyPrefix(text,
 		"Warning: apply_patch was requested via",
 		"Warning: The maximum number of unified exec processes",
 		summaryPreamble)
@@ -122,12 +122,12 @@ func (c *conversation) prompt(r *record, from channel, text string, images []ses
 // speakerOf takes off what an editor or a front end added. If that would leave nothing, the
 // text stays whole: Codex recorded it as typed, and it is then the only request.
 func speakerOf(text string, hasImages bool) (session.Role, string) {
-	speech := session.SplitSpeech(text)
+	parts := session.SplitByAuthor(text)
 	switch {
-	case speech.User != "", hasImages:
-		return session.User, speech.User
-	case speech.Peer != "":
-		return session.Peer, speech.Peer
+	case parts.User != "", hasImages:
+		return session.User, parts.User
+	case parts.Peer != "":
+		return session.Peer, parts.Peer
 	}
 	return session.User, text
 }

@@ -9,16 +9,16 @@ import (
 	"session-absorb/absorb/session"
 )
 
-// speech is what stands in the user's role. Most of it is not the user's.
-type speech struct {
-	kind speechKind
+// userInput is what stands in the user's role. Most of it is not the user's.
+type userInput struct {
+	kind inputKind
 	text string
 }
 
-type speechKind uint8
+type inputKind uint8
 
 const (
-	noise speechKind = iota
+	noise inputKind = iota
 	prompt
 	peerMessage
 	programMessage // plain words, which only the record's origin tells from a prompt
@@ -30,9 +30,9 @@ const (
 	notification // a background task ended
 )
 
-func (s speech) isMessage() bool { return s.kind == prompt || s.kind == peerMessage }
+func (s userInput) isMessage() bool { return s.kind == prompt || s.kind == peerMessage }
 
-func (s speech) turn(midTurn bool) session.Turn {
+func (s userInput) turn(midTurn bool) session.Turn {
 	turn := session.Turn{Role: session.User, Text: s.text, MidTurn: midTurn}
 	if s.kind == peerMessage {
 		turn.Role = session.Peer
@@ -40,11 +40,11 @@ func (s speech) turn(midTurn bool) session.Turn {
 	return turn
 }
 
-// speech classifies a user record, a message that was typed mid-turn, or a command.
-func (r *record) speech() speech {
+// userInput classifies a user record, a message that was typed mid-turn, or a command.
+func (r *record) userInput() userInput {
 	switch {
 	case r.kind == userRecord && r.isSummary:
-		return speech{summary, unwrapSummary(r.text(r.message.blocks))}
+		return userInput{summary, unwrapSummary(r.text(r.message.blocks))}
 	case r.kind == userRecord, r.kind == attachmentRecord && string(r.attachment.kind) == "queued_command":
 		return r.classify(r.promptBlocks())
 	case r.kind == systemRecord && string(r.subtype) == "local_command":
@@ -52,7 +52,7 @@ func (r *record) speech() speech {
 			return builtIn(text)
 		}
 	}
-	return speech{}
+	return userInput{}
 }
 
 func (r *record) promptBlocks() []block {
@@ -68,7 +68,7 @@ func (r *record) isHuman() bool { return string(r.origin) == "human" }
 func (r *record) isChannel() bool { return string(r.origin) == "channel" }
 
 // speaker says whose plain words in this record are, going by its fields.
-func (r *record) speaker() speechKind {
+func (r *record) speaker() inputKind {
 	mode := string(r.attachment.mode)
 	switch {
 	case r.isChannel():
@@ -82,8 +82,8 @@ func (r *record) speaker() speechKind {
 }
 
 // classify judges block by block, since injected text shares a message with the user's own.
-func (r *record) classify(blocks []block) speech {
-	var other speech
+func (r *record) classify(blocks []block) userInput {
+	var other userInput
 	var words, peerWords []string
 	hasResult := hasBlock(blocks, resultBlock)
 	for _, b := range blocks {
@@ -104,11 +104,11 @@ func (r *record) classify(blocks []block) speech {
 	hasPicture := hasBlock(blocks, imageBlock) && !hasResult
 	switch {
 	case len(peerWords) > 0 && (speaker != prompt || len(words) == 0):
-		return speech{peerMessage, joinTexts(peerWords)}
+		return userInput{peerMessage, joinTexts(peerWords)}
 	case speaker == programMessage && other.kind != noise:
 		return other
 	case len(words) > 0, hasPicture:
-		return speech{speaker, joinTexts(words)}
+		return userInput{speaker, joinTexts(words)}
 	case r.isHuman() && other.kind == noise && len(blocks) == 1:
 		return typedWhole(r.text(blocks))
 	}
@@ -116,28 +116,28 @@ func (r *record) classify(blocks []block) speech {
 }
 
 // typedWhole keeps a message that has the shape of a program's, and yet was typed.
-func typedWhole(text string) speech {
+func typedWhole(text string) userInput {
 	if text == "" || isWakeUp(text) || provider.HasAnyPrefix(text, "<system", "<ide_", "<command-", "<local-command-") {
-		return speech{}
+		return userInput{}
 	}
-	return speech{prompt, text}
+	return userInput{prompt, text}
 }
 
-func (r *record) classifyText(text string) speech {
+func (r *record) classifyText(text string) userInput {
 	switch openingTag(text) {
 	case "bash-input":
-		return speech{shellCommand, tagged(text, "bash-input")}
+		return userInput{shellCommand, tagged(text, "bash-input")}
 	case "bash-stdout", "bash-stderr":
-		return speech{shellOutput, text}
+		return userInput{shellOutput, text}
 	}
 	// The queue's records have no origin.
 	if r.isChannel() || r.kind == queueRecord && strings.HasPrefix(text, "<channel source=") {
-		return speech{prompt, session.SplitSpeech(text, "channel").User}
+		return userInput{prompt, session.SplitByAuthor(text, "channel").User}
 	}
 	switch inner := withoutLeadingReminders(text); openingTag(inner) {
 	case "task-notification", "agent-notification", "bash-notification":
 		if !r.isHuman() {
-			return speech{notification, inner}
+			return userInput{notification, inner}
 		}
 	case "command-name": // a built-in command opens with its name, and a skill with its message
 		if !r.isHuman() {
@@ -147,18 +147,18 @@ func (r *record) classifyText(text string) speech {
 	case "command-message":
 		return skillCall(inner)
 	}
-	said := session.SplitSpeech(text)
+	parts := session.SplitByAuthor(text)
 	switch {
-	case said.Peer != "" && r.isHuman():
-		return speech{prompt, text}
-	case said.Peer != "":
-		return speech{peerMessage, said.Peer}
-	case said.User == "[Request interrupted by user]", said.User == "[Request interrupted by user for tool use]":
-		return speech{kind: interruption}
-	case isWakeUp(said.User), strings.HasPrefix(said.User, "Caveat: The messages below were generated by the user"):
-		return speech{}
+	case parts.Peer != "" && r.isHuman():
+		return userInput{prompt, text}
+	case parts.Peer != "":
+		return userInput{peerMessage, parts.Peer}
+	case parts.User == "[Request interrupted by user]", parts.User == "[Request interrupted by user for tool use]":
+		return userInput{kind: interruption}
+	case isWakeUp(parts.User), strings.HasPrefix(parts.User, "Caveat: The messages below were generated by the user"):
+		return userInput{}
 	}
-	return speech{prompt, withoutPlanFooter(said.User)}
+	return userInput{prompt, withoutPlanFooter(parts.User)}
 }
 
 // withoutPlanFooter drops what the CLI adds to an approved plan that starts a new context.
@@ -176,33 +176,33 @@ func withoutLeadingReminders(text string) string {
 }
 
 // skillCall gives a skill or custom command as it was typed.
-func skillCall(text string) speech {
+func skillCall(text string) userInput {
 	name, arguments := parseCommand(text)
 	if name == "" {
-		return speech{} // the model loaded the skill
+		return userInput{} // the model loaded the skill
 	}
-	return speech{prompt, strings.TrimSpace("/" + name + " " + arguments)}
+	return userInput{prompt, strings.TrimSpace("/" + name + " " + arguments)}
 }
 
 // builtIn tells a command that sets the agent to work from one that the CLI answers.
-func builtIn(text string) speech {
+func builtIn(text string) userInput {
 	name, arguments := parseCommand(text)
 	controls := []string{"", "clear", "stop", "off", "reset", "none", "cancel", "pause", "resume", "open", "share"}
 	if name == "" || slices.Contains(controls, strings.ToLower(arguments)) {
-		return speech{}
+		return userInput{}
 	}
 	typed := "/" + name + " " + arguments
 	if name == "goal" || name == "plan" {
-		return speech{prompt, typed}
+		return userInput{prompt, typed}
 	}
-	return speech{builtInCommand, typed}
+	return userInput{builtInCommand, typed}
 }
 
 func parseCommand(text string) (name, arguments string) {
 	head, _, _ := strings.Cut(text, "<command-args>")
 	name = strings.TrimPrefix(strings.TrimSpace(tagged(head, "command-name")), "/")
 	arguments = strings.TrimSpace(tagged(text, "command-args"))
-	return name, cmp.Or(session.SplitSpeech(arguments).User, arguments)
+	return name, cmp.Or(session.SplitByAuthor(arguments).User, arguments)
 }
 
 // openingTag names the element that text opens with, if it is also closed.
