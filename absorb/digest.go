@@ -37,21 +37,11 @@ type DigestOptions struct {
 // sessions, one that cannot be read, has nothing new or is past the budget is left
 // out with a warning.
 func (l *Library) Absorb(ctx context.Context, entries []Entry, options DigestOptions) ([]Digest, error) {
-	if len(entries) == 0 {
-		return nil, NotFound("there is no session to digest")
+	entries, budget, err := l.shareBudget(entries, cmp.Or(options.Budget, digest.DefaultBudget))
+	if err != nil {
+		return nil, err
 	}
-	budget := cmp.Or(options.Budget, digest.DefaultBudget)
-	if budget < digest.MinBudget {
-		return nil, fmt.Errorf("a budget of %d characters is too small for a digest. Give at least %d",
-			budget, digest.MinBudget)
-	}
-	// A line break stands between two digests.
-	if room := (budget + 1) / (digest.MinBudget + 1); len(entries) > room {
-		l.Warnf("%s left out, from %s on: raise --budget for them",
-			termtext.Count(len(entries)-room, "session"), entries[room].Name())
-		entries = entries[:room]
-	}
-	options.Budget = (budget+1)/len(entries) - 1
+	options.Budget = budget
 	caller, _ := l.Catalog.Caller()
 	hasOthers := len(entries) > 1 || caller.ID != ""
 
@@ -87,6 +77,24 @@ func (l *Library) Absorb(ctx context.Context, entries []Entry, options DigestOpt
 		d.noteSharedFiles(edits[i].SharedWith(others, nil, time.Time{}))
 	}
 	return digests, nil
+}
+
+// shareBudget returns the sessions that a budget has room for, and the share of each.
+func (l *Library) shareBudget(entries []Entry, budget int) (fitting []Entry, share int, err error) {
+	if len(entries) == 0 {
+		return nil, 0, NotFound("there is no session to digest")
+	}
+	if budget < digest.MinBudget {
+		return nil, 0, fmt.Errorf("a budget of %d characters is too small for a digest. Give at least %d",
+			budget, digest.MinBudget)
+	}
+	// A line break stands between two digests.
+	if room := (budget + 1) / (digest.MinBudget + 1); len(entries) > room {
+		l.Warnf("%s left out, from %s on: raise --budget for them",
+			termtext.Count(len(entries)-room, "session"), entries[room].Name())
+		entries = entries[:room]
+	}
+	return entries, (budget+1)/len(entries) - 1, nil
 }
 
 func (l *Library) digestAndMarkRead(

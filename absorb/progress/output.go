@@ -25,8 +25,9 @@ func couldNotStart(output string, exit int) bool {
 		return true
 	}
 	return len(output) < maxStartError && containsAny(strings.ToLower(output), "command not found", "missing script",
-		"script not found", "no task ", "no rule to make target", "does not contain recipe", "unknown command", "no module named pytest",
-		"flag provided but not defined", "unknown flag", "unrecognized arguments", "is not recognized as")
+		"script not found", "no task ", "no rule to make target", "does not contain recipe", "unknown command",
+		"no module named pytest", "flag provided but not defined", "unknown flag", "unrecognized arguments",
+		"is not recognized as")
 }
 
 // A verdict is a kind of line that tells of a failure. Patterns are slow, so only a
@@ -130,6 +131,7 @@ func tellsOfFailure(line string) bool {
 		containsAny(" "+line, " 0 fail", " 0 error") && !reportsFailure(line) {
 		return false
 	}
-	return containsAny(strings.ToLower(line), "fail", "error", "panic", "assert", "expected", "not ok", "undefined", "cannot",
-		"not found", "✗", "✕", "✖") || strings.Contains(line, ": ") && sourcePosition().MatchString(line)
+	hasSign := containsAny(strings.ToLower(line),
+		"fail", "error", "panic", "assert", "expected", "not ok", "undefined", "cannot", "not found", "✗", "✕", "✖")
+	return hasSign || strings.Contains(line, ": ") && sourcePosition().MatchString(line)
 }

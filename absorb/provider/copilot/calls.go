@@ -74,7 +74,9 @@ func readChoice(call *session.Call, output string) {
 
 // answerShell gives a result to a command, or to a call that reads the output of one. A command that
 // outlasts its wait goes on in the background, and is unanswered until its end is read or announced.
-func (c *conversation) answerShell(r *provider.Reader, call *session.Call, result session.Result, content provider.Value) {
+func (c *conversation) answerShell(
+	r *provider.Reader, call *session.Call, result session.Result, content provider.Value,
+) {
 	_, status := cutStatus(content.Text())
 	_, shell, _ := strings.Cut(status, "shellId: ")
 	shell, _, _ = strings.Cut(shell, " ")

@@ -2,7 +2,6 @@ package pi
 
 import (
 	_ "embed"
-	"os"
 	"path/filepath"
 	"strconv"
 
@@ -46,9 +45,9 @@ func (p *Provider) Plugin(program string) provider.File {
 }
 
 // ParseHook implements provider.HookCodec, for the calls of our extension.
-func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
+func (p *Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call, err := provider.ParseStandardHook(payload)
-	call.Tab = strconv.Itoa(os.Getppid())
+	call.Tab = strconv.Itoa(p.Env.ParentPID)
 	call.Edited = provider.EditedFiles(payload, cli.Tools)
 	return call, err
 }

@@ -149,5 +149,6 @@ func resultOf(call *session.Call) recordJSON {
 		key = "error"
 	}
 	response := functionJSON{ID: call.ID, Name: call.Name, Response: map[string]string{key: output}}
-	return recordJSON{Type: "tool_result", Message: messageJSON{"user", []partJSON{{Response: response}}}, CallInfo: info}
+	sent := messageJSON{"user", []partJSON{{Response: response}}}
+	return recordJSON{Type: "tool_result", Message: sent, CallInfo: info}
 }

@@ -178,7 +178,8 @@ func (c *conversation) addEvent(r *provider.Reader, rec record) {
 func noteFailure(r *provider.Reader, rec record) {
 	const ownPrompt = "########" // the id of a subagent's request or a side question has another form
 	event := rec.payload.Get("uiEvent")
-	if cause := event.Get("error_message").Text(); cause != "" && strings.Contains(event.Get("prompt_id").Text(), ownPrompt) {
+	cause := event.Get("error_message").Text()
+	if cause != "" && strings.Contains(event.Get("prompt_id").Text(), ownPrompt) {
 		stop := provider.StopFor(cause)
 		if event.Get("status_code").Int() == 429 {
 			stop = session.RateLimited

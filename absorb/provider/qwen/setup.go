@@ -1,7 +1,6 @@
 package qwen
 
 import (
-	"os"
 	"path/filepath"
 	"strconv"
 
@@ -63,9 +62,9 @@ func (p *Provider) AuditHooks(func(string) bool) []provider.Problem {
 }
 
 // ParseHook implements provider.HookCodec.
-func (*Provider) ParseHook(payload []byte) (provider.HookCall, error) {
+func (p *Provider) ParseHook(payload []byte) (provider.HookCall, error) {
 	call, err := provider.ParseStandardHook(payload)
-	call.Tab = strconv.Itoa(os.Getppid()) // the hook's shell replaces itself with the command
+	call.Tab = strconv.Itoa(p.Env.ParentPID) // the hook's shell replaces itself with the command
 	call.Edited = provider.EditedFiles(payload, cli.Tools)
 	if typed, isOurs := provider.CommandAsTyped(call.Prompt); isOurs {
 		call.Prompt = typed
