@@ -14,7 +14,8 @@ import (
 
 func isLookupCommand(word string) bool {
 	switch word {
-	case "search", "ask", "blame", "digest", "show", "brief", "here", "last", "list", "pick", "inbox", "status":
+	case "search", "ask", "blame", "digest", "show", "brief", "here", "last", "list", "pick", "inbox",
+		"status", "diff", "chat":
 		return true
 	}
 	return false

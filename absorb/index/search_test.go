@@ -202,6 +202,8 @@ func TestALookupIsNeverAHit(t *testing.T) {
 			Command: "cd /x && ~/bin/sa --json search 'lease expires' | head", Output: "The lease expires early."},
 		record{Command: "session-absorb search lease expires", Output: "The lease expires early."},
 		ran("grep -r 'sa search' .", "narwhal"),
+		ran("sa diff SHOP01", "+// The lease expires early."),
+		ran("sa chat absorb here", "The lease expires early."),
 	)
 	s.want("lease expires", "a:1")
 	s.want("narwhal", "b:4")
