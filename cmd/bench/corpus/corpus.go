@@ -83,6 +83,9 @@ var clis = [...]cli{
 	{"codex", 5, openCodex},
 	{"gemini", 1, openGemini},
 	{"opencode", 1, openOpenCode},
+	{"copilot", 1, openCopilot},
+	{"pi", 1, openPi},
+	{"qwen", 1, openQwen},
 	{"cline", 1, openCline},
 	{"cursor", 1, openCursor},
 	{"antigravity", 1, openAntigravity},
@@ -154,6 +157,7 @@ func Folders() []string {
 		".codex/state_5.sqlite", ".codex/state_5.sqlite-wal",
 		".gemini/tmp", ".gemini/projects.json",
 		".local/share/opencode/opencode.db", ".local/share/opencode/opencode.db-wal", ".local/share/opencode/storage",
+		".copilot/session-state", ".pi/agent/sessions", ".qwen/projects",
 		".cline/data/sessions", ".gemini/antigravity-cli", ".kiro/sessions",
 		".cursor/projects", cursorDatabase, cursorDatabase + "-wal",
 	}

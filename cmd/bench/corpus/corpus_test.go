@@ -82,7 +82,7 @@ func observe(t *testing.T, p provider.Provider, written corpus.Session) corpus.S
 // unrecorded names what a format leaves no trace of.
 var unrecorded = map[session.Source]string{
 	"opencode": "rewinds", "cline": "rewinds", "cursor": "rewinds",
-	"antigravity": "compactions", "kiro": "subagents rewinds",
+	"antigravity": "compactions", "kiro": "subagents rewinds", "copilot": "rewinds", "pi": "subagents",
 }
 
 func TestProvidersReadWhatWasWritten(t *testing.T) {
