@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"session-absorb/absorb/catalog"
+	"session-absorb/absorb/provider/providertest"
 	"session-absorb/handoff"
 )
 
@@ -61,6 +62,23 @@ func TestPageListsAsTheCommandDoesAfterEachChange(t *testing.T) {
 	} {
 		change()
 		p.Is(aliasesList, w.listed(catalog.Filter{}))
+	}
+}
+
+func TestPageShowsEveryAgent(t *testing.T) {
+	w := emptyWorld(t)
+	for _, cli := range w.lib.CLIs() {
+		sample := filepath.Join("../../../../absorb/provider", string(cli.Source), "testdata/home")
+		w.check(providertest.CopyHome(w.env.Home, sample))
+	}
+	p := w.open("")
+	for _, cli := range w.lib.CLIs() {
+		p.Visit("#/")
+		p.Click(`[data-id="cli/` + string(cli.Source) + `"]`)
+		p.Shows(".chip[aria-current]", cli.Name)
+		p.Click(".row")
+		p.Shows("aside .name", cli.Name)
+		p.Holds(`$(".turn") && $("aside li")`)
 	}
 }
 

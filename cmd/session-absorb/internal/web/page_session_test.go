@@ -138,6 +138,7 @@ func TestPageGoesWhereALinkLeadsEachTime(t *testing.T) {
 		p.Sees(".diff ins", "colour 5")
 		p.Is(`$$(".tool[open]").length`, "1")
 		p.Eval("scrollBy(0, 1500)")
+		staysOnTab(p)
 	}
 	p.Click(fifth)
 	p.Sees(".diff ins", "colour 5")
