@@ -120,12 +120,12 @@ func (t *talk) editOf(name, before, after string) use {
 func (t *talk) edit(name, before, after string) *talk { return t.calls(t.editOf(name, before, after)) }
 
 // delegate adds a call whose subagent does work. A session can have one.
-func (t *talk) delegate(task string, work func(subagent *talk)) *talk {
+func (t *talk) delegate(task string, work func(subagent *talk)) {
 	subagent := *t
 	subagent.isSubagent = true
 	subagent.records = 0
 	input := map[string]string{"description": "Look around", "prompt": task}
-	return t.calls(use{tool: "Task", input: input, output: "Done.", during: func() { work(subagent.ask(task)) }})
+	t.calls(use{tool: "Task", input: input, output: "Done.", during: func() { work(subagent.ask(task)) }})
 }
 
 // chat adds turns that each say their number.
