@@ -46,6 +46,7 @@ func (l *Library) parentsEdits(listed []Edits, memo *StatusMemo) []Edits {
 		if err != nil {
 			continue // the fork then has the only record of those edits
 		}
+		l.Catalog.Watch(&parent)
 		if t, found := l.threadStatus([]Entry{parent}, StatusOptions{Memo: memo}); found {
 			parents = append(parents, t.edits)
 		}

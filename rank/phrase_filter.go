@@ -13,7 +13,8 @@ import (
 // A passage may be joined from several strings, and a reader may drop a heading or a tag.
 // So the comparison passes as soon as it reaches a seam: a place where that can have happened.
 type phraseFilter struct {
-	anchor *Query
+	anchor string
+	finder *Query // of the anchor
 	// before and after are the words on each side of the anchor, the nearest first.
 	before, after []string
 }
@@ -59,7 +60,7 @@ func newPhraseFilter(words []string) phraseFilter {
 	}
 	before := slices.Clone(words[:at])
 	slices.Reverse(before)
-	return phraseFilter{anchor: Literal(words[at]), before: before, after: words[at+1:]}
+	return phraseFilter{anchor: words[at], finder: Literal(words[at]), before: before, after: words[at+1:]}
 }
 
 func (f phraseFilter) passes(raw []byte) bool {
@@ -68,11 +69,11 @@ func (f phraseFilter) passes(raw []byte) bool {
 		return true // colour codes may lie within a word
 	}
 	unescapedTo := 0
-	for start, end := range f.anchor.prefilter.words(text, new(TermSet)) {
+	for start, end := range f.finder.prefilter.words(text, new(TermSet)) {
 		if start > unescapedTo && hidesLetters(text[start-1:]) {
 			var around string
 			around, unescapedTo = unescapeAround(text, start)
-			if f.anchor.termsInEscaped(around, false) != 0 {
+			if f.finder.termsInEscaped(around, false) != 0 {
 				return true
 			}
 		}
@@ -81,10 +82,10 @@ func (f phraseFilter) passes(raw []byte) bool {
 		}
 		word := text[start:end]
 		if start > 0 && text[start-1] == '\\' {
-			if f.anchor.possibleTerms(word)|f.anchor.possibleTerms(afterEscape(word)) != 0 {
+			if fold(word) == f.anchor || fold(afterEscape(word)) == f.anchor {
 				return true
 			}
-		} else if fitsBefore(text[:start], f.before) && f.anchor.possibleTerms(word) != 0 {
+		} else if fitsBefore(text[:start], f.before) && fold(word) == f.anchor {
 			return true
 		}
 	}

@@ -99,9 +99,7 @@ func (c *Catalog) Entry(key session.Key) (Entry, error) {
 }
 
 func (c *Catalog) entryOf(header *Cached) Entry {
-	e := c.newSnapshot(nil).entries([]*Cached{header})[0]
-	c.coverBulk(&e.Ref)
-	return e
+	return c.newSnapshot(nil).entries([]*Cached{header})[0]
 }
 
 // EntriesAt returns the sessions of some transcripts. One that cannot be read is
@@ -141,11 +139,12 @@ func (s *snapshot) entries(headers []*Cached) []Entry {
 	return entries
 }
 
-// coverBulk lets a view that is keyed by an entry's Ref follow the session's subagents.
-func (c *Catalog) coverBulk(ref *provider.Ref) {
-	p, _ := c.providers.Named(ref.Source) // the Ref came from one
+// Watch makes an entry's Ref follow its subagents' files too. It is for a view that keeps
+// what it has read until the Ref changes.
+func (c *Catalog) Watch(e *Entry) {
+	p, _ := c.providers.Named(e.Source) // the entry came from one
 	if coverer, ok := p.(provider.BulkCoverer); ok {
-		coverer.CoverBulk(ref)
+		coverer.CoverBulk(&e.Ref)
 	}
 }
 

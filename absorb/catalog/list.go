@@ -21,8 +21,7 @@ type Filter struct {
 	Continued bool
 	// Automated adds the sessions that a program ran.
 	Automated bool
-	// Watched makes each entry's Ref follow its subagents' files too, as that of a single
-	// Entry does. It is for a view that keeps what it has read until the Ref changes.
+	// Watched calls Watch for each entry.
 	Watched bool
 	// Limit is the most to return, or 0 for all.
 	Limit int
@@ -54,7 +53,7 @@ func (c *Catalog) List(filter Filter) []Entry {
 	entries := s.entries(atMost(headers, filter.Limit))
 	if filter.Watched {
 		for i := range entries {
-			c.coverBulk(&entries[i].Ref)
+			c.Watch(&entries[i])
 		}
 	}
 	return entries

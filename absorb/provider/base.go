@@ -54,12 +54,21 @@ func (b *Base) ScanWithCopies() ([]Ref, error) { return b.cli.Store.Find(b, "") 
 
 // WithContentStamps implements ContentStamper.
 func (b *Base) WithContentStamps(refs []Ref) ([]Ref, error) {
-	store, ok := b.cli.Store.(RowStore)
-	if !ok {
-		return refs, nil
-	}
 	refs = slices.Clone(refs)
-	return refs, store.StampContent(b, refs)
+	for i := range refs {
+		b.CoverBulk(&refs[i])
+	}
+	if store, ok := b.cli.Store.(RowStore); ok {
+		return refs, store.StampContent(b, refs)
+	}
+	return refs, nil
+}
+
+// CoverBulk implements BulkCoverer, for a Store that does.
+func (b *Base) CoverBulk(ref *Ref) {
+	if store, ok := b.cli.Store.(BulkCoverer); ok {
+		store.CoverBulk(ref)
+	}
 }
 
 // Locate implements Provider.

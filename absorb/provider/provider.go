@@ -61,7 +61,7 @@ type CopyScanner interface {
 	ScanWithCopies() ([]Ref, error)
 }
 
-// BulkCoverer is a CLI whose scan leaves out files that no header depends on, such as those
+// BulkCoverer is a CLI or a Store whose scan leaves out files that no header depends on, such as those
 // of subagents, since looking at them all would hold up every list.
 type BulkCoverer interface {
 	// CoverBulk makes a Ref cover those files too.

@@ -74,7 +74,6 @@ type Provider struct{ *provider.Base }
 
 var _ interface {
 	provider.Provider
-	provider.BulkCoverer
 	provider.Annotator
 	provider.Launcher
 	provider.Questioner

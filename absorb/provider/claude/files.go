@@ -52,16 +52,7 @@ func (s transcriptStore) Find(b *provider.Base, id string) ([]provider.Ref, erro
 }
 
 // CoverBulk implements provider.BulkCoverer.
-func (*Provider) CoverBulk(ref *provider.Ref) { ref.CoverPath(sessionFolder(ref.Path)) }
-
-// WithContentStamps implements provider.ContentStamper.
-func (p *Provider) WithContentStamps(refs []provider.Ref) ([]provider.Ref, error) {
-	refs = slices.Clone(refs)
-	for i := range refs {
-		p.CoverBulk(&refs[i])
-	}
-	return refs, nil
-}
+func (transcriptStore) CoverBulk(ref *provider.Ref) { ref.CoverPath(sessionFolder(ref.Path)) }
 
 // flatSubagentsStamp is 0 if no subagent lies among a project's sessions.
 func flatSubagentsStamp(project string) (stamp uint64) {

@@ -19,9 +19,8 @@ type family struct {
 	memo *linkMemo
 	// files holds the size, time and stamp of each rollout alone, by path.
 	files map[string]provider.Ref
-	// unread holds, oldest first, the rollouts that bases and subagents do not cover yet.
+	// unread holds, oldest first, the rollouts that subagents does not cover yet.
 	unread    []rollout
-	bases     map[string]string   // the id of the rollout in which a history starts, by path
 	subagents map[string][]string // threads, by their parent
 	// lacksBase is set once sources has met a history that starts in no known rollout.
 	lacksBase bool
@@ -35,7 +34,6 @@ func newFamily(all []rollout, refs []provider.Ref, memo *linkMemo) *family {
 		memo:      memo,
 		files:     make(map[string]provider.Ref, len(refs)),
 		unread:    all,
-		bases:     map[string]string{},
 		subagents: map[string][]string{},
 	}
 	for _, r := range all {
@@ -55,9 +53,9 @@ type source struct {
 	isSubagent bool
 }
 
-// sources lists the files of a thread, of the threads that its history starts in, and of
-// their subagents.
-func (f *family) sources(thread string) (found []source) {
+// sources lists the files of a thread, of the threads that its history starts in, and if
+// asked of their subagents.
+func (f *family) sources(thread string, withSubagents bool) (found []source) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var visited []string
@@ -68,13 +66,19 @@ func (f *family) sources(thread string) (found []source) {
 		}
 		visited = append(visited, thread)
 		for _, r := range f.byThread[thread] {
-			found = append(found, source{f.file(r.path), isSubagent})
-			f.readLinksFrom(r)
-			baseID, hasBase := f.bases[r.path]
-			f.lacksBase = f.lacksBase || hasBase && len(f.byID[baseID]) == 0
+			file := f.file(r.path)
+			found = append(found, source{file, isSubagent})
+			if withSubagents {
+				f.findSubagentsFrom(r)
+			}
+			baseID := f.memo.linksOf(r, file.Stamp).BaseID
+			f.lacksBase = f.lacksBase || baseID != "" && len(f.byID[baseID]) == 0
 			for _, base := range f.byID[baseID] {
 				visit(base.thread, false)
 			}
+		}
+		if !withSubagents {
+			return
 		}
 		for _, child := range f.subagents[thread] {
 			visit(child, true)
@@ -97,8 +101,8 @@ func (f *family) file(path string) provider.Ref {
 	return ref
 }
 
-// readLinksFrom reads the links of a rollout and of all later ones, among which are its subagents.
-func (f *family) readLinksFrom(first rollout) {
+// findSubagentsFrom reads the links of a rollout and of all later ones, among which are its subagents.
+func (f *family) findSubagentsFrom(first rollout) {
 	if len(f.unread) == 0 {
 		return
 	}
@@ -107,9 +111,6 @@ func (f *family) readLinksFrom(first rollout) {
 		r := f.unread[len(f.unread)-1]
 		f.unread = f.unread[:len(f.unread)-1]
 		found := f.memo.linksOf(r, f.file(r.path).Stamp)
-		if found.BaseID != "" {
-			f.bases[r.path] = found.BaseID
-		}
 		if found.SpawnedBy != "" {
 			f.subagents[found.SpawnedBy] = append(f.subagents[found.SpawnedBy], r.thread)
 		}

@@ -159,19 +159,18 @@ func TestAStampCoversEveryFileThatIsRead(t *testing.T) {
 		s.write("helper", meta("helper", childOf("root")), typed("help"), spawnOf("1", "helper2"))
 		s.write("helper2", meta("helper2", childOf("helper")), typed("help more"))
 		s.write("stranger", meta("stranger", `,"source":"cli"`))
-		before, err := s.Scan()
-		must(t, err)
+		before := providertest.ScanContent(t, s.Provider)
 		stale := func() []string {
 			return ids(slices.DeleteFunc(slices.Clone(before), func(ref provider.Ref) bool {
 				now, _ := s.Locate(ref.ID)
+				s.CoverBulk(&now)
 				return now == ref
 			}))
 		}
 		providertest.Equal(t, "before any change", stale(), nil)
 		s.write(changed, strings.TrimSpace(s.content(changed)), said("more"))
 		providertest.Equal(t, changed+" grew", stale(), want)
-		before, err = s.Scan()
-		must(t, err)
+		before = providertest.ScanContent(t, s.Provider)
 		must(t, os.Remove(s.rolloutPath(changed)))
 		providertest.Equal(t, changed+" was deleted", stale(), want)
 		if changed == "root" {

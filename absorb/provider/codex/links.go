@@ -2,6 +2,7 @@ package codex
 
 import (
 	"bytes"
+	"maps"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -10,7 +11,7 @@ import (
 )
 
 // fewRollouts are opened in less time than their memo is.
-const fewRollouts = 50
+const fewRollouts = 8
 
 // links are what a rollout's first line says of other rollouts.
 type links struct {
@@ -23,28 +24,29 @@ type links struct {
 type linkMemo struct {
 	file        provider.Memo
 	saved, seen map[uint64]links
-	missed      bool
+	loaded      bool
 }
 
-func loadLinkMemo(b *provider.Base, rollouts int) *linkMemo {
-	m := &linkMemo{seen: make(map[uint64]links, rollouts)}
-	if rollouts > fewRollouts {
-		m.file = b.Memo("links of " + b.Home)
+func newLinkMemo(b *provider.Base) *linkMemo {
+	return &linkMemo{file: b.Memo("links of " + b.Home), seen: map[uint64]links{}}
+}
+
+func (m *linkMemo) linksOf(r rollout, stamp uint64) links {
+	if found, known := m.seen[stamp]; known {
+		return found
+	}
+	if !m.loaded && len(m.seen) == fewRollouts {
+		m.loaded = true
 		if !m.file.Load(&m.saved) {
 			m.saved = nil
 		}
 	}
-	return m
-}
-
-func (m *linkMemo) linksOf(r rollout, stamp uint64) links {
 	found, known := m.saved[stamp]
 	if !known {
 		var err error
 		if found, err = readLinks(r); err != nil {
 			return links{} // whoever reads the rollout is told
 		}
-		m.missed = true
 	}
 	m.seen[stamp] = found
 	return found
@@ -52,7 +54,7 @@ func (m *linkMemo) linksOf(r rollout, stamp uint64) links {
 
 // save replaces the memo by the links that were asked for, so it must follow a whole scan.
 func (m *linkMemo) save() {
-	if m.file != "" && (m.missed || len(m.seen) != len(m.saved)) {
+	if m.loaded && !maps.Equal(m.seen, m.saved) {
 		m.file.Save(m.seen)
 	}
 }

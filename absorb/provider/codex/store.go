@@ -79,7 +79,7 @@ func find(b *provider.Base, id string, skipFolder func(string) bool) ([]provider
 		},
 	}
 	refs, err := files.Find(b, id)
-	memo := loadLinkMemo(b, len(all))
+	memo := newLinkMemo(b)
 	f := newFamily(all, refs, memo)
 
 	// A file that a rewind left behind is a part of its thread, not a copy of it.
@@ -87,7 +87,7 @@ func find(b *provider.Base, id string, skipFolder func(string) bool) ([]provider
 		return ref.Superseded && parsePath(ref.Path).id != mostCurrent(f.byThread[ref.ID]).id
 	})
 	for i := range refs {
-		coverRelatives(&refs[i], f)
+		coverHistory(&refs[i], f)
 	}
 	if id == "" {
 		memo.save()
@@ -95,15 +95,25 @@ func find(b *provider.Base, id string, skipFolder func(string) bool) ([]provider
 	return refs, f, err
 }
 
-// coverRelatives makes a Ref cover the other files that its session is read from. Only a
-// subagent's add to its size and time: a fork does not grow when its parent carries on.
-func coverRelatives(ref *provider.Ref, f *family) {
-	for _, relative := range f.sources(ref.ID) {
-		if relative.Path == ref.Path {
-			continue
+// coverHistory makes a Ref's stamp cover the other files that hold its turns. Its size and
+// time stay: a fork does not grow when its parent carries on.
+func coverHistory(ref *provider.Ref, f *family) {
+	for _, relative := range f.sources(ref.ID, false) {
+		if relative.Path != ref.Path {
+			ref.Stamp = provider.MixStamps(ref.Stamp, relative.Stamp)
 		}
+	}
+}
+
+// CoverBulk implements provider.BulkCoverer. Finding a thread's subagents takes a look at every later rollout.
+func (s *store) CoverBulk(ref *provider.Ref) {
+	f := s.lastFamily(ref.ID)
+	if f == nil {
+		return
+	}
+	for _, relative := range f.sources(ref.ID, true) {
 		ref.Stamp = provider.MixStamps(ref.Stamp, relative.Stamp)
-		if !relative.isSubagent {
+		if !relative.isSubagent || relative.Path == ref.Path {
 			continue
 		}
 		ref.Size += relative.Size
@@ -136,7 +146,7 @@ func (p *Provider) Files(ref provider.Ref) []string {
 		return nil
 	}
 	var paths []string
-	for _, source := range f.sources(ref.ID) {
+	for _, source := range f.sources(ref.ID, true) {
 		paths = append(paths, source.Path)
 	}
 	if !slices.Contains(paths, ref.Path) {

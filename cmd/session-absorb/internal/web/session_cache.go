@@ -38,6 +38,7 @@ func (c *sessionCache) view(r *http.Request, use func(absorb.Entry, *session.Ses
 	if err != nil {
 		return err
 	}
+	c.lib.Catalog.Watch(&e)
 	e = c.lib.Catalog.AssignAlias(e)
 	c.mu.Lock()
 	defer c.mu.Unlock()
