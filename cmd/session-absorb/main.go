@@ -27,10 +27,10 @@ func main() {
 	os.Exit(run(context.Background(), in, os.Args[1:]))
 }
 
-// delayFirstCollection lets the heap reach 16 MiB, and not 4, before the first garbage
-// collection. A list ends before that, and is over its budget otherwise.
+// delayFirstCollection lets the heap reach 32 MiB, and not 4, before the first garbage
+// collection. A list or a 5 MB digest ends before that, and is over its budget otherwise.
 func delayFirstCollection() {
-	usual := debug.SetGCPercent(400)
+	usual := debug.SetGCPercent(800)
 	restore := func(percent int) { debug.SetGCPercent(percent) }
 	runtime.AddCleanup(new([32]byte), restore, usual)
 }
