@@ -2,6 +2,7 @@ package absorb
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -46,7 +47,8 @@ func (l *Library) CanFork(e Entry) bool {
 }
 
 // ForkPlan says how to open the CLI's own fork of a session. The prompt may be empty.
-func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
+// Where the CLI has no command for that, the fork is saved now.
+func (l *Library) ForkPlan(ctx context.Context, e Entry, prompt string) (launch.Plan, error) {
 	fork := func(cli provider.Launcher) []string {
 		if argv := cli.Fork(e.Header, prompt); argv != nil {
 			return argv
@@ -55,6 +57,14 @@ func (l *Library) ForkPlan(e Entry, prompt string) (launch.Plan, error) {
 	}
 	refusal := "has no command that forks a session. " + l.briefAdvice(e.Source, e.Name())
 	plan, err := l.plan(e.Source, launch.Plan{Dir: e.Cwd, Title: e.Name() + " fork"}, refusal, fork)
+	if copier, copies := l.detachedProvider(e.Source).(provider.ForkCopier); copies && err == nil {
+		if l.DryRun() {
+			e.ID = "ID-OF-THE-FORK"
+		} else if e.ID, err = copier.CopyForFork(ctx, e.Header); err != nil {
+			return launch.Plan{}, err
+		}
+		plan, err = l.plan(e.Source, plan, refusal, fork)
+	}
 	if err == nil && !strings.Contains(strings.Join(plan.Argv, " "), prompt) {
 		l.Warnf("%s cannot open a fork with a question on this system. Type it in the new session",
 			l.CLI(e.Source).Name)

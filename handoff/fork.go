@@ -46,7 +46,7 @@ func PrepareFork(ctx context.Context, lib *absorb.Library, e absorb.Entry, optio
 			`the whole history`, lib.CLI(e.Source).Name)
 	}
 	if options.Mode == NativeFork || options.Mode != BriefFork && to == e.Source && lib.CanFork(e) {
-		plan, err := lib.ForkPlan(e, options.Question)
+		plan, err := lib.ForkPlan(ctx, e, options.Question)
 		return Fork{Plan: plan}, err
 	}
 

@@ -91,6 +91,11 @@ type Launcher interface {
 	Fork(h session.Header, prompt string) []string
 }
 
+// ForkCopier is a CLI that has no command to fork. Launcher.Fork opens the copy that this saves.
+type ForkCopier interface {
+	CopyForFork(ctx context.Context, h session.Header) (id string, err error)
+}
+
 // Questioner asks a throwaway fork of a session, which cannot write files and
 // is gone afterwards, also when ctx ends first. The provider's Env must already
 // be free of session variables.

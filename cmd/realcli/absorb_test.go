@@ -4,6 +4,7 @@ package realcli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,9 +63,9 @@ func TestAbsorbHere(t *testing.T) {
 	})
 }
 
-// Both CLIs cut a hook's reply near 10,000, and Codex counts bytes.
+// Claude Code and Codex cut a hook's reply near 10,000, and Codex counts bytes.
 func TestLongOutputIsCutByUsAlone(t *testing.T) {
-	each(t, hooked, func(w *world, c *cli) {
+	each(t, slices.Concat(hooked, ring), func(w *world, c *cli) {
 		w.install(c)
 		var long strings.Builder
 		for i := range 1000 {

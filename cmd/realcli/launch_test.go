@@ -67,9 +67,8 @@ func TestForkMyselfUnderCodexDaemon(t *testing.T) {
 	w.contains("the request", term.command("absorb here"), "Try the risky way")
 }
 
-// Copilot CLI's fork takes no question.
 func TestForkWithAQuestion(t *testing.T) {
-	each(t, append([]*cli{pi, qwen}, clis...), func(w *world, c *cli) {
+	each(t, clisAndRing, func(w *world, c *cli) {
 		id := w.failingSession(c)
 		before := w.transcript(id)
 		w.model.On("Why not multiply", mock.Step{Text: "No reason at all."})

@@ -104,6 +104,8 @@ func (w *world) meetNotices(c *cli) {
 	shown(collision)
 	w.contains("what a third session is told", w.editAsAnother(cart), `for "Multiply in the cart"`)
 
+	// Qwen Code compacts only if that saves tokens.
+	w.model.On("Is that all?", mock.Step{Text: "That is all.", Tokens: 30_000})
 	last := sent(term.say("Is that all?")[0])
 	for _, once := range []string{"stopped at a limit", "new handoff waiting", collision} {
 		if count := strings.Count(last, once); count != 1 {
@@ -114,7 +116,11 @@ func (w *world) meetNotices(c *cli) {
 	if c == opencode2 { // which refuses the mock's summary
 		return
 	}
-	w.contains("the reminder", w.reminderIn(term.compactByHand("Go on to the zones")), noticeRule, "cart.js")
+	reminder := w.reminderIn(term.compactByHand("Go on to the zones"))
+	w.contains("the reminder", reminder, noticeRule)
+	if c != pi { // whose summary lists the changed files
+		w.contains("the reminder", reminder, "cart.js")
+	}
 }
 
 // editAsAnother returns what the user of a further session would be shown after editing a file.

@@ -42,8 +42,7 @@ var cli = provider.CLI{
 	},
 
 	Resume: []string{"--resume=" + provider.ID},
-	// Only a chat can fork.
-	Fork:         []string{"--resume=" + provider.ID, "--interactive=/fork"},
+	Fork:         []string{"--resume=" + provider.ID}, // of what CopyForFork saves
 	FirstPrompt:  []string{"--interactive=" + provider.PromptText},
 	ResumePrompt: []string{"--interactive=" + provider.PromptText},
 
@@ -57,9 +56,6 @@ type Provider struct{ *provider.Base }
 
 // New returns the provider for the store that env points to.
 func New(env host.Env) *Provider { return &Provider{provider.New(&cli, env)} }
-
-// Fork implements provider.Launcher. The command that forks takes the place of a first prompt.
-func (p *Provider) Fork(h session.Header, _ string) []string { return p.Base.Fork(h, "") }
 
 func (p *Provider) transcript(id string) string {
 	return filepath.Join(p.Home, sessionsFolder, id, eventsFile)

@@ -79,6 +79,23 @@ func TestWhatHappenedInTheRecordedSessions(t *testing.T) {
 	providertest.Equal(t, "a prompt's images", len(providertest.Read(t, p, picture).Turns[0].Images), 1)
 }
 
+func TestAForkHasItsParentsTurns(t *testing.T) {
+	p := New(host.At(providertest.Home(t, suite.Home)))
+	parent := providertest.Read(t, p, recorded)
+	id, err := p.CopyForFork(t.Context(), parent.Header)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fork := providertest.Read(t, p, id)
+	providertest.Equal(t, "turns", providertest.Outline(fork.Turns), providertest.Outline(parent.Turns))
+	providertest.Equal(t, "the header", []string{fork.ParentID, fork.Title}, []string{recorded, parent.Title + " (fork)"})
+
+	parent.Path += ".gone"
+	if _, err := p.CopyForFork(t.Context(), parent.Header); err == nil {
+		t.Error("a session with no transcript was forked")
+	}
+}
+
 func line(kind, data string) string { return fmt.Sprintf(`{"type":%q,"data":{%s}}`, kind, data) }
 
 func withEvents(t *testing.T, workspace string, events ...string) *Provider {

@@ -71,25 +71,58 @@ func (*Provider) Accepts(string) provider.Accepts { return provider.AcceptsAnyMo
 
 // Import implements provider.Importer.
 func (p *Provider) Import(ctx context.Context, s *session.Session, scratch string) (provider.Imported, error) {
-	now := p.Env.Now()
-	created := cmp.Or(s.CreatedAt, now)
-	start := startJSON{
-		SessionID: uuid.NewString(), Version: 1, Producer: "session-absorb", Release: cli.TestedWith,
-		StartTime: jsonl.Stamp(created),
-	}
-	start.Context.Cwd = host.Real(s.Cwd)
-	if scratch == "" {
-		atomicfile.RemoveAbandoned(p.Home, sessionsFolder+"/*")
-	}
-	path, err := p.ImportLog(ctx, p.transcript(start.SessionID), scratch, func(add func(any)) {
-		w := writer{add: add, at: created}
+	return p.save(ctx, s.Header, scratch, func(w *writer, start startJSON) {
 		w.event("session.start", start)
 		for i := range s.Turns {
 			w.turn(&s.Turns[i])
 		}
 	})
+}
+
+// CopyForFork implements provider.ForkCopier. It writes what /fork does, for which a second
+// Copilot would have to open a session that is in use.
+func (p *Provider) CopyForFork(ctx context.Context, h session.Header) (string, error) {
+	r := p.NewReader(provider.Ref{Key: h.Key, Path: h.Path})
+	defer r.Close()
+	if r.Open(h.Path) == nil {
+		return "", fmt.Errorf("cannot fork session %s: %s cannot be read", h.ID, h.Path)
+	}
+	fork := session.Header{Title: h.Title + " (fork)", Cwd: h.Cwd, Branch: h.Branch}
+	saved, err := p.save(ctx, fork, "", func(w *writer, start startJSON) {
+		for record := range r.Records(h.Path) {
+			e := parseEvent(record)
+			if e.kind == "session.start" {
+				w.add(eventJSON{Type: e.kind, Data: start, ID: e.id, Timestamp: start.StartTime})
+			} else {
+				w.add(json.RawMessage(record.JSON()))
+			}
+			w.parent = &e.id
+		}
+		message := fmt.Sprintf("Forked from %q (%s) as %q (%s).", h.Title, h.ID, fork.Title, start.SessionID)
+		w.event("session.info", map[string]string{"infoType": "fork", "message": message})
+	})
+	return saved.ID, err
+}
+
+// save makes the folder of a new session, with the events that write adds.
+func (p *Provider) save(
+	ctx context.Context, h session.Header, scratch string, write func(*writer, startJSON),
+) (provider.Imported, error) {
+	now := p.Env.Now()
+	created := cmp.Or(h.CreatedAt, now)
+	start := startJSON{
+		SessionID: uuid.NewString(), Version: 1, Producer: "session-absorb", Release: cli.TestedWith,
+		StartTime: jsonl.Stamp(created),
+	}
+	start.Context.Cwd = host.Real(h.Cwd)
+	if scratch == "" {
+		atomicfile.RemoveAbandoned(p.Home, sessionsFolder+"/*")
+	}
+	path, err := p.ImportLog(ctx, p.transcript(start.SessionID), scratch, func(add func(any)) {
+		write(&writer{add: add, at: created}, start)
+	})
 	if err == nil {
-		err = atomicfile.Write(filepath.Join(filepath.Dir(path), workspaceFile), workspace(start, s, now), 0o600)
+		err = atomicfile.Write(filepath.Join(filepath.Dir(path), workspaceFile), workspace(start, h, now), 0o600)
 	}
 	if err != nil {
 		_ = os.RemoveAll(filepath.Dir(p.transcript(start.SessionID))) // the id is new, so the folder is ours
@@ -100,12 +133,12 @@ func (p *Provider) Import(ctx context.Context, s *session.Session, scratch strin
 
 // workspace writes each string as JSON, which YAML also reads. The picker puts the sessions of
 // the repository and the branch first.
-func workspace(start startJSON, s *session.Session, now time.Time) []byte {
+func workspace(start startJSON, h session.Header, now time.Time) []byte {
 	tree, _ := repo.Find(start.Context.Cwd)
 	text := []byte("user_named: true\n")
 	for _, field := range [][2]string{
-		{"id", start.SessionID}, {"cwd", start.Context.Cwd}, {"git_root", tree.Root}, {"branch", s.Branch},
-		{"name", s.Title}, {"created_at", start.StartTime}, {"updated_at", jsonl.Stamp(now)},
+		{"id", start.SessionID}, {"cwd", start.Context.Cwd}, {"git_root", tree.Root}, {"branch", h.Branch},
+		{"name", h.Title}, {"created_at", start.StartTime}, {"updated_at", jsonl.Stamp(now)},
 	} {
 		if field[1] != "" {
 			text = fmt.Appendf(text, "%s: %s\n", field[0], jsonl.Encode(field[1]))

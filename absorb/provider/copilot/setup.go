@@ -11,6 +11,7 @@ import (
 
 var _ interface {
 	provider.Importer
+	provider.ForkCopier
 	provider.Installable
 	provider.Hookable
 	provider.HookCodec

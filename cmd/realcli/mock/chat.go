@@ -1,6 +1,7 @@
 package mock
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -61,9 +62,10 @@ func writeChat(w http.ResponseWriter, r Request) {
 		delta(object{"tool_calls": []object{{"index": i, "id": newID("call"), "type": "function",
 			"function": object{"name": c.Name, "arguments": encode(c.Input)}}}})
 	}
+	tokens := cmp.Or(step.Tokens, 900)
 	writeEvents(w, append(events, object{
 		"id": id, "choices": []object{{"index": 0, "delta": object{}, "finish_reason": finish}},
-		"usage": object{"prompt_tokens": 900, "completion_tokens": 20, "total_tokens": 920},
+		"usage": object{"prompt_tokens": tokens, "completion_tokens": 20, "total_tokens": tokens + 20},
 	})...)
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
