@@ -104,8 +104,6 @@ func (w *world) meetNotices(c *cli) {
 	shown(collision)
 	w.contains("what a third session is told", w.editAsAnother(cart), `for "Multiply in the cart"`)
 
-	// Qwen Code compacts only if that saves tokens.
-	w.model.On("Is that all?", mock.Step{Text: "That is all.", Tokens: 30_000})
 	last := sent(term.say("Is that all?")[0])
 	for _, once := range []string{"stopped at a limit", "new handoff waiting", collision} {
 		if count := strings.Count(last, once); count != 1 {

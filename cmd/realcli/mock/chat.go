@@ -62,7 +62,7 @@ func writeChat(w http.ResponseWriter, r Request) {
 		delta(object{"tool_calls": []object{{"index": i, "id": newID("call"), "type": "function",
 			"function": object{"name": c.Name, "arguments": encode(c.Input)}}}})
 	}
-	tokens := cmp.Or(step.Tokens, 900)
+	tokens := cmp.Or(step.Tokens, 9000) // with far fewer, Qwen Code sees no gain in a compaction
 	writeEvents(w, append(events, object{
 		"id": id, "choices": []object{{"index": 0, "delta": object{}, "finish_reason": finish}},
 		"usage": object{"prompt_tokens": tokens, "completion_tokens": 20, "total_tokens": tokens + 20},
