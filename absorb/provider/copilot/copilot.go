@@ -41,7 +41,7 @@ var cli = provider.CLI{
 		{Name: "ask_user", Kind: session.QuestionTool, Subject: "question message"},
 	},
 
-	Resume: []string{"--resume=" + provider.ID},
+	Resume:       []string{"--resume=" + provider.ID},
 	Fork:         []string{"--resume=" + provider.ID}, // of what CopyForFork saves
 	FirstPrompt:  []string{"--interactive=" + provider.PromptText},
 	ResumePrompt: []string{"--interactive=" + provider.PromptText},
