@@ -81,7 +81,8 @@ func (c *conversation) addMessage(turn session.Turn) {
 	}
 	turn.Role = session.Peer
 	turn.Text = text
-	if len(c.Turns) == 0 && !(c.Partial && c.Window.Last) { // a subagent's task
+	skippedStart := c.Partial && c.Window.Last
+	if len(c.Turns) == 0 && !skippedStart { // a subagent's task
 		c.Subagent = true
 		c.ParentID = sender
 		turn.Role = session.User
