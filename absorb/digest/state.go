@@ -46,7 +46,10 @@ func (d *Digest) checkStatus() string {
 	if failing := d.FailingChecks(); failing > 0 {
 		return " " + termtext.Count(failing, "check") + " failed when last run."
 	}
-	last := slices.IndexFunc(d.Checks, func(c progress.Check) bool { return !c.Incidental })
+	last := slices.IndexFunc(d.Checks, func(c progress.Check) bool {
+		isOldWait := c.Pending && c.EditsAfter > 0
+		return !c.Incidental && !isOldWait
+	})
 	if last >= 0 && d.Checks[last].Pending {
 		return fmt.Sprintf(" CI was still running (t%d).", d.Checks[last].Turn)
 	}

@@ -30,6 +30,8 @@ func TestTheHeadSaysWhatTheSessionWaitsFor(t *testing.T) {
 		"!with a question")
 	expect(t, render(story(user("Ship it."), run("gh pr checks 7 | head", 0, "unit\tpending\t0")), Options{}),
 		"CI was still running (t2).", "CI still running: t2", "!did not finish")
+	expect(t, render(story(user("Ship it."), run("gh pr checks 7 | head", 0, "unit\tpending\t0"),
+		edit(session.Modified, "/p/a.go", session.Succeeded)), Options{}), "!CI was still running")
 }
 
 func TestARefusalThatWasPutRightIsNotDropped(t *testing.T) {

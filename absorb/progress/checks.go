@@ -54,8 +54,8 @@ type run struct {
 	position position
 	// lastStep is the index of the last step that checks.
 	lastStep int
-	// doesWork is set if any step does more than look around.
-	doesWork bool
+	// aim names the steps that do more than look around, without their flags.
+	aim string
 	// mayFailLater is set if a step after the checks can be the one that failed.
 	mayFailLater bool
 	committed    bool
@@ -68,7 +68,9 @@ func newRun(call *session.Call, steps []changes.Step, cwd string) run {
 		if changes.IsScratch(step.Dir, cwd) {
 			continue
 		}
-		r.doesWork = r.doesWork || !step.OnlyLooks()
+		if !step.OnlyLooks() {
+			r.aim += aimOf(step) + "\n"
+		}
 		found, isCheck := checkerOf(step.Step)
 		git, isGit := step.Git()
 		switch {
@@ -85,21 +87,33 @@ func newRun(call *session.Call, steps []changes.Step, cwd string) run {
 	return r
 }
 
+// aimOf is the same for a command and for its retry with other flags.
+func aimOf(step changes.Step) string {
+	const enough = 2 // as in "npm run deploy"
+	operands := step.Operands()
+	return step.Program() + " " + strings.Join(operands[:min(len(operands), enough)], " ")
+}
+
 func (r run) isWorthKeeping() bool {
-	return len(r.checkers) > 0 || r.doesWork && !r.bySubagent
+	return len(r.checkers) > 0 || r.aim != "" && !r.bySubagent
 }
 
 // judge walks back from the last run, so the first that it sees of a command is the latest.
 func judge(runs []run, end position, text cleaner) []Check {
 	checks := []Check{}
 	seen := map[string]bool{}
+	achieved := map[string]bool{}
 	var passes []run
 	for _, r := range slices.Backward(runs) {
 		if len(checks) == maxChecks {
 			break
 		}
 		isRecent := r.position.request == end.request
-		if !r.isLatest(seen) || len(r.checkers) == 0 && (!isRecent || r.call.Status != session.Failed) {
+		if r.call.Status == session.Succeeded {
+			achieved[r.aim] = true
+		}
+		isNews := isRecent && r.call.Status == session.Failed && !achieved[r.aim]
+		if !r.isLatest(seen) || len(r.checkers) == 0 && !isNews {
 			continue
 		}
 		check, output := r.read(text)

@@ -119,7 +119,7 @@ type reader struct {
 	git      gitLog
 	runs     []run
 	tasks    []session.Task
-	// hasFailed holds the scripts whose later runs matter, even if they check nothing.
+	// hasFailed holds the first words of scripts whose later runs matter, even if they check nothing.
 	hasFailed map[string]bool
 }
 
@@ -140,6 +140,7 @@ func (r *reader) readTurns() {
 		if turn.IsPrompt() && !turn.MidTurn {
 			r.position.request++
 			r.result.Running = nil
+			clear(r.hasFailed)
 		}
 		for j := range turn.Calls {
 			r.readCall(&turn.Calls[j], i >= r.options.After, false)
@@ -191,10 +192,11 @@ func (r *reader) readCommand(call *session.Call, isNew, bySubagent bool) {
 	}
 	script := call.Subject
 	usesGit := mayUseGit(script)
+	firstWord, _, _ := strings.Cut(script, " ")
 	if call.Status == session.Failed {
-		r.hasFailed[script] = true
+		r.hasFailed[firstWord] = true
 	}
-	mayMatter := isNew && (r.hasFailed[script] || mayCheck(script) || changes.MayChangeFiles(script))
+	mayMatter := isNew && (r.hasFailed[firstWord] || mayCheck(script) || changes.MayChangeFiles(script))
 	if !usesGit && !mayMatter {
 		return
 	}

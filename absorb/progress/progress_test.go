@@ -183,7 +183,10 @@ func TestAnotherCommandsFailureIsShownWhileItIsNews(t *testing.T) {
 	if checks := Of(story(failure), Options{}).Checks; len(checks) != 1 || !checks[0].Incidental {
 		t.Errorf("in the last request: %+v", checks)
 	}
-	for _, next := range []session.Turn{ok("./deploy prod"), prompt()} {
+	if checks := Of(story(failure, ok("./deploy staging")), Options{}).Checks; len(checks) != 1 {
+		t.Errorf("after another use of the program: %+v", checks)
+	}
+	for _, next := range []session.Turn{ok("./deploy prod"), ok("./deploy prod --retry"), prompt()} {
 		if checks := Of(story(failure, next), Options{}).Checks; len(checks) != 0 {
 			t.Errorf("after %+v: %+v", next, checks)
 		}

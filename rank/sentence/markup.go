@@ -24,6 +24,11 @@ func shapeOf(line string) shape {
 	return form
 }
 
+// isDirective reports a line such as "::git-push{…}", which tells an app to show a button.
+func isDirective(line string) bool {
+	return strings.HasPrefix(line, "::git-") && strings.HasSuffix(line, "}")
+}
+
 // markerSize is the length of the "- " or "12. " that opens a list item, or 0.
 func markerSize(line string) int {
 	const longest = len("12.")

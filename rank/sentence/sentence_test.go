@@ -21,6 +21,7 @@ func TestSplitting(t *testing.T) {
 		"It reads:\n```\na\nb\nc\n```\nThat is the cause.":  "It reads: [code]|That is the cause.",
 		"See [a.go](/p/a.go:3) and [#7](https://h/pull/7).": "See a.go and #7.",
 		"| File | Why |\n|---|---|\n| a.go | stale |":       "File | Why|a.go | stale",
+		"It is pushed.\n\n::git-push{cwd=\"/p\"}":           "It is pushed.",
 		"缓存过期了。不要重启！":                                       "缓存过期了。|不要重启！",
 		"A line that an editor wrapped because it had grown past the\nwidth of its window.": "" +
 			"A line that an editor wrapped because it had grown past the|width of its window.",

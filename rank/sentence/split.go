@@ -53,7 +53,7 @@ func appendSentences(sentences []Sentence, message Message) []Sentence {
 			var code string
 			code, rest, _ = strings.Cut(rest, "```")
 			s.addCode(strings.TrimSpace(code))
-		} else if strings.ContainsFunc(trimmed, isAlphanumeric) {
+		} else if strings.ContainsFunc(trimmed, isAlphanumeric) && !isDirective(trimmed) {
 			s.addLine(trimmed, strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "\t"))
 		}
 	}
