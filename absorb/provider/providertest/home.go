@@ -88,6 +88,9 @@ func fingerprints(t testing.TB, home string) map[string]string {
 	t.Helper()
 	sums := map[string]string{}
 	err := eachFile(home, func(name string, data []byte) error {
+		if strings.HasPrefix(name, ".cache/session-absorb/") {
+			return nil // ours, not the agent's
+		}
 		// Even a reader of a WAL database makes these two.
 		if !strings.HasSuffix(name, "-shm") && (!strings.HasSuffix(name, "-wal") || len(data) > 0) {
 			sums[name] = fmt.Sprintf("%x", sha256.Sum256(data))
