@@ -113,23 +113,11 @@ func TestEachLimitCanBeMissed(t *testing.T) {
 	}
 }
 
-func TestOnlyAStatedMissIsTolerated(t *testing.T) {
-	plain := job{budget: budget{times: 4}}
-	for _, c := range []struct {
-		job      job
-		ratio    float64
-		printed  string
-		isMissed bool
-	}{
-		{plain, 4, "1 of 1", false},
-		{plain, 5, "0 of 1", true},
-		{plain.knownToMissUpTo(10), 5, "0 of 1 budgets hold.\nA known miss", false},
-		{plain.knownToMissUpTo(10), 11, "0 of 1", true},
-	} {
-		var out strings.Builder
-		err := summarize(&out, []result{{job: c.job, sample: sample{ratio: c.ratio}}})
-		if errors.Is(err, errMissed) != c.isMissed || !strings.Contains(out.String(), c.printed) {
-			t.Errorf("a ratio of %v gives %v, and %q", c.ratio, err, &out)
+func TestAMissFailsTheRun(t *testing.T) {
+	for ratio, want := range map[float64]error{4: nil, 5: errMissed} {
+		timed := result{job: job{budget: budget{times: 4}}, sample: sample{ratio: ratio}}
+		if err := summarize(io.Discard, []result{timed}); !errors.Is(err, want) {
+			t.Errorf("a ratio of %v gives %v, want %v", ratio, err, want)
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (b *bench) storeJobs() []job {
 		row("`search`, rare words, no index yet", rg(4), rare).withoutCache(),
 		row("`search`, an absent phrase, no index yet", rg(4), absent).withoutCache(),
 		// Ranking needs every match, so this parses most of the store.
-		row("`search`, common words, no index yet", rg(4), common).withoutCache().knownToMissUpTo(30),
+		row("`search`, common words, no index yet", rg(4), common).withoutCache(),
 		row("Index from nothing", rg(280).inMemory(200e6), index).withoutCache(),
 		row("`search`, rare words", rg(0.3), rare).after(b.do(index)),
 		row("`search`, common words", rg(1.6), common).after(b.do(index)),

@@ -11,8 +11,8 @@
 // are meant for a store of about 1 GB. Every run's output is checked. All work is
 // done in temporary home folders, with no other variables.
 //
-// It needs go, git, jq and rg on PATH. It exits with 1 if a budget is missed, other than
-// one that docs/performance.md states as missed, and with 2 if a job fails.
+// It needs go, git, jq and rg on PATH. It exits with 1 if a budget is missed, and with 2
+// if a job fails.
 package main
 
 import (

@@ -26,8 +26,6 @@ type job struct {
 	setup step
 	// uncached deletes the cache before each run.
 	uncached bool
-	// statedMiss is the ratio that is tolerated where the manual says that the budget is missed.
-	statedMiss float64
 }
 
 func (j job) fullName() string {
@@ -48,11 +46,6 @@ func (j job) after(setup step) job {
 
 func (j job) withoutCache() job {
 	j.uncached = true
-	return j
-}
-
-func (j job) knownToMissUpTo(ratio float64) job {
-	j.statedMiss = ratio
 	return j
 }
 

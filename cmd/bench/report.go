@@ -19,11 +19,6 @@ type result struct {
 
 func (r result) holds() bool { return r.err == nil && r.budget.holds(r.sample) }
 
-// isStatedMiss reports a miss that is no worse than the manual says.
-func (r result) isStatedMiss() bool {
-	return r.err == nil && !r.holds() && r.statedMiss > 0 && r.ratio <= r.statedMiss
-}
-
 // report times the chosen jobs, and prints each row as soon as it is known.
 func (b *bench) report(ctx context.Context, out io.Writer) error {
 	isLeftOut := func(j job) bool { return !b.only.MatchString(j.fullName()) }
@@ -115,7 +110,6 @@ func greatestCosts(row []result) []string {
 
 func summarize(out io.Writer, results []result) error {
 	var failures []error
-	var stated []string
 	held := 0
 	for _, r := range results {
 		switch {
@@ -123,13 +117,10 @@ func summarize(out io.Writer, results []result) error {
 			failures = append(failures, fmt.Errorf("%s: %w", r.fullName(), r.err))
 		case r.holds():
 			held++
-		case r.isStatedMiss():
-			stated = append(stated, fmt.Sprintf("A known miss, which fails the run only above %.3g × %s: %s.\n",
-				r.statedMiss, r.budget.name, r.fullName()))
 		}
 	}
-	fmt.Fprintf(out, "\n%d of %d budgets hold.\n%s", held, len(results), strings.Join(stated, ""))
-	if len(failures) == 0 && held+len(stated) < len(results) {
+	fmt.Fprintf(out, "\n%d of %d budgets hold.\n", held, len(results))
+	if len(failures) == 0 && held < len(results) {
 		return errMissed
 	}
 	return errors.Join(failures...)
