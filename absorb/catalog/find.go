@@ -82,7 +82,7 @@ func (c *Catalog) locateExactly(name string, source session.Source) (provider.Pr
 		ids = []string{record.ID}
 	}
 	for _, id := range ids {
-		for _, p := range c.providers {
+		for _, p := range c.providers.FilesFirst() {
 			if source != "" && source != p.CLI().Source {
 				continue
 			}

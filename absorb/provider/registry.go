@@ -60,6 +60,19 @@ func (r Registry) Importers() Registry {
 	return importers
 }
 
+// FilesFirst moves back the providers that may have to open a database to find a session.
+func (r Registry) FilesFirst() Registry {
+	var files, databases Registry
+	for _, p := range r {
+		if _, ok := p.CLI().Store.(RowStore); ok {
+			databases = append(databases, p)
+		} else {
+			files = append(files, p)
+		}
+	}
+	return append(files, databases...)
+}
+
 // SessionVars are the variables that would tie a child process to a session.
 func (r Registry) SessionVars() []string {
 	var names []string
