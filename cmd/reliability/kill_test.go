@@ -202,6 +202,7 @@ func TestKilledInstalls(t *testing.T) {
 		if !maps.Equal(contents(h.path), whole) {
 			t.Error("installing again did not finish the work")
 		}
+		h.ok("db") // the store is made, or rolled back, on its next use
 		if found := fileNames(h.path); !slices.Equal(found, names) {
 			t.Errorf("the kill left files behind:\n got %q\nwant %q", found, names)
 		}
