@@ -114,9 +114,10 @@ type listed struct {
 	Alias string `json:"alias_code"`
 }
 
+// list includes the sessions that a copy continues.
 func (h *home) list() []listed {
 	h.t.Helper()
-	return decode[[]listed](h.ok("list", "--json", "--limit=100000"))
+	return decode[[]listed](h.ok("list", "--all", "--json", "--limit=100000"))
 }
 
 type handoff struct {
