@@ -97,7 +97,7 @@ func (r *Reader) yieldRecords(file *jsonl.File, yield func(Value) bool) {
 	damaged := 0
 	for line := range r.linesInWindow(file) {
 		record, whole := parseLine(file, line)
-		if !whole && line.Offset+int64(len(line.Data)) < file.Size() {
+		if !whole && !file.MayBeUnfinished(line) {
 			damaged++
 		}
 		if record.Exists() && !yield(record) {

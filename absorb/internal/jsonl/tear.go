@@ -6,6 +6,13 @@ import (
 	"github.com/go-faster/jx"
 )
 
+// MayBeUnfinished reports a last line without a line break, which its CLI may still be writing.
+func (f *File) MayBeUnfinished(l Line) bool {
+	const longestSpace = 4 << 10 // that was trimmed off the line
+	end := l.Offset + int64(len(l.Data))
+	return f.size-end <= longestSpace && !bytes.Contains(f.Bytes(nil, end, int(f.size-end)), []byte("\n"))
+}
+
 // AfterTear returns the whole record at the end of a line that does not parse. A CLI that
 // was killed in the middle of a record appends its next one to the same line. The result
 // has no Data if there is none.

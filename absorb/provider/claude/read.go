@@ -54,7 +54,7 @@ func (s *sessionReader) eachRecord(file *jsonl.File, visit func(*record)) {
 	var r record
 	damaged := 0
 	for line := range file.Lines(0, file.Size()) {
-		if !r.decode(line) {
+		if !r.decode(line) && !file.MayBeUnfinished(line) {
 			damaged++
 		}
 		visit(&r)

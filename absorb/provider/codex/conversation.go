@@ -88,7 +88,7 @@ func (c *conversation) read(p *part, from int64, enough func(offset int64) bool)
 	c.inCopy = p.originator == ourOriginator && !p.isRewind() && p.parent == "" && from == p.body
 	var r record
 	var d jx.Decoder
-	var damaged []int64
+	damaged := 0
 	rest = p.file.Size()
 	for line := range p.file.Lines(from, rest) {
 		err := r.decode(&d, line)
@@ -100,14 +100,13 @@ func (c *conversation) read(p *part, from int64, enough func(offset int64) bool)
 			c.take(&r)
 		}
 		if err != nil || d.Next() != jx.Invalid {
-			damaged = append(damaged, line.Offset)
 			c.takeAfterTear(line)
+			if !p.file.MayBeUnfinished(line) {
+				damaged++
+			}
 		}
 	}
-	if len(damaged) > 0 {
-		c.root.Warnf("%s: skipped %d damaged or unfinished line(s), the first at byte %d",
-			p.file.Path(), len(damaged), damaged[0])
-	}
+	c.root.WarnDamaged(p.file.Path(), damaged)
 	return rest
 }
 

@@ -48,7 +48,7 @@ func TestEveryCutOfTheLastLine(t *testing.T) {
 				strings.Join([]string{meta("a", ""), typed("go"), function("1", "f", "{}"), last[:cut]}, "\n"))
 			read := s.read("a")
 			wantOutline(t, read, "user: go", "assistant: [f unanswered]")
-			wantWarning(t, read, "unfinished line")
+			providertest.Equal(t, "warnings", read.Warnings, nil)
 			must(t, read.Close())
 		}
 	}

@@ -167,6 +167,9 @@ func checkGrown(t *testing.T, p provider.Provider, before provider.Ref) provider
 	}
 	if s, err := p.Read(ref); err == nil {
 		Check(t, s)
+		if warnings := strings.Join(s.Warnings, "\n"); strings.Contains(warnings, "damaged record") {
+			t.Errorf("a line that is being written is called damaged: %s", warnings)
+		}
 		Equal(t, "closing", s.Close(), nil)
 	}
 	return ref
