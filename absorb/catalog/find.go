@@ -81,8 +81,9 @@ func (c *Catalog) locateExactly(name string, source session.Source) (provider.Pr
 		source = record.Source
 		ids = []string{record.ID}
 	}
+	providers := c.providers.FilesFirst()
 	for _, id := range ids {
-		for _, p := range c.providers.FilesFirst() {
+		for _, p := range providers {
 			if source != "" && source != p.CLI().Source {
 				continue
 			}

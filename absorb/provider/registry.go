@@ -60,7 +60,8 @@ func (r Registry) Importers() Registry {
 	return importers
 }
 
-// FilesFirst moves back the providers that may have to open a database to find a session.
+// FilesFirst returns the providers with those last that may have to open a database
+// to find a session, which is slower than looking for a file.
 func (r Registry) FilesFirst() Registry {
 	var files, databases Registry
 	for _, p := range r {

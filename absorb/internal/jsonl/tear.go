@@ -8,9 +8,14 @@ import (
 
 // MayBeUnfinished reports a last line without a line break, which its CLI may still be writing.
 func (f *File) MayBeUnfinished(l Line) bool {
-	const longestSpace = 4 << 10 // that was trimmed off the line
+	// A Line is trimmed, so spaces may lie between the last one and the end of the file.
+	const maxTrailingSpace = 4 << 10
 	end := l.Offset + int64(len(l.Data))
-	return f.size-end <= longestSpace && !bytes.Contains(f.Bytes(nil, end, int(f.size-end)), []byte("\n"))
+	if f.size-end > maxTrailingSpace {
+		return false
+	}
+	rest := f.Bytes(nil, end, int(f.size-end))
+	return !bytes.Contains(rest, []byte("\n"))
 }
 
 // AfterTear returns the whole record at the end of a line that does not parse. A CLI that
